@@ -1,0 +1,17 @@
+import { readFileSync } from 'node:fs';
+import { defineConfig } from 'rolldown';
+
+const { dependencies, version } = JSON.parse(readFileSync(new URL('./package.json', import.meta.url), 'utf8'));
+
+// Every run loads these. One file starts faster than the hundreds that they are published as.
+const inlined = new Set(['yaml', 'commander', 'kysely', 'env-paths', 'fastest-levenshtein', 'p-limit']);
+const external = Object.keys(dependencies).filter((name) => !inlined.has(name));
+
+export default defineConfig({
+  input: { cli: 'server/cli/main.ts' },
+  platform: 'node',
+  external: (id) => external.some((name) => id === name || id.startsWith(`${name}/`)),
+  transform: { define: { 'process.env.PLAYHEAD_VERSION': JSON.stringify(version) } },
+  // Chunks sit beside cli.js, so `import.meta.url` finds dist/ from any of them.
+  output: { dir: 'dist', format: 'esm', chunkFileNames: '[name]-[hash].js' },
+});

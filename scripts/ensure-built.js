@@ -1,0 +1,38 @@
+// Installs and builds whatever is missing or stale, so that `npm start` and `npm test` work in a fresh clone.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+function fingerprint(paths) {
+  // Native addons are compiled for one major version of Node.
+  const hash = createHash('sha256').update(process.versions.modules);
+  const add = (path) => {
+    if (statSync(path).isFile()) hash.update(path).update(readFileSync(path));
+    else for (const name of readdirSync(path).sort()) add(join(path, name));
+  };
+  paths.filter((path) => existsSync(path)).forEach(add);
+  return hash.digest('hex');
+}
+
+function ensure(what, stamp, inputs, command) {
+  const wanted = fingerprint(inputs);
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return;
+  console.error(`${what}...`);
+  const { status } = spawnSync(command, { shell: true, stdio: ['ignore', 2, 2] });
+  if (status !== 0) process.exit(status ?? 1);
+  writeFileSync(stamp, wanted);
+}
+
+ensure(
+  'Installing dependencies (a few minutes where SQLite has to be compiled)',
+  'node_modules/.playhead-installed',
+  ['package-lock.json'],
+  'npm ci --include=dev --no-audit --no-fund',
+);
+ensure(
+  'Building',
+  'dist/.playhead-built',
+  ['server', 'shared', 'web', 'package.json', 'package-lock.json', 'rolldown.config.js', 'vite.config.ts'],
+  'npm run --silent build',
+);

@@ -1,0 +1,31 @@
+import type { Command, GateAnswer } from '../../shared/commands.ts';
+import type { Body, EventData } from '../../shared/events.ts';
+import type { Value } from '../values/model.ts';
+
+/** A decision of the engine under its step key. `data` is opaque to the store, and may hold secrets. */
+export type JournalEntry = readonly [key: string, data: string];
+
+/**
+ * Where a run's events and decisions go. What is handed over within one turn of the event loop is committed
+ * together or not at all, so the log and the journal always tell the same story.
+ */
+export interface Recording {
+  emit(event: EventData, body?: Body<Value>): void;
+  journal(entry: JournalEntry): void;
+  /** Resolves once all that was handed over is committed. Rejects if it cannot be, or if the run's lease is lost. */
+  flush(): Promise<void>;
+  /** From now on this text is masked in all that is stored. */
+  secret(text: string): void;
+  /** The journal of a run that is being resumed, in order; otherwise empty. */
+  readonly past: readonly JournalEntry[];
+}
+
+/** How people reach a run. */
+export interface Control {
+  /** False for a terminal run without a terminal, which continues past a `pause` as Ansible does. */
+  readonly attended: boolean;
+  /** Each command is delivered once, in order. After a resume, every answer of the run is delivered again. */
+  subscribe(listener: (command: Command) => void): void;
+  /** Offers an answer for a gate's remaining hosts, in competition with people. If it wins, it is delivered. */
+  offer(answer: Pick<GateAnswer, 'gate' | 'action' | 'by' | 'input' | 'values'>): Promise<void>;
+}

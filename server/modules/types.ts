@@ -1,0 +1,153 @@
+import type { Diff } from '../../shared/events.ts';
+import type { Position } from '../../shared/position.ts';
+import type { Settings } from '../config/settings.ts';
+import type { ProjectFiles } from '../project/files.ts';
+import type { Scope, Templar } from '../template/types.ts';
+import type { Host } from '../transport/types.ts';
+import type { Plain } from '../values/convert.ts';
+import type { Dict, Value } from '../values/model.ts';
+
+/** What a module changes in the run itself. The engine applies and journals these. */
+export type Effect =
+  /** Facts from a host, under their `ansible_`-prefixed or plain names. */
+  | { type: 'facts'; facts: Dict }
+  | { type: 'set-vars'; vars: Dict; cacheable: boolean }
+  /** `vars` may hold `TemplateText`, which stays lazy. */
+  | { type: 'include-vars'; vars: Dict }
+  | { type: 'add-host'; host: string; groups: string[]; vars: Dict }
+  | { type: 'add-to-group'; group: string; parents: string[] }
+  | { type: 'stats'; data: Dict; perHost: boolean; aggregate: boolean };
+
+export interface ModuleResult {
+  changed?: boolean;
+  failed?: boolean;
+  skipped?: boolean;
+  /** The return values. The engine adds `changed`, `failed`, `stdout_lines` and `stderr_lines`. */
+  data?: Dict | { readonly [key: string]: Plain };
+  /** Needed only where `task.diff` is set. */
+  diff?: Diff[];
+  /** Applied unless the task fails. The engine repeats facts and variables in the result as `ansible_facts`. */
+  effects?: Effect[];
+  /** Print the result in the terminal although it is no failure. `bare` leaves out `changed`, as for `debug`. */
+  show?: 'bare' | 'whole';
+}
+
+/** Fails the task with a message, and with further return values. */
+export class ModuleFailure extends Error {
+  constructor(
+    message: string,
+    readonly data: { readonly [key: string]: Plain } = {},
+  ) {
+    super(message);
+  }
+}
+
+/** The task asks for what the native module does not do. It is thrown before any change, and the bridge takes over. */
+export class NotNative extends Error {}
+
+/** The task, as a module sees it. */
+export interface TaskContext {
+  /** The inventory host that the task is for, also where it is delegated. */
+  readonly hostName: string;
+  /** The module's name as the task spells it. */
+  readonly action: string;
+  readonly position: Position;
+  readonly check: boolean;
+  readonly diff: boolean;
+  readonly verbosity: number;
+  /** The rendered `environment` keyword, which `host.run` already applies. */
+  readonly environment: Readonly<Record<string, string>>;
+  /** The `async` and `poll` keywords in seconds, where the task is asynchronous. */
+  readonly async: { limit: number; poll: number } | undefined;
+  /** Aborted on Cancel and by the `timeout` keyword. Every wait must end with it. */
+  readonly signal: AbortSignal;
+  readonly templar: Templar;
+  readonly scope: Scope;
+  readonly files: ProjectFiles;
+  readonly settings: Settings;
+  /** The folders that relative sources are looked for in, nearest first: `ansible_search_path`. */
+  readonly searchPath: readonly string[];
+  /** The folder of the role that holds the task. */
+  readonly rolePath: string | undefined;
+  readonly playbookDir: string;
+  warn(message: string): void;
+  /** Has this text masked in all that is stored. */
+  secret(text: string): void;
+  /** Streams a command's output to the run view. */
+  output(stream: 'stdout' | 'stderr', chunk: Buffer): void;
+  /** Tells the run view what the step waits for, and until when at most (milliseconds since the epoch). */
+  waiting(label: string, until?: number): void;
+}
+
+/** A module as the engine calls it, native or bridged. */
+export interface Action {
+  /** False where it only computes: it needs no fork, and can safely be repeated after a crash. */
+  readonly touchesWorld: boolean;
+  readonly bridged?: boolean;
+  /** Options that it is given as written, not rendered: `that` of `assert`, `var` of `debug`. */
+  readonly unrendered?: readonly string[];
+  /** Free-form text is in `args` under `_raw_params`. Bad arguments are a `ModuleFailure`. */
+  run(args: Dict, host: Host, task: TaskContext): Promise<ModuleResult> | ModuleResult;
+}
+
+interface OptionTypes {
+  str: string;
+  /** A string whose `~` and `$VARIABLES` are the host's to expand. */
+  path: string;
+  bool: boolean;
+  int: number;
+  float: number;
+  /** A list of strings; a single string is split at commas. */
+  strings: string[];
+  list: Value[];
+  dict: Dict;
+  raw: Value;
+}
+
+export interface Option {
+  readonly type: keyof OptionTypes;
+  readonly aliases?: readonly string[];
+  readonly choices?: readonly string[];
+  readonly default?: Plain;
+  readonly required?: true;
+  /** The value is masked in all that is stored. */
+  readonly secret?: true;
+  readonly unrendered?: true;
+}
+
+export type Options = Readonly<Record<string, Option>>;
+
+type OptionValue<O extends Option> = O extends { type: 'str'; choices: readonly (infer Choice)[] }
+  ? Choice
+  : OptionTypes[O['type']];
+
+/** The checked arguments for a schema. */
+export type Args<Schema extends Options> = {
+  readonly [Name in keyof Schema]: Schema[Name] extends { required: true } | { default: Plain }
+    ? OptionValue<Schema[Name]>
+    : OptionValue<Schema[Name]> | undefined;
+};
+
+export interface ModuleDefinition<Schema extends Options> {
+  readonly options: Schema;
+  /** Options of the reference that are not native: a task that sets one is `NotNative`. */
+  readonly bridgedOptions?: readonly string[];
+  /** Takes arguments outside the schema, as `set_fact` does; they come as the fourth parameter of `run`. */
+  readonly openEnded?: true;
+  /** False where the module cannot predict its change: it is skipped in check mode. */
+  readonly checkMode: boolean;
+  /** Defaults to true. */
+  readonly touchesWorld?: boolean;
+  run(args: Args<Schema>, host: Host, task: TaskContext, others: Dict): Promise<ModuleResult> | ModuleResult;
+}
+
+export interface NativeModule extends Action {
+  readonly options: Options;
+  readonly bridgedOptions: readonly string[];
+  readonly openEnded: boolean;
+}
+
+/** Native modules by short name. `collections` are those that it also belongs to; `ansible.builtin` by default. */
+export type ModuleTable = Readonly<
+  Record<string, { load(): Promise<{ default: NativeModule }>; collections?: readonly string[] }>
+>;

@@ -1,0 +1,26 @@
+import type { Position } from '../../shared/position.ts';
+import type { Value } from '../values/model.ts';
+
+/**
+ * The one way in which a run reads the project. It decrypts Vault files, holds files to the size limit, and notes
+ * what was read, so that a replay can show the sources as they were and a resume can tell that one has changed.
+ * Paths are absolute. A failure is an `InputError` at `from`.
+ */
+export interface ProjectFiles {
+  /** The exact bytes, decrypted unless `decrypt` is false. */
+  readBytes(path: string, options?: { from?: Position; decrypt?: boolean }): Buffer;
+  /** UTF-8 text without its BOM. Line endings stay as they are. */
+  readText(path: string, options?: { from?: Position }): string;
+  /** YAML or JSON as Ansible reads it, with positions and `TemplateText`. It is cached: do not change the result. */
+  readYaml(path: string, options?: { from?: Position }): Value;
+  /** The same for text that the operator wrote elsewhere, such as after `-e`. */
+  parseYaml(text: string, name: string): Value;
+  /** The text of a line, for an error message; undefined in an encrypted file. */
+  sourceLine(position: Position): string | undefined;
+}
+
+/** A file as it is on disk, so still encrypted if it is a Vault file. */
+export interface SourceFile {
+  path: string;
+  bytes: Buffer;
+}

@@ -1,0 +1,47 @@
+import type { Json } from '../../shared/json.ts';
+
+/** All that decides what a run does, apart from secrets. It is plain JSON, so that a run can be queued and resumed. */
+export interface Launch {
+  /** Absolute. Relative paths below start here, and `ansible.cfg` is looked for here. */
+  directory: string;
+  playbooks: string[];
+  /** Empty for the configured default. */
+  inventory: string[];
+  /** As given to `-e`: `key=value`, YAML, JSON or `@file`. They are written by the operator, and may hold templates. */
+  extraVarArguments?: string[];
+  /** From the API: data, never templates. */
+  extraVars?: Record<string, Json>;
+  limit?: string;
+  tags?: string[];
+  skipTags?: string[];
+  check?: boolean;
+  diff?: boolean;
+  verbosity?: number;
+  forks?: number;
+  startAtTask?: string;
+  step?: boolean;
+  holdOnFailure?: boolean;
+  forceHandlers?: boolean;
+  flushCache?: boolean;
+  modulePaths?: string[];
+  /** `label@source` or a source, as given to `--vault-id` and `--vault-password-file`; prompts are in the secrets. */
+  vaultIds?: string[];
+  connection?: string;
+  user?: string;
+  timeout?: number;
+  privateKeyFile?: string;
+  sshCommonArgs?: string;
+  sshExtraArgs?: string;
+  become?: boolean;
+  becomeMethod?: string;
+  becomeUser?: string;
+}
+
+/** What was typed in or handed over at launch. It is never stored in the clear. */
+export interface LaunchSecrets {
+  vaultPasswords?: { label: string; password: string }[];
+  connectionPassword?: string;
+  becomePassword?: string;
+  /** The text of a private key, for a stored credential. */
+  privateKey?: string;
+}

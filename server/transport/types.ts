@@ -1,0 +1,79 @@
+import type { Readable, Writable } from 'node:stream';
+import type { Value } from '../values/model.ts';
+
+export interface RunOptions {
+  /** Bytes for standard input. A stream may be of any size. Without it the script reads nothing. */
+  stdin?: string | Buffer | Readable;
+  /**
+   * For commands that are not Playhead's own probes: they get private pipes and a process group, so that a daemon
+   * or a `kill 0` cannot disturb the shell, and Cancel stops them with their children.
+   */
+  isolated?: boolean;
+  /** Is given output while it arrives. */
+  onOutput?(stream: 'stdout' | 'stderr', chunk: Buffer): void;
+  /** Takes standard output of any size, in place of `RunResult.stdout`. It is not ended. */
+  stdoutTo?: Writable;
+}
+
+export interface RunResult {
+  rc: number;
+  stdout: Buffer;
+  stderr: Buffer;
+}
+
+/** A host as one task sees it: with that task's user, privilege and environment. It connects when first used. */
+export interface Host {
+  /** The inventory name; that of the delegate for a delegated task. */
+  readonly name: string;
+  /** `ssh`, `local` or `network_cli`. */
+  readonly connection: string;
+  /** Runs a POSIX shell script in a subshell, in one round trip. Throws `UnreachableError` or `BecomeError`. */
+  run(script: string, options?: RunOptions): Promise<RunResult>;
+  /** Drops the connection. The next `run` opens a new one. */
+  reset(): Promise<void>;
+}
+
+/** The host cannot be reached, or the connection was lost. */
+export class UnreachableError extends Error {
+  constructor(
+    message: string,
+    /** The script had been sent, so it may have run. */
+    readonly outcomeUnknown = false,
+  ) {
+    super(message);
+  }
+}
+
+/** The host was reached, but privilege escalation failed. */
+export class BecomeError extends Error {}
+
+/** The connection keywords of a task, rendered. Variables such as `ansible_user` win over them. */
+export interface ConnectionKeywords {
+  connection?: string;
+  remoteUser?: string;
+  port?: number;
+  become?: boolean;
+  becomeUser?: string;
+  becomeMethod?: string;
+  becomeFlags?: string;
+  becomeExe?: string;
+}
+
+export interface HostRequest {
+  name: string;
+  /** A rendered variable of that host, such as `ansible_host`. */
+  variable(name: string): Value | undefined;
+  keywords: ConnectionKeywords;
+  environment: Readonly<Record<string, string>>;
+  /** Aborting it stops what runs on the host, and rejects `run` with the signal's reason. */
+  signal: AbortSignal;
+  /** Asks people about a key that `known_hosts` lacks. Missing where nobody can be asked. */
+  confirmHostKey?(key: { address: string; type: string; fingerprint: string }): Promise<boolean>;
+}
+
+/** The connections of a run. */
+export interface Hosts {
+  /** Cheap: it is called for every task and host. Throws `InputError` for settings that make no sense. */
+  open(request: HostRequest): Host;
+  close(): Promise<void>;
+}

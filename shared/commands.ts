@@ -1,0 +1,19 @@
+import type { GateAction } from './events.ts';
+
+/** An answer that the store has accepted: `hosts` are exactly those that it won. */
+export interface GateAnswer {
+  type: 'answer';
+  gate: string;
+  action: GateAction;
+  /** Empty for a gate without hosts. */
+  hosts: string[];
+  /** Whether the person chose hosts. Aborting named hosts fails them; aborting without names cancels the run. */
+  named: boolean;
+  input?: string;
+  /** The answers to a `vars_prompt`, by variable name. */
+  values?: Record<string, string>;
+  by: string;
+}
+
+/** What people ask of a running run. */
+export type Command = GateAnswer | { type: 'cancel'; by: string } | { type: 'hold'; by: string };

@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.ts'],
+    // Limits that only catch a hang: speed is measured by the benchmarks.
+    testTimeout: 120_000,
+    hookTimeout: 180_000,
+    maxWorkers: 3,
+  },
+});
