@@ -28,7 +28,8 @@ export function equals(left: Value, right: Value): boolean {
     return left.entries().every(([key, value]) => right.has(key) && equals(value, right.get(key) ?? null));
   }
   const [a, b] = [numeric(left), numeric(right)];
-  return a !== undefined && b !== undefined && a <= b && a >= b;
+  // Loose equality compares a bigint with a number exactly.
+  return a !== undefined && b !== undefined && a == b;
 }
 
 function sameItems(left: readonly Value[], right: readonly Value[]): boolean {
