@@ -136,6 +136,8 @@ export interface ModuleDefinition<Schema extends Options> {
   readonly openEnded?: true;
   /** False where the module cannot predict its change: it is skipped in check mode. */
   readonly checkMode: boolean;
+  /** It honours `task.async`. Other modules refuse an asynchronous task. */
+  readonly async?: true;
   /** Defaults to true. */
   readonly touchesWorld?: boolean;
   run(args: Args<Schema>, host: Host, task: TaskContext, others: Dict): Promise<ModuleResult> | ModuleResult;

@@ -1,0 +1,3 @@
+import type { ModuleTable } from '../types.ts';
+
+export const control: ModuleTable = {};
