@@ -1,0 +1,5 @@
+export * from './cells.ts';
+export * from './checkpoints.ts';
+export * from './model.ts';
+export * from './reducer.ts';
+export * from './snapshot.ts';

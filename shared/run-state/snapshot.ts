@@ -1,0 +1,154 @@
+import type { Diagnostic } from '../diagnostic.ts';
+import type { Json } from '../json.ts';
+import { CELL_STATUSES, Cells } from './cells.ts';
+import {
+  type Batch,
+  type Counts,
+  cellKey,
+  type Failure,
+  type GateState,
+  type Pass,
+  type Row,
+  type RunState,
+  type Site,
+  type Summary,
+  siteKey,
+  type Wait,
+} from './model.ts';
+import { packNumbers, unpackNumbers } from './varint.ts';
+
+/** Snapshots are disposable: one of another version is thrown away and folded again from the log. */
+export const SNAPSHOT_VERSION = 1;
+
+type PackedRow = readonly [key: string, name: string, numbers: string, cells: string, trail: string];
+type PackedHost = readonly [name: string, numbers: string];
+
+interface Snapshot {
+  version: number;
+  summary: Summary;
+  hosts: PackedHost[];
+  batches: Batch[];
+  sites: Site[];
+  passes: Pass[];
+  rows: PackedRow[];
+  diagnostics: Diagnostic[];
+  gates: GateState[];
+  waits: Wait[];
+  failures: Failure[];
+}
+
+/** Successive snapshots share the rows that have not changed, so a checkpoint costs little more than its news. */
+const packedRows = new WeakMap<Row, { version: number; packed: PackedRow }>();
+
+/** The state as plain JSON. Later events do not alter it. */
+export function snapshot(state: RunState): Json {
+  const { hosts, batches, sites, passes, rows, diagnostics, gates, waits, failures, ...rest } = state;
+  const { places: _places, openGates: _openGates, ...summary } = rest;
+  const origin = rows[0]?.at ?? 0;
+  const taken: Snapshot = {
+    version: SNAPSHOT_VERSION,
+    summary: { ...summary, counts: { ...summary.counts } },
+    hosts: hosts.map((host) => [host.name, packFields([host.ms], host.counts)]),
+    batches: batches.slice(),
+    sites: sites.slice(),
+    passes: passes.slice(),
+    rows: rows.map((row) => packRow(row, row.task === 1 ? 0 : origin)),
+    diagnostics: diagnostics.slice(),
+    gates: [...gates.values()],
+    waits: [...waits.values()],
+    failures: [...failures.values()],
+  };
+  return taken as unknown as Json;
+}
+
+/** A state that goes on from a snapshot, which stays as it is. */
+export function restore(json: Json): RunState {
+  const taken = json as unknown as Snapshot;
+  if (taken.version !== SNAPSHOT_VERSION) {
+    throw new Error(`This snapshot has version ${taken.version}, and only version ${SNAPSHOT_VERSION} can be read.`);
+  }
+  const rows: Row[] = [];
+  for (const packed of taken.rows) rows.push(unpackRow(packed, rows.length + 1, rows[0]?.at ?? 0));
+  return {
+    ...taken.summary,
+    counts: { ...taken.summary.counts },
+    hosts: taken.hosts.map(([name, text]) => {
+      const fields = unpackFields(text);
+      return { name, counts: countsAt(fields, 1), ms: fields[0]! };
+    }),
+    batches: taken.batches.slice(),
+    sites: taken.sites.slice(),
+    passes: taken.passes.slice(),
+    rows,
+    diagnostics: taken.diagnostics.slice(),
+    gates: new Map(taken.gates.map((gate) => [gate.gate.id, gate])),
+    openGates: new Set(taken.gates.filter((gate) => gate.closedAt === undefined).map((gate) => gate.gate.id)),
+    waits: byCell(taken.waits),
+    failures: byCell(taken.failures),
+    places: {
+      hosts: placesOf(taken.hosts, ([name]) => name),
+      sites: placesOf(taken.sites, siteKey),
+      passes: placesOf(taken.passes, ([id]) => id),
+    },
+  };
+}
+
+/** Times are kept as the distance from `origin`, the time of the first row. */
+function packRow(row: Row, origin: number): PackedRow {
+  const known = packedRows.get(row);
+  if (known?.version === row.version) return known.packed;
+  const fields = [row.site, row.batch, row.pass, row.seq, row.at - origin, row.ms, row.version - row.seq];
+  const packed: PackedRow = [row.key, row.name, packFields(fields, row.counts), ...row.cells.pack()];
+  packedRows.set(row, { version: row.version, packed });
+  return packed;
+}
+
+function unpackRow([key, name, text, cells, trail]: PackedRow, task: number, origin: number): Row {
+  const fields = unpackFields(text);
+  return {
+    task,
+    key,
+    name,
+    site: fields[0]!,
+    batch: fields[1]!,
+    pass: fields[2]!,
+    seq: fields[3]!,
+    at: fields[4]! + origin,
+    ms: fields[5]!,
+    version: fields[6]! + fields[3]!,
+    counts: countsAt(fields, 7),
+    cells: new Cells([cells, trail]),
+  };
+}
+
+function packFields(fields: number[], counts: Counts): string {
+  return packNumbers([...fields, ...CELL_STATUSES.map((status) => counts[status])], Infinity);
+}
+
+function unpackFields(text: string): number[] {
+  return unpackNumbers(text, Infinity);
+}
+
+/** In the order of `CELL_STATUSES`, written out because it runs once for each row. */
+function countsAt(fields: number[], at: number): Counts {
+  return {
+    running: fields[at]!,
+    ok: fields[at + 1]!,
+    changed: fields[at + 2]!,
+    skipped: fields[at + 3]!,
+    failed: fields[at + 4]!,
+    unreachable: fields[at + 5]!,
+    ignored: fields[at + 6]!,
+    rescued: fields[at + 7]!,
+  };
+}
+
+function byCell<Entry extends { task: number; host: number }>(entries: Entry[]): Map<string, Entry> {
+  return new Map(entries.map((entry) => [cellKey(entry.task, entry.host), entry]));
+}
+
+function placesOf<Entry>(entries: Entry[], keyOf: (entry: Entry) => string): Map<string, number> {
+  const places = new Map<string, number>();
+  entries.forEach((entry, place) => places.set(keyOf(entry), place));
+  return places;
+}
