@@ -1,0 +1,19 @@
+import { checkVariableName } from './arguments/variable-name.ts';
+import { defineModule } from './define.ts';
+
+export default defineModule({
+  options: {
+    data: { type: 'dict', required: true },
+    per_host: { type: 'bool', default: false },
+    aggregate: { type: 'bool', default: true },
+  },
+  checkMode: true,
+  touchesWorld: false,
+  run({ data, per_host, aggregate }) {
+    for (const name of data.keys()) checkVariableName(name);
+    return {
+      data: { ansible_stats: { data, per_host, aggregate } },
+      effects: [{ type: 'stats', data, perHost: per_host, aggregate }],
+    };
+  },
+});
