@@ -1,0 +1,36 @@
+import { resolve } from 'node:path';
+import type { Json } from '../../shared/json.ts';
+import { parseKeyValue } from '../playbook/key-value.ts';
+import type { ProjectFiles } from '../project/files.ts';
+import { toDict } from '../values/convert.ts';
+import { InputError } from '../values/errors.ts';
+import { Dict, type Value } from '../values/model.ts';
+import type { VarLayer } from '../values/origin.ts';
+import { typeName } from '../values/repr.ts';
+
+/** The layers of `-e` arguments, which the operator wrote, and of variables from the API, which are data. */
+export function loadExtraVars(
+  given: { directory: string; extraVarArguments?: string[]; extraVars?: Record<string, Json> },
+  files: ProjectFiles,
+): VarLayer[] {
+  const layers = (given.extraVarArguments ?? [])
+    .filter((text) => text !== '')
+    .map((text) => {
+      const vars = parse(text, given.directory, files);
+      if (vars instanceof Dict) return vars;
+      throw new InputError(`Extra variables must be a mapping, but one -e argument gives a ${typeName(vars)}.`, {
+        exitCode: 5,
+      });
+    });
+  if (given.extraVars) layers.push(toDict(given.extraVars));
+  return layers.map((vars) => ({ level: 'extra vars', vars }));
+}
+
+function parse(text: string, directory: string, files: ProjectFiles): Value {
+  if (text.startsWith('@')) return files.readYaml(resolve(directory, text.slice(1)));
+  if (/^[./]/.test(text)) {
+    throw new InputError(`"${text}" looks like a file of extra variables.`, { help: `Write -e @${text}`, exitCode: 5 });
+  }
+  if (/^[[{]/.test(text)) return files.parseYaml(text, '<extra vars>');
+  return parseKeyValue(text, { freeForm: false, trusted: true });
+}

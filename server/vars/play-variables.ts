@@ -1,0 +1,77 @@
+import type { Context, Play, RoleUse } from '../playbook/types.ts';
+import { Dict } from '../values/model.ts';
+import type { VarLayer } from '../values/origin.ts';
+import { exported, ownLayers } from './roles.ts';
+import { Tier } from './tier.ts';
+
+/** The layers that a task has from its role and from what encloses it. */
+export interface TaskTiers {
+  readonly defaults: Tier;
+  readonly vars: Tier;
+  readonly params: Tier;
+}
+
+/** The variables of a play that do not depend on the host, and the play's lists of hosts. */
+export class PlayVariables {
+  name = '';
+  /** `ansible_play_hosts_all`. */
+  allHosts: string[] = [];
+  readonly prompted: VarLayer = { level: 'vars_prompt', vars: new Dict() };
+  readonly own: Tier;
+  readonly publicRoles: RoleUse[] = [];
+  roleDefaults = new Tier([]);
+  roleVars = new Tier([]);
+  private batchHosts: readonly string[] = [];
+  private readonly removed = new Set<string>();
+  private remaining: { play?: string[]; batch?: string[] } = {};
+  private readonly tiers = new WeakMap<Context, TaskTiers>();
+
+  constructor(readonly play: Play) {
+    this.own = new Tier([...play.vars, this.prompted]);
+    this.publish(play.roles);
+  }
+
+  /** Shows these roles' variables to the rest of the play. */
+  publish(roles: readonly RoleUse[]): void {
+    const added = roles.filter((role) => !this.publicRoles.includes(role));
+    if (added.length === 0) return;
+    this.publicRoles.push(...added);
+    this.roleDefaults = new Tier(this.publicRoles.flatMap((role) => exported(role, 'defaults')));
+    this.roleVars = new Tier(this.publicRoles.flatMap((role) => exported(role, 'vars')));
+  }
+
+  tiersOf(context: Context): TaskTiers {
+    let tiers = this.tiers.get(context);
+    if (!tiers) {
+      const role = context.role ? ownLayers(context.role) : { defaults: [], vars: [], params: [] };
+      tiers = {
+        defaults: new Tier(role.defaults),
+        vars: new Tier([...role.vars, ...context.vars]),
+        params: new Tier([...role.params, ...context.includeParams]),
+      };
+      this.tiers.set(context, tiers);
+    }
+    return tiers;
+  }
+
+  startBatch(hosts: readonly string[]): void {
+    this.batchHosts = hosts;
+    this.remaining = {};
+  }
+
+  /** Takes a host that failed, vanished or was ended out of the lists. */
+  remove(host: string): void {
+    this.removed.add(host);
+    this.remaining = {};
+  }
+
+  /** `ansible_play_hosts`. */
+  hosts(): string[] {
+    return (this.remaining.play ??= this.allHosts.filter((host) => !this.removed.has(host)));
+  }
+
+  /** `ansible_play_batch`. */
+  batch(): string[] {
+    return (this.remaining.batch ??= this.batchHosts.filter((host) => !this.removed.has(host)));
+  }
+}

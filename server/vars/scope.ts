@@ -1,0 +1,158 @@
+import type { Position } from '../../shared/position.ts';
+import type { Context } from '../playbook/types.ts';
+import type { Scope } from '../template/types.ts';
+import { mergeDicts } from '../values/merge.ts';
+import { Dict, type Value } from '../values/model.ts';
+import { positionOfKey, type VarLayer } from '../values/origin.ts';
+import { str } from '../values/repr.ts';
+import type { HostVariables } from './host-variables.ts';
+import { ScopeDict } from './live-dicts.ts';
+import type { PlayVariables } from './play-variables.ts';
+import { CONNECTION_FALLBACKS, SPECIAL } from './special.ts';
+import { Tier, topmost } from './tier.ts';
+import type { Variables } from './variables.ts';
+
+export interface Origin {
+  layer: VarLayer;
+  value: Value;
+  position?: Position;
+}
+
+export interface ScopeParts {
+  host?: string;
+  play?: PlayVariables;
+  context?: Context;
+  /** Loop variables, the outermost loop first. */
+  locals?: readonly VarLayer[];
+  /** What the task's earlier items and attempts have set, which the host does not have yet. */
+  pending?: VarLayer;
+  /** The view of another host, which has no `hostvars` of its own. */
+  ofHostvars?: boolean;
+}
+
+const NO_LAYERS = new Tier([]);
+
+/** The variables of one host in one task. Nothing is merged or copied: a name is looked up through the layers. */
+export class HostScope implements Scope {
+  readonly host: string | undefined;
+  readonly play: PlayVariables | undefined;
+  readonly context: Context | undefined;
+  readonly ofHostvars: boolean;
+  readonly learnt: HostVariables | undefined;
+  /** What templates have read, once `watch` is called. */
+  read: Map<string, Value> | undefined;
+  /** Highest precedence first. */
+  private readonly tiers: (Tier | readonly VarLayer[])[];
+
+  constructor(
+    readonly variables: Variables,
+    parts: ScopeParts,
+  ) {
+    const { host, play, context } = parts;
+    this.host = host;
+    this.play = play;
+    this.context = context;
+    this.ofHostvars = parts.ofHostvars ?? false;
+    const learnt = (this.learnt = host === undefined ? undefined : variables.ofHost(host));
+    const task = context && play?.tiersOf(context);
+    const varsFiles: VarLayer[] = [];
+    this.tiers = [
+      parts.locals ?? NO_LAYERS,
+      variables.extraVars,
+      task?.params ?? NO_LAYERS,
+      parts.pending ? [parts.pending] : NO_LAYERS,
+      learnt ? [learnt.included, learnt.assigned] : NO_LAYERS,
+      task?.vars ?? NO_LAYERS,
+      play?.roleVars ?? NO_LAYERS,
+      varsFiles,
+      play?.own ?? NO_LAYERS,
+      learnt && variables.settings.injectFactsAsVars ? [learnt.facts] : NO_LAYERS,
+      host === undefined ? NO_LAYERS : variables.inventoryLayers(host),
+      task?.defaults ?? NO_LAYERS,
+      play?.roleDefaults ?? NO_LAYERS,
+    ];
+    if (play) variables.loadVarsFiles(play.play, varsFiles, this);
+  }
+
+  get(name: string): Value | undefined {
+    // No special variable may be null-coalesced away: `ansible_config_file` is None without a file.
+    const special = SPECIAL.get(name)?.(this);
+    if (special !== undefined) return special;
+    const value = this.set(name);
+    if (value !== undefined) return value;
+    if (name === 'ansible_facts') return this.learnt?.factsNamespace();
+    return this.context ? CONNECTION_FALLBACKS.get(name)?.(this) : undefined;
+  }
+
+  /** The value that someone set, without the variables that Ansible supplies. */
+  set(name: string): Value | undefined {
+    for (const tier of this.tiers) {
+      const value = tier instanceof Tier ? tier.get(name) : topmost(tier, name);
+      if (value === undefined) continue;
+      return value instanceof Dict && this.variables.settings.hashBehaviour === 'merge' ? this.merged(name) : value;
+    }
+    return undefined;
+  }
+
+  names(): Set<string> {
+    const names = new Set(
+      this.layers()
+        .toReversed()
+        .flatMap((layer) => layer.vars.keys().map(str)),
+    );
+    if (this.learnt) names.add('ansible_facts');
+    for (const [name, special] of SPECIAL) if (name !== 'vars' && special(this) !== undefined) names.add(name);
+    return names;
+  }
+
+  observe(name: string, value: Value): void {
+    this.read?.set(name, value);
+  }
+
+  watch(): this {
+    this.read = new Map();
+    return this;
+  }
+
+  /** Every place that sets the name, the winner first. */
+  origins(name: string): Origin[] {
+    const seen = new Set<Dict>();
+    return this.layers().flatMap((layer) => {
+      const value = layer.vars.get(name);
+      // A role's files stand in several tiers.
+      if (value === undefined || seen.has(layer.vars)) return [];
+      seen.add(layer.vars);
+      return [{ layer, value, position: this.positionIn(layer, name) }];
+    });
+  }
+
+  /** The `vars` variable. */
+  asDict(): Dict {
+    return new ScopeDict(this, this.variables.templar);
+  }
+
+  searchPath(): string[] {
+    const directory = this.play?.play.directory ?? this.variables.playbookDir;
+    return [...new Set([...(this.context?.searchPath ?? []), directory])];
+  }
+
+  private layers(): VarLayer[] {
+    return this.tiers.flatMap((tier) => (tier instanceof Tier ? tier.layers : tier).toReversed());
+  }
+
+  private positionIn(layer: VarLayer, name: string): Position | undefined {
+    if (layer === this.learnt?.assigned) return this.learnt.setAt.assigned.get(name);
+    if (layer === this.learnt?.included) return this.learnt.setAt.included.get(name);
+    return positionOfKey(layer.vars, name) ?? layer.position;
+  }
+
+  private merged(name: string): Value {
+    return this.origins(name)
+      .map((origin) => origin.value)
+      .reduceRight((lower, higher) =>
+        lower instanceof Dict && higher instanceof Dict
+          ? mergeDicts(lower, higher, { recursive: true, listMerge: 'replace' })
+          : higher,
+      );
+  }
+}

@@ -1,0 +1,96 @@
+import { isIP } from 'node:net';
+import type { RoleUse } from '../playbook/types.ts';
+import { Dict, type Value } from '../values/model.ts';
+import { allDependencies, includers } from './roles.ts';
+import type { HostScope } from './scope.ts';
+
+type Special = (scope: HostScope) => Value | undefined;
+
+/** The release of ansible-core whose behaviour Playhead follows. */
+const ANSIBLE_VERSION = Dict.of({ string: '2.20.3', full: '2.20.3', major: 2, minor: 20, revision: 3 });
+
+function names(roles: readonly RoleUse[]): string[] {
+  return [...new Set(roles.map((role) => role.name))];
+}
+
+function ofParents(scope: HostScope, read: (role: RoleUse) => string): Value | undefined {
+  const parents = scope.context?.role ? includers(scope.context.role) : [];
+  return parents.length > 0 ? parents.map(read) : undefined;
+}
+
+function shortName(host: string): string {
+  return isIP(host) ? host : (host.split('.')[0] ?? host);
+}
+
+/** Variables that Ansible sets itself, above every other level. */
+export const SPECIAL: ReadonlyMap<string, Special> = new Map(
+  Object.entries<Special>({
+    inventory_hostname: ({ host }) => host,
+    inventory_hostname_short: ({ host }) => host && shortName(host),
+    group_names: ({ host, variables }) => host && (variables.inventory.groupNames(host) as string[]),
+    groups: ({ variables }) => variables.groups(),
+    hostvars: ({ variables, ofHostvars }) => (ofHostvars ? undefined : variables.hostvars),
+    vars: (scope) => (scope.ofHostvars ? undefined : scope.asDict()),
+    playbook_dir: ({ play, variables }) => play?.play.directory ?? variables.playbookDir,
+    ansible_playbook_python: () => 'python3',
+    ansible_config_file: ({ variables }) => variables.settings.file ?? null,
+    ansible_version: () => ANSIBLE_VERSION,
+    ansible_check_mode: ({ variables }) => variables.options.check,
+    ansible_diff_mode: ({ variables }) => variables.options.diff,
+    ansible_forks: ({ variables }) => variables.options.forks,
+    ansible_verbosity: ({ variables }) => variables.options.verbosity,
+    ansible_inventory_sources: ({ variables }) => [...variables.inventory.sources],
+    ansible_run_tags: ({ variables }) => variables.options.tags,
+    ansible_skip_tags: ({ variables }) => variables.options.skipTags,
+    ansible_limit: ({ variables }) => variables.options.limit,
+    ansible_play_name: ({ play }) => play?.name,
+    ansible_play_hosts_all: ({ play }) => play?.allHosts,
+    ansible_play_hosts: ({ play }) => play?.hosts(),
+    ansible_play_batch: ({ play }) => play?.batch(),
+    play_hosts: ({ play }) => play?.batch(),
+    role_names: ({ play }) => play && names(play.publicRoles),
+    ansible_play_role_names: ({ play }) => play && names(play.publicRoles),
+    ansible_dependent_role_names: ({ play }) => play && names(play.publicRoles.flatMap(allDependencies)),
+    ansible_role_names: ({ play }) =>
+      play && names([...play.publicRoles.flatMap(allDependencies), ...play.publicRoles]),
+    role_name: ({ context }) => context?.role?.shortName,
+    role_path: ({ context }) => context?.role?.path,
+    role_uuid: ({ context }) => context?.role?.identity,
+    ansible_role_name: ({ context }) => context?.role?.name,
+    ansible_collection_name: ({ context }) => context?.role && (context.role.collection ?? null),
+    ansible_parent_role_names: (scope) => ofParents(scope, (role) => role.name),
+    ansible_parent_role_paths: (scope) => ofParents(scope, (role) => role.path),
+    ansible_search_path: (scope) => scope.play && scope.searchPath(),
+  }),
+);
+
+function keyword(scope: HostScope, name: 'connection' | 'remote_user' | 'port' | 'become_user'): Value | undefined {
+  return scope.context?.keywords[name];
+}
+
+const address: Special = (scope) => scope.set('ansible_host') ?? scope.set('ansible_ssh_host') ?? scope.host;
+const user: Special = (scope) =>
+  scope.set('ansible_user') ??
+  scope.set('ansible_ssh_user') ??
+  keyword(scope, 'remote_user') ??
+  scope.variables.options.user;
+const port: Special = (scope) =>
+  scope.set('ansible_port') ??
+  scope.set('ansible_ssh_port') ??
+  keyword(scope, 'port') ??
+  scope.variables.settings.remotePort;
+
+/** What a task sees of its connection where no variable says otherwise. */
+export const CONNECTION_FALLBACKS: ReadonlyMap<string, Special> = new Map(
+  Object.entries<Special>({
+    ansible_host: address,
+    ansible_ssh_host: address,
+    ansible_user: user,
+    ansible_ssh_user: user,
+    ansible_port: port,
+    ansible_ssh_port: port,
+    ansible_connection: (scope) => keyword(scope, 'connection') ?? scope.variables.options.connection,
+    ansible_timeout: ({ variables }) => variables.settings.timeout,
+    environment: ({ context }) => context && [...context.environment],
+  }),
+);

@@ -1,0 +1,153 @@
+import type { Settings } from '../config/settings.ts';
+import type { Inventory } from '../inventory/types.ts';
+import type { Context, Play } from '../playbook/types.ts';
+import type { ProjectFiles } from '../project/files.ts';
+import type { Templar } from '../template/types.ts';
+import type { Warn } from '../values/errors.ts';
+import { Dict } from '../values/model.ts';
+import type { VarLayer } from '../values/origin.ts';
+import { FactCache } from './fact-cache.ts';
+import { HostVariables } from './host-variables.ts';
+import { Hostvars } from './live-dicts.ts';
+import { PlayVariables } from './play-variables.ts';
+import { HostScope, type ScopeParts } from './scope.ts';
+import { Tier } from './tier.ts';
+import { VarsFiles } from './vars-files.ts';
+
+/** The launch, as special variables tell it. */
+export interface VisibleOptions {
+  check: boolean;
+  diff: boolean;
+  forks: number;
+  verbosity: number;
+  tags: string[];
+  skipTags: string[];
+  limit: string | undefined;
+  connection: string;
+  user: string | undefined;
+}
+
+interface Sources {
+  inventory: Inventory;
+  templar: Templar;
+  files: ProjectFiles;
+  settings: Settings;
+  extraVars: readonly VarLayer[];
+  options: VisibleOptions;
+  playbookDir: string;
+  warn: Warn;
+}
+
+/** All variables of a run. `HostScope` puts them in Ansible's order of precedence. */
+export class Variables {
+  readonly inventory: Inventory;
+  readonly templar: Templar;
+  readonly settings: Settings;
+  readonly options: VisibleOptions;
+  readonly extraVars: Tier;
+  readonly hostvars: Dict;
+  private playbookDirs: readonly [string];
+  private readonly files: ProjectFiles;
+  private readonly factCache: FactCache | undefined;
+  private readonly hosts = new Map<string, HostVariables>();
+  private readonly plays = new Map<Play, { variables: PlayVariables; varsFiles: VarsFiles; fixed?: VarLayer[] }>();
+  private derived = { version: -1, groups: new Dict(), views: new Map<string, HostScope>() };
+
+  constructor(sources: Sources) {
+    this.inventory = sources.inventory;
+    this.templar = sources.templar;
+    this.files = sources.files;
+    this.settings = sources.settings;
+    this.options = sources.options;
+    this.extraVars = new Tier(sources.extraVars);
+    this.playbookDirs = [sources.playbookDir];
+    const { factCaching } = this.settings;
+    this.factCache = factCaching.plugin === 'jsonfile' ? new FactCache(factCaching, sources.warn) : undefined;
+    this.hostvars = new Hostvars(this.inventory, this.templar, (host) => this.viewOf(host));
+  }
+
+  get playbookDir(): string {
+    return this.playbookDirs[0];
+  }
+
+  /** From here on, the `group_vars` and `host_vars` beside this play count. */
+  enter(play: Play): void {
+    if (play.directory === this.playbookDir) return;
+    this.playbookDirs = [play.directory];
+    this.derived.views.clear();
+  }
+
+  scope(
+    parts: Pick<ScopeParts, 'host' | 'locals' | 'pending'> & { play?: Play; task?: { readonly context: Context } },
+  ): HostScope {
+    const { host, play, task, locals, pending } = parts;
+    return new HostScope(this, { host, play: play && this.ofPlay(play), context: task?.context, locals, pending });
+  }
+
+  ofPlay(play: Play): PlayVariables {
+    return this.entryOf(play).variables;
+  }
+
+  ofHost(host: string): HostVariables {
+    let learnt = this.hosts.get(host);
+    if (!learnt) {
+      learnt = new HostVariables();
+      const cached = this.factCache?.read(host);
+      if (cached) learnt.addFacts(cached);
+      this.hosts.set(host, learnt);
+    }
+    return learnt;
+  }
+
+  addFacts(host: string, facts: Dict): void {
+    const learnt = this.ofHost(host);
+    learnt.addFacts(facts);
+    this.factCache?.write(host, learnt.facts.vars);
+  }
+
+  clearFacts(host: string): void {
+    this.factCache?.remove(host);
+    this.hosts.get(host)?.clearFacts();
+  }
+
+  groups(): Dict {
+    return this.current().groups;
+  }
+
+  inventoryLayers(host: string): readonly VarLayer[] {
+    return this.inventory.layers(host, this.playbookDirs);
+  }
+
+  /** Fills `layers`, which is part of `scope` already, with the play's `vars_files`. */
+  loadVarsFiles(play: Play, layers: VarLayer[], scope: HostScope): void {
+    const entry = this.entryOf(play);
+    if (entry.fixed) layers.push(...entry.fixed);
+    else entry.varsFiles.load(layers, (value) => this.templar.resolve(value, scope));
+    if (entry.varsFiles.fixed) entry.fixed ??= layers;
+  }
+
+  private entryOf(play: Play): { variables: PlayVariables; varsFiles: VarsFiles; fixed?: VarLayer[] } {
+    let entry = this.plays.get(play);
+    if (!entry) {
+      entry = { variables: new PlayVariables(play), varsFiles: new VarsFiles(play, this.files) };
+      this.plays.set(play, entry);
+    }
+    return entry;
+  }
+
+  private viewOf(host: string): HostScope {
+    const { views } = this.current();
+    let view = views.get(host);
+    if (!view) views.set(host, (view = new HostScope(this, { host, ofHostvars: true })));
+    return view;
+  }
+
+  private current(): Variables['derived'] {
+    const { version } = this.inventory;
+    if (this.derived.version !== version) {
+      const groups = new Dict([...this.inventory.groups()].map(([name, hosts]) => [name, hosts as string[]]));
+      this.derived = { version, groups, views: new Map() };
+    }
+    return this.derived;
+  }
+}
