@@ -2,6 +2,16 @@
 export const LIMITS = {
   /** Dynamic includes inside one another. */
   includeDepth: 200,
+  /** Bytes of one file that a run reads on the controller, and of an inventory script's output. */
+  fileBytes: 1024 * 1024 * 1024,
+  /** Lists and mappings inside one another in a YAML file. */
+  yamlDepth: 200,
+  /** Values that the aliases of one YAML document stand for. */
+  yamlAliasedValues: 5_000_000,
+  /** Hosts in an inventory, ranges expanded. */
+  inventoryHosts: 200_000,
+  /** Inventory groups inside one another. */
+  groupDepth: 200,
   /** Items of one loop. */
   loopItems: 1_000_000,
 } as const;

@@ -48,4 +48,49 @@ export interface Settings {
   becomeUser: string;
   becomeExe: string | undefined;
   becomeFlags: string | undefined;
+  becomeAllowSameUser: boolean;
+  becomePasswordFile: string | undefined;
+  connectionPasswordFile: string | undefined;
+  askPass: boolean;
+  askBecomePass: boolean;
+  askVaultPass: boolean;
+  vaultIdMatch: boolean;
+  /** The shell on the hosts. */
+  executable: string;
+  remoteTmp: string | undefined;
+  asyncDir: string | undefined;
+  /** Seconds, for `network_cli`. */
+  persistentCommandTimeout: number;
+  persistentConnectTimeout: number;
+  filterPlugins: string[];
+  testPlugins: string[];
+  lookupPlugins: string[];
+  actionPlugins: string[];
+  inventoryPlugins: string[];
+  moduleUtils: string[];
+  duplicateKeys: 'warn' | 'error' | 'ignore';
+  invalidTaskAttributeFailed: boolean;
+  hostPatternMismatch: 'warning' | 'error' | 'ignore';
+  invalidGroupCharacters: 'never' | 'ignore' | 'always' | 'silently';
+  inventoryEnabled: string[];
+  inventoryIgnoreExtensions: string[];
+  inventoryIgnorePatterns: string[];
+  inventoryUnparsedFails: boolean;
+  inventoryAnyUnparsedFails: boolean;
+  inventoryUnparsedWarning: boolean;
+  inventoryExport: boolean;
+  localhostWarning: boolean;
+  /** The order of the group levels among a host's variables. */
+  variablePrecedence: string[];
+  yamlExtensions: string[];
+  /** For commands that take no playbook. */
+  playbookDir: string | undefined;
+  deprecationWarnings: boolean;
+  forceColor: boolean;
+  noColor: boolean;
+  displayFailedStderr: boolean;
+  /** Files above this many bytes get no diff. */
+  maxDiffSize: number;
+  /** What the user set, by the key in `ansible.cfg` (`defaults.forks`), as written, supported or not. */
+  given: ReadonlyMap<string, string>;
 }

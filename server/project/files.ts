@@ -1,5 +1,6 @@
 import type { Position } from '../../shared/position.ts';
 import type { Value } from '../values/model.ts';
+import type { DuplicateKey } from '../values/yaml-load.ts';
 
 /**
  * The one way in which a run reads the project. It decrypts Vault files, holds files to the size limit, and notes
@@ -17,6 +18,10 @@ export interface ProjectFiles {
   parseYaml(text: string, name: string): Value;
   /** The text of a line, for an error message; undefined in an encrypted file. */
   sourceLine(position: Position): string | undefined;
+  /** Whether a file that has been read is a Vault file. */
+  isEncrypted(path: string): boolean;
+  /** The duplicate YAML keys met so far, for the diagnostics. Those met afterwards are warnings. */
+  takeDuplicateKeys(): DuplicateKey[];
 }
 
 /** A file as it is on disk, so still encrypted if it is a Vault file. */

@@ -1,0 +1,128 @@
+import { accessSync, constants, readFileSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Position } from '../../shared/position.ts';
+import { InputError, type Warn } from '../values/errors.ts';
+import { type IniEntry, parseConfig } from './ini.ts';
+import { unquote } from './kinds.ts';
+import { type Environment, resolvePath } from './paths.ts';
+import type { Settings } from './settings.ts';
+import { HOME, SETTINGS, type Setting } from './table.ts';
+import { decodeText } from './text.ts';
+import { UNSUPPORTED } from './unsupported.ts';
+
+export interface SettingsOptions {
+  directory: string;
+  env: Environment;
+  warn: Warn;
+}
+
+type Values = { [Name in keyof typeof SETTINGS]: (typeof SETTINGS)[Name] extends Setting<infer Type> ? Type : never };
+
+interface Given {
+  /** As the user spelt it. */
+  name: string;
+  text: string;
+  position?: Position;
+}
+
+export function loadSettings({ directory, env, warn }: SettingsOptions): Settings {
+  const file = findConfig(directory, env, warn);
+  const entries = file ? parseConfig(decodeText(readFileSync(file), file), file) : new Map<string, IniEntry>();
+  const given = new Map([...entries].map(([key, { value }]) => [key, unquote(value)]));
+
+  function find({ keys, variables }: Pick<Setting<unknown>, 'keys' | 'variables'>): Given | undefined {
+    const variable = variables.findLast((name) => env[name] !== undefined);
+    if (variable) return { name: variable, text: env[variable] ?? '' };
+    const key = keys.findLast((name) => entries.has(name)) ?? '';
+    const entry = entries.get(key);
+    if (!entry || !file) return undefined;
+    return {
+      name: key.replace(/^.*\./, ''),
+      text: unquote(entry.value),
+      position: { file, line: entry.line, column: 1 },
+    };
+  }
+
+  function read(setting: Setting<unknown>, pathEnv: Environment): unknown {
+    const found = find(setting);
+    if (found && setting.keys[0]) given.set(setting.keys[0], found.text);
+    const text = found?.text ?? setting.fallback;
+    if (text === undefined || (text === '' && setting.fallback === undefined)) return undefined;
+    // A relative path in the file starts beside the file.
+    const base = found?.position ? dirname(found.position.file) : directory;
+    const value = setting.kind.parse(text, (path) =>
+      resolvePath(
+        path.replace('{{CWD}}', () => directory),
+        base,
+        pathEnv,
+      ),
+    );
+    if (value !== undefined) return value;
+    const message = `The setting ${found?.name} is "${text}". Expected: ${setting.kind.expects}.`;
+    throw new InputError(message, { position: found?.position, exitCode: 5 });
+  }
+
+  const pathEnv = { ...env, ANSIBLE_HOME: String(read(HOME, env)) };
+  const pairs = Object.entries(SETTINGS).map(([name, setting]) => [name, read(setting, pathEnv)]);
+  const {
+    cachePlugin,
+    cachePath,
+    cachePrefix,
+    cacheTimeout,
+    vaultPasswordFile,
+    vaultIdentityList,
+    vaultIdentity,
+    ...plain
+  } = Object.fromEntries(pairs) as Values;
+
+  for (const setting of UNSUPPORTED) {
+    const found = find(setting);
+    if (found && !setting.agrees.test(found.text)) {
+      warn(`The setting ${found.name} is not supported: ${setting.instead}.`, found.position);
+    }
+  }
+  const plugin = cachePlugin.replace(/^ansible\.(?:builtin|legacy)\./, '');
+  if (plugin !== 'memory' && plugin !== 'jsonfile') {
+    const message = `The setting fact_caching = ${cachePlugin} is not supported: facts are kept for this run only.`;
+    warn(message, find(SETTINGS.cachePlugin)?.position);
+  }
+  return {
+    ...plain,
+    file,
+    given,
+    noColor: plain.noColor || Boolean(env.NO_COLOR),
+    factCaching: {
+      plugin: plugin === 'jsonfile' ? plugin : 'memory',
+      path: cachePath,
+      prefix: cachePrefix,
+      timeout: cacheTimeout,
+    },
+    vaultIdentities: vaultPasswordFile
+      ? [...vaultIdentityList, `${vaultIdentity}@${vaultPasswordFile}`]
+      : vaultIdentityList,
+  };
+}
+
+function findConfig(directory: string, env: Environment, warn: Warn): string | undefined {
+  if (env.ANSIBLE_CONFIG) {
+    const named = resolvePath(env.ANSIBLE_CONFIG, directory, env);
+    const found = [join(named, 'ansible.cfg'), named].find(isReadableFile);
+    if (found) return found;
+  }
+  const local = join(directory, 'ansible.cfg');
+  if (isReadableFile(local)) {
+    // Anybody could have put it there, and it can name programs to run.
+    if ((statSync(directory).mode & constants.S_IWOTH) === 0) return local;
+    warn(`${local} is not read, because everybody may write to its folder. Name it in ANSIBLE_CONFIG if you trust it.`);
+  }
+  return [resolvePath('~/.ansible.cfg', directory, env), '/etc/ansible/ansible.cfg'].find(isReadableFile);
+}
+
+function isReadableFile(path: string): boolean {
+  try {
+    accessSync(path, constants.R_OK);
+    return !statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,29 @@
+import { closeSync, openSync, readSync, type Stats, statSync } from 'node:fs';
+
+/** Follows links. Undefined for whatever cannot be reached, as Python's `os.path.exists` has it. */
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Whether a file is executable and starts like a program. Some file systems mark every file executable, and Node
+ * would hand such a file to a shell, which would run an inventory or a password as commands.
+ */
+export function isProgram(path: string): boolean {
+  const stats = statOf(path);
+  if (!stats?.isFile() || (stats.mode & 0o111) === 0) return false;
+  const head = Buffer.alloc(4);
+  try {
+    const descriptor = openSync(path, 'r');
+    readSync(descriptor, head);
+    closeSync(descriptor);
+  } catch {
+    return false;
+  }
+  // A script, ELF or Mach-O.
+  return /^(?:2321|7f454c46|cffaedfe|cafebabe)/.test(head.toString('hex'));
+}

@@ -1,0 +1,184 @@
+import { isUtf8 } from 'node:buffer';
+import { readFileSync, statSync } from 'node:fs';
+import { LIMITS } from '../../shared/limits.ts';
+import type { Position } from '../../shared/position.ts';
+import { decodeText } from '../config/text.ts';
+import { InputError, messageOf, type Warn } from '../values/errors.ts';
+import { loadJsonOrYaml } from '../values/json-load.ts';
+import { Dict, TemplateText, type Value, VaultText } from '../values/model.ts';
+import { str } from '../values/repr.ts';
+import { describeDuplicate } from '../values/yaml/builder.ts';
+import type { DuplicateKey } from '../values/yaml-load.ts';
+import type { ProjectFiles, SourceFile } from './files.ts';
+import { decrypt, isVault, type VaultSecret } from './vault.ts';
+
+export interface ProjectOptions {
+  vault: readonly VaultSecret[];
+  /** The `vault_id_match` setting. */
+  vaultIdMatch?: boolean;
+  /** The `duplicate_dict_key` setting. */
+  duplicateKeys?: 'warn' | 'error' | 'ignore';
+  warn: Warn;
+  /** Once a file, with its bytes as they are on disk. */
+  onSource?(source: SourceFile): void;
+  /** Vault passwords, and what they decrypt. */
+  onSecret?(text: string): void;
+  /** Duplicate keys are also kept for the diagnostics: see `ProjectFiles.takeDuplicateKeys`. */
+  onDuplicateKey?(duplicate: DuplicateKey): void;
+}
+
+export function openProject(options: ProjectOptions): ProjectFiles {
+  for (const { password } of options.vault) options.onSecret?.(password);
+  return new Project(options);
+}
+
+class Project implements ProjectFiles {
+  private readonly noted = new Set<string>();
+  private readonly encrypted = new Set<string>();
+  /** A run may write a file and read it again, so a cached value counts only while the bytes are the same. */
+  private readonly parsed = new Map<string, { bytes: Buffer; value: Value }>();
+  private readonly texts = new Map<string, string | string[]>();
+  /** Undefined once they have been taken: later ones are warnings. */
+  private duplicates: DuplicateKey[] | undefined = [];
+
+  constructor(private readonly options: ProjectOptions) {}
+
+  readBytes(path: string, { from, decrypt = true }: { from?: Position; decrypt?: boolean } = {}): Buffer {
+    const bytes = this.read(path, from);
+    if (!decrypt || !isVault(bytes)) return bytes;
+    const plain = this.decryptFile(path, bytes, from);
+    if (isUtf8(plain)) this.keepSecret(plain.toString());
+    return plain;
+  }
+
+  readText(path: string, options: { from?: Position } = {}): string {
+    return this.decode(path, this.readBytes(path, options));
+  }
+
+  readYaml(path: string, { from }: { from?: Position } = {}): Value {
+    const bytes = this.read(path, from);
+    const cached = this.parsed.get(path);
+    if (cached?.bytes.equals(bytes)) return cached.value;
+    const encrypted = isVault(bytes);
+    const text = this.decode(path, encrypted ? this.decryptFile(path, bytes, from) : bytes);
+    const value = encrypted ? this.loadEncrypted(text, path) : this.load(text, path);
+    this.parsed.set(path, { bytes, value });
+    return value;
+  }
+
+  parseYaml(text: string, name: string): Value {
+    return this.load(text, name);
+  }
+
+  sourceLine({ file, line }: Position): string | undefined {
+    const text = this.texts.get(file);
+    const lines = typeof text === 'string' ? text.split(/\r?\n/) : text;
+    if (lines) this.texts.set(file, lines);
+    return lines?.[line - 1];
+  }
+
+  isEncrypted(path: string): boolean {
+    return this.encrypted.has(path);
+  }
+
+  takeDuplicateKeys(): DuplicateKey[] {
+    const found = this.duplicates ?? [];
+    this.duplicates = undefined;
+    return found;
+  }
+
+  private read(path: string, from: Position | undefined): Buffer {
+    let bytes: Buffer;
+    try {
+      const stats = statSync(path);
+      if (stats.size > LIMITS.fileBytes) throw new Error(`it is larger than the limit of ${LIMITS.fileBytes} bytes`);
+      if (stats.isCharacterDevice() && !/^\/dev\/(?:null|stdin)$/.test(path)) throw new Error('it is a device');
+      bytes = readFileSync(path);
+    } catch (error) {
+      const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
+      throw new InputError(`Cannot read ${path}: ${cause}.`, { position: from });
+    }
+    if (!this.noted.has(path)) {
+      this.noted.add(path);
+      this.options.onSource?.({ path, bytes });
+    }
+    return bytes;
+  }
+
+  private decode(path: string, bytes: Buffer): string {
+    const text = decodeText(bytes, path);
+    if (this.encrypted.has(path)) this.texts.delete(path);
+    else this.texts.set(path, text);
+    return text;
+  }
+
+  private decryptFile(path: string, bytes: Buffer, from: Position | undefined): Buffer {
+    this.encrypted.add(path);
+    return this.decrypt(bytes, from ?? { file: path, line: 1, column: 1 }, `${path}: `);
+  }
+
+  private decrypt(data: Buffer | string, position: Position, prefix = ''): Buffer {
+    try {
+      return decrypt(data, this.options.vault, { matchLabel: this.options.vaultIdMatch });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      throw new InputError(prefix + error.message, { position, help: error.help });
+    }
+  }
+
+  private load(text: string, file: string): Value {
+    return loadJsonOrYaml(text, {
+      file,
+      decrypt: (ciphertext, position) => {
+        const plain = this.decrypt(ciphertext, position).toString();
+        this.keepSecret(plain);
+        return plain;
+      },
+      onDuplicateKey: (duplicate) => this.duplicateKey(duplicate),
+    });
+  }
+
+  private loadEncrypted(text: string, path: string): Value {
+    let value: Value;
+    try {
+      value = this.load(text, path);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      // The parser's own message may quote the text.
+      const { position, help, exitCode } = error;
+      throw new InputError('The decrypted file is not valid YAML.', { position, help, exitCode });
+    }
+    this.keepScalarsSecret(value, new Set());
+    return value;
+  }
+
+  private keepScalarsSecret(value: Value, seen: Set<Value>): void {
+    if (seen.has(value) || value === null || typeof value === 'boolean' || value instanceof VaultText) return;
+    seen.add(value);
+    if (Array.isArray(value) || value instanceof Dict) {
+      for (const item of value.values()) this.keepScalarsSecret(item, seen);
+    } else this.keepSecret(value instanceof TemplateText ? value.source : str(value));
+  }
+
+  private keepSecret(text: string): void {
+    const lines = text.split('\n').map((line) => line.trim());
+    for (const secret of new Set([text, ...lines])) if (secret !== '') this.options.onSecret?.(secret);
+  }
+
+  private duplicateKey(duplicate: DuplicateKey): void {
+    const { duplicateKeys, onDuplicateKey, warn } = this.options;
+    const { position } = duplicate;
+    if (duplicateKeys === 'ignore') return;
+    if (duplicateKeys === 'error') throw new InputError(describeDuplicate(duplicate), { position, exitCode: 4 });
+    onDuplicateKey?.(duplicate);
+    if (this.duplicates) this.duplicates.push(duplicate);
+    else warn(describeDuplicate(duplicate), position);
+  }
+}
+
+const CAUSES: Readonly<Record<string, string>> = {
+  ENOENT: 'there is no such file',
+  ENOTDIR: 'there is no such file',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission is denied',
+};

@@ -1,0 +1,38 @@
+import { basename, dirname, join } from 'node:path';
+import { expandPath } from '../config/paths.ts';
+import { statOf } from './disk.ts';
+
+/** The first of `searchCandidates` that exists. */
+export function findInSearchPath(searchPath: readonly string[], subfolder: string, name: string): string | undefined {
+  return searchCandidates(searchPath, subfolder, name).find((path) => statOf(path) !== undefined);
+}
+
+/**
+ * Where Ansible looks for a file that a task names: in each folder of the search path (roles, the task's own folder,
+ * the playbook's), first below `subfolder` and then in the folder itself.
+ */
+export function searchCandidates(searchPath: readonly string[], subfolder: string, name: string): string[] {
+  if (name === '') return [];
+  if (name.startsWith('/') || name.startsWith('~')) return [join(expandPath(name))];
+  const below = name.split('/')[0] === subfolder ? [] : [subfolder];
+  const candidates = searchPath.flatMap((folder) => {
+    const parent = dirname(folder);
+    // A task file below a role's tasks/ also sees the role's own subfolder.
+    const inRole = basename(parent) === 'tasks' && isRole(dirname(parent));
+    if (inRole)
+      return [
+        join(dirname(parent), subfolder, name),
+        join(parent, name),
+        join(folder, subfolder, name),
+        join(folder, name),
+      ];
+    return [...below, ''].map((part) => join(folder, part, name));
+  });
+  return [...new Set(candidates)];
+}
+
+function isRole(folder: string): boolean {
+  return ['tasks', 'meta'].some((part) =>
+    ['main.yml', 'main.yaml', 'main'].some((file) => statOf(join(folder, part, file))),
+  );
+}
