@@ -14,4 +14,8 @@ export const LIMITS = {
   groupDepth: 200,
   /** Items of one loop. */
   loopItems: 1_000_000,
+  /** Bytes kept of each output stream of one command. The rest is dropped, and a mark says so. */
+  commandOutputBytes: 64 * 1024 * 1024,
+  /** Commands running at once on one host as one user. Further ones wait. */
+  commandsPerHost: 256,
 } as const;

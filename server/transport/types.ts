@@ -2,13 +2,21 @@ import type { Readable, Writable } from 'node:stream';
 import type { Value } from '../values/model.ts';
 
 export interface RunOptions {
-  /** Bytes for standard input. A stream may be of any size. Without it the script reads nothing. */
+  /**
+   * Bytes for standard input. A stream may be of any size. Without it the script reads nothing.
+   * A lost connection looks like the end of a big input, so check its size or checksum before using it.
+   */
   stdin?: string | Buffer | Readable;
   /**
    * For commands that are not Playhead's own probes: they get private pipes and a process group, so that a daemon
    * or a `kill 0` cannot disturb the shell, and Cancel stops them with their children.
    */
   isolated?: boolean;
+  /**
+   * Shell words naming a program and its arguments. It is run isolated, in place of the script, unless the script
+   * exits first. The script prepares for it (`cd`, variables for the words). This spares the host one `sh`.
+   */
+  program?: string;
   /** Is given output while it arrives. */
   onOutput?(stream: 'stdout' | 'stderr', chunk: Buffer): void;
   /** Takes standard output of any size, in place of `RunResult.stdout`. It is not ended. */
@@ -19,6 +27,8 @@ export interface RunResult {
   rc: number;
   stdout: Buffer;
   stderr: Buffer;
+  /** The number of the signal that ended it, where the host's shell tells. `rc` is then 128 more. */
+  signal?: number;
 }
 
 /** A host as one task sees it: with that task's user, privilege and environment. It connects when first used. */
@@ -65,6 +75,8 @@ export interface HostRequest {
   variable(name: string): Value | undefined;
   keywords: ConnectionKeywords;
   environment: Readonly<Record<string, string>>;
+  /** Where commands of the local connection start: the playbook's folder. */
+  directory?: string;
   /** Aborting it stops what runs on the host, and rejects `run` with the signal's reason. */
   signal: AbortSignal;
   /** Asks people about a key that `known_hosts` lacks. Missing where nobody can be asked. */

@@ -1,0 +1,84 @@
+import { didYouMean, InputError } from '../values/errors.ts';
+import { splitWords } from '../values/shell-words.ts';
+import { type Link, Transcript } from './link.ts';
+import { printMark } from './marks.ts';
+import { sh } from './sh.ts';
+import { BecomeError } from './types.ts';
+
+export interface Become {
+  method: string;
+  user: string;
+  executable: string | undefined;
+  flags: string | undefined;
+  password: string | undefined;
+}
+
+interface Method {
+  /** The words that run `code` in `shell` as the other user. */
+  command(become: Become, shell: string, code: string, prompt: string): string[];
+  /** Whether what it has written so far ends with its request for the password. */
+  asks(text: string, prompt: string): boolean;
+}
+
+const METHODS: Readonly<Record<string, Method>> = {
+  sudo: {
+    command({ executable = 'sudo', flags = '-H -S -n', user }, shell, code, prompt) {
+      // Without -n sudo always asks, so a missing password is told from other refusals in any language.
+      const asking = splitWords(flags)
+        .map((flag) => (/^-[ABbEHiKknPSs]+$/.test(flag) ? flag.replace('n', '') : flag))
+        .filter((flag) => flag !== '-' && flag !== '--non-interactive');
+      return [...splitWords(executable), ...asking, '-S', '-p', prompt, '-u', user, shell, '-c', code];
+    },
+    asks: (text, prompt) => text.includes(prompt),
+  },
+  su: {
+    command({ executable = 'su', flags = '', user }, shell, code) {
+      return [...splitWords(executable), ...splitWords(flags), user, '-c', sh`exec ${shell} -c ${code}`];
+    },
+    // The prompt is translated, but it is always an unfinished line that ends with a colon.
+    asks: (text) => /(?:^|\n)(?!su:)[^\n]+[:：] ?$/.test(text),
+  },
+};
+
+export function checkBecomeMethod(name: string): string {
+  const method = name.replace(/^ansible\.(?:builtin|legacy)\./, '');
+  if (Object.hasOwn(METHODS, method)) return method;
+  throw new InputError(`the become method "${name}" is not supported`, {
+    help: didYouMean(method, Object.keys(METHODS)) ?? 'Use sudo or su.',
+  });
+}
+
+/**
+ * Replaces the shell on a link with one of another user. The password is sent only in answer to a prompt: where none
+ * is needed, the new shell would run it as a command.
+ */
+export function escalate(link: Link, become: Become, shell: string, seconds: number): Promise<void> {
+  const { method: name, user, password } = become;
+  const method = METHODS[name] as Method;
+  const prompt = `[playhead ${link.token}] password:`;
+  const code = `${printMark(link.token, 'became')}; ${sh`exec ${shell}`}`;
+  const said = new Transcript();
+  let answered = false;
+  return link.exchange<void>(
+    `${sh`exec ${method.command(become, shell, code, prompt)}`}\n`,
+    seconds,
+    () => new BecomeError(said.after(`Timeout (${seconds}s) waiting for privilege escalation prompt`)),
+    (resolve, reject) => ({
+      data(_stream, chunk) {
+        said.add(chunk);
+        if (!method.asks(said.text, prompt)) return;
+        if (!password) return reject(new BecomeError(`Missing ${name} password`));
+        if (answered) return reject(new BecomeError(`Incorrect ${name} password`));
+        answered = true;
+        said.text = '';
+        link.send(`${password}\n`);
+      },
+      mark: () => resolve(),
+      ended(cause) {
+        const wrong = answered && name === 'su' && !/not available|failed to execute/.test(said.text);
+        if (password) said.text = said.text.replaceAll(password, '********');
+        reject(new BecomeError(said.after(wrong ? 'Incorrect su password' : `${name} to ${user} failed`, cause)));
+      },
+    }),
+  );
+}

@@ -1,0 +1,28 @@
+import { INLINE_INPUT_BYTES } from './protocol.ts';
+import type { RunOptions } from './types.ts';
+
+/** Bytes that travel inside the request, or more than that, which follow it on the channel. */
+export type Input = Buffer | AsyncIterable<Buffer>;
+
+/** Reads just enough of standard input to know which kind it is. */
+export async function prepareInput(stdin: NonNullable<RunOptions['stdin']>): Promise<Input> {
+  if (typeof stdin === 'string' || Buffer.isBuffer(stdin)) {
+    const bytes = typeof stdin === 'string' ? Buffer.from(stdin) : stdin;
+    return bytes.length <= INLINE_INPUT_BYTES ? bytes : joined([bytes], []);
+  }
+  const rest: AsyncIterableIterator<Buffer | string> = stdin[Symbol.asyncIterator]();
+  const head: Buffer[] = [];
+  for (let size = 0; size <= INLINE_INPUT_BYTES; ) {
+    const next = await rest.next();
+    if (next.done) return Buffer.concat(head);
+    const chunk = Buffer.from(next.value);
+    head.push(chunk);
+    size += chunk.length;
+  }
+  return joined(head, rest);
+}
+
+async function* joined(head: Buffer[], rest: AsyncIterable<Buffer | string> | []): AsyncIterable<Buffer> {
+  yield* head;
+  for await (const chunk of rest) yield typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
+}

@@ -1,0 +1,92 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, type Warn } from '../values/errors.ts';
+import { prepareInput } from './input.ts';
+import type { ShellPool } from './pool.ts';
+import { jobCode } from './protocol.ts';
+import type { Shell } from './shell.ts';
+import { stopCommand } from './stop.ts';
+import type { Host, HostRequest, RunOptions, RunResult } from './types.ts';
+
+/** How long Cancel waits for a host to confirm that a command was stopped. */
+const STOP_MS = 15_000;
+
+/** Where a task's scripts run. */
+export interface Destination {
+  pool: ShellPool;
+  executable: string;
+  directory: string | undefined;
+  reset(): void;
+}
+
+export interface HostServices {
+  /** Reads the connection variables, which a task that never touches its host does not need. */
+  locate(request: HostRequest, connection: string): Destination;
+  warn: Warn;
+  /** Commands that are being stopped, which closing the connections must wait for. */
+  stopping: Set<Promise<void>>;
+}
+
+export class ShellHost implements Host {
+  readonly name: string;
+  private destination: Destination | undefined;
+
+  constructor(
+    private readonly request: HostRequest,
+    readonly connection: string,
+    private readonly services: HostServices,
+  ) {
+    this.name = request.name;
+  }
+
+  async run(script: string, options: RunOptions = {}): Promise<RunResult> {
+    const { signal, environment } = this.request;
+    signal.throwIfAborted();
+    const { pool, executable, directory } = this.locate();
+    const { isolated = false, program, stdin } = options;
+    const code = jobCode({ script, environment, directory, executable, isolated, program });
+    const input = stdin === undefined ? undefined : await prepareInput(stdin);
+    const shell = await pool.acquire(this.request);
+    try {
+      signal.throwIfAborted();
+      const reply = shell.send(code, input, options);
+      let stopped: Promise<void> | undefined;
+      const stop = (): Promise<void> | undefined => (stopped ??= reply.running ? this.stop(pool, shell) : undefined);
+      const abort = (): void => {
+        reply.fail(signal.reason);
+        void stop();
+      };
+      signal.addEventListener('abort', abort);
+      try {
+        return await reply.result;
+      } catch (error) {
+        await stop();
+        throw error;
+      } finally {
+        signal.removeEventListener('abort', abort);
+      }
+    } finally {
+      pool.release(shell);
+    }
+  }
+
+  async reset(): Promise<void> {
+    this.locate().reset();
+  }
+
+  private locate(): Destination {
+    return (this.destination ??= this.services.locate(this.request, this.connection));
+  }
+
+  private stop(pool: ShellPool, busy: Shell): Promise<void> {
+    const attempt = async (): Promise<void> => {
+      const second = await pool.start({ ...this.request, signal: AbortSignal.timeout(STOP_MS) });
+      await stopCommand(busy, second).finally(() => second.close());
+    };
+    const late = sleep(STOP_MS, undefined, { ref: false }).then(() => Promise.reject(new Error('no answer')));
+    const stopping = Promise.race([attempt(), late])
+      .catch((error) => this.services.warn(`A command on ${this.name} may still be running: ${messageOf(error)}`))
+      .finally(() => this.services.stopping.delete(stopping));
+    this.services.stopping.add(stopping);
+    return stopping;
+  }
+}

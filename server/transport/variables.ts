@@ -1,0 +1,84 @@
+import type { Settings } from '../config/settings.ts';
+import { InputError } from '../values/errors.ts';
+import { str } from '../values/repr.ts';
+import { type Become, checkBecomeMethod } from './become.ts';
+import type { HostRequest } from './types.ts';
+
+/** What the command line or the launch form gave. Keywords and variables win over it. */
+export interface ConnectionDefaults {
+  connection?: string;
+  user?: string;
+  timeout?: number;
+  privateKeyFile?: string;
+  sshCommonArgs?: string;
+  sshExtraArgs?: string;
+  become?: boolean;
+  becomeMethod?: string;
+  becomeUser?: string;
+  connectionPassword?: string;
+  becomePassword?: string;
+  /** The text of a private key. */
+  privateKey?: string;
+}
+
+export interface Configuration {
+  settings: Settings;
+  defaults: ConnectionDefaults;
+}
+
+/** The first of these variables that is set. Ansible lets the more specific name win, so that comes first. */
+export function textVariable(request: HostRequest, ...names: string[]): string | undefined {
+  for (const name of names) {
+    const value = request.variable(name);
+    if (value !== undefined && value !== null) return str(value);
+  }
+  return undefined;
+}
+
+export function numberVariable(request: HostRequest, ...names: string[]): number | undefined {
+  const text = textVariable(request, ...names);
+  if (text === undefined) return undefined;
+  if (/^\s*\d+(?:\.0)?\s*$/.test(text)) return Number(text);
+  throw new InputError(`${names.at(-1)} of ${request.name} must be a whole number, not "${text}"`);
+}
+
+export function flagVariable(request: HostRequest, ...names: string[]): boolean | undefined {
+  const text = textVariable(request, ...names);
+  if (text === undefined) return undefined;
+  if (/^(?:y|yes|on|1|true|t)$/i.test(text.trim())) return true;
+  if (/^(?:n|no|off|0|false|f)$/i.test(text.trim())) return false;
+  throw new InputError(`${names.at(-1)} of ${request.name} must be true or false, not "${text}"`);
+}
+
+export function connectionOf(request: HostRequest, { settings, defaults }: Configuration): string {
+  const name =
+    textVariable(request, 'ansible_connection') ??
+    request.keywords.connection ??
+    defaults.connection ??
+    settings.transport;
+  if (name === 'ssh' || name === 'local') return name;
+  const short = name.replace(/^ansible\.(?:builtin|legacy|netcommon)\./, '');
+  return ['smart', 'paramiko', 'paramiko_ssh', 'libssh'].includes(short) ? 'ssh' : short;
+}
+
+export function becomeOf(request: HostRequest, { settings, defaults }: Configuration): Become | undefined {
+  const { keywords } = request;
+  if (!(flagVariable(request, 'ansible_become') ?? keywords.become ?? (defaults.become || settings.become))) {
+    return undefined;
+  }
+  const method = checkBecomeMethod(
+    textVariable(request, 'ansible_become_method') ??
+      keywords.becomeMethod ??
+      defaults.becomeMethod ??
+      settings.becomeMethod,
+  );
+  const option = (name: string): string | undefined =>
+    textVariable(request, `ansible_${method}_${name}`, `ansible_become_${name}`);
+  return {
+    method,
+    user: (option('user') ?? keywords.becomeUser ?? defaults.becomeUser ?? settings.becomeUser) || 'root',
+    executable: (option('exe') ?? keywords.becomeExe ?? settings.becomeExe) || undefined,
+    flags: option('flags') ?? keywords.becomeFlags ?? settings.becomeFlags,
+    password: option('pass') ?? option('password') ?? defaults.becomePassword,
+  };
+}
