@@ -18,4 +18,20 @@ export const LIMITS = {
   commandOutputBytes: 64 * 1024 * 1024,
   /** Commands running at once on one host as one user. Further ones wait. */
   commandsPerHost: 256,
+  /** Lists and dicts inside one another, in JSON and in what a template gives. */
+  valueDepth: 500,
+  /** Characters of text that one template makes. */
+  templateOutput: 100_000_000,
+  /** Items of a list that a template makes by `range`, `*` or `+`. */
+  templateItems: 5_000_000,
+  /** Brackets, operators and statements inside one another in one template. */
+  templateNesting: 400,
+  /** Variables, macros, includes and recursive loops that call one another. */
+  templateRecursion: 250,
+  /** Seconds that one template may compute, apart from its lookups. */
+  templateSeconds: 60,
+  /** Bits of an integer that a template makes by `*` or `**`. */
+  integerBits: 1_000_000,
+  /** Width or precision of one field in `%` and `format`. */
+  formatWidth: 100_000,
 } as const;

@@ -34,6 +34,10 @@ export abstract class PyObject {
   }
   attribute?(name: string): Value | undefined;
   items?(): Value[];
+  /** Below, at or above zero; undefined where the two have no order. */
+  compare?(other: Value): number | undefined;
+  /** Arithmetic, such as `+`. `reflected` says that this is the right operand. Undefined where it is not defined. */
+  operate?(operator: string, other: Value, reflected: boolean): Value | undefined;
   call?(args: Value[], keywords: ReadonlyMap<string, Value>): Value;
 }
 

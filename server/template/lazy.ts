@@ -1,0 +1,164 @@
+import { Dict, Float, OMIT, Tuple, TemplateText, type Value, VaultText } from '../values/model.ts';
+import { Undefined } from '../values/undefined.ts';
+
+/**
+ * A dict that works out its members when they are read, such as `hostvars`. They are already rendered, or lazy as
+ * `Templar.variable` gives them. It is walked only where a result needs all of it.
+ */
+export abstract class LiveDict extends Dict {
+  abstract override get(key: Value): Value | undefined;
+  abstract override has(key: Value): boolean;
+  abstract override keys(): Value[];
+  override get size(): number {
+    return this.keys().length;
+  }
+}
+
+type Convert = (member: Value) => Value;
+
+/** A view of a dict that converts each member when it is first read. Changes go to a copy. */
+export class LazyDict extends LiveDict {
+  private converted: Dict | undefined;
+  private copied = false;
+
+  constructor(
+    private source: Dict,
+    private readonly convert: Convert,
+  ) {
+    super();
+  }
+
+  override get size(): number {
+    return this.source.size;
+  }
+  get(key: Value): Value | undefined {
+    const known = this.converted?.get(key);
+    if (known !== undefined) return known;
+    const member = this.source.get(key);
+    if (typeof member !== 'object' || member === null) return member;
+    const value = this.convert(member);
+    (this.converted ??= new Dict()).set(key, value);
+    return value;
+  }
+  has(key: Value): boolean {
+    return this.source.has(key);
+  }
+  keys(): Value[] {
+    return this.source.keys().map(plainKey);
+  }
+  override set(key: Value, value: Value): this {
+    this.ownSource().set(key, value);
+    (this.converted ??= new Dict()).set(key, value);
+    return this;
+  }
+  override delete(key: Value): boolean {
+    this.converted?.delete(key);
+    return this.ownSource().delete(key);
+  }
+  override copy(): Dict {
+    const copy = new LazyDict(this.source, this.convert);
+    copy.converted = this.converted?.copy();
+    this.copied = false;
+    return copy;
+  }
+
+  /** The members that have been read, and the others as they were set. */
+  settledEntries(): [Value, Value][] {
+    return this.keys().map((key) => [key, (this.converted?.has(key) ? this.converted : this.source).get(key) ?? null]);
+  }
+
+  private ownSource(): Dict {
+    if (!this.copied) this.source = this.source.copy();
+    this.copied = true;
+    return this.source;
+  }
+}
+
+/** The keys of a dict are never rendered. */
+export function plainKey(key: Value): Value {
+  return key instanceof TemplateText ? key.source : key;
+}
+
+class Unread {
+  constructor(readonly member: Value) {}
+}
+
+const SLOTS = Symbol('slots');
+type Slots = (Value | Unread)[];
+
+/** A copy of a list that converts each item when it is first read. `Array.isArray` holds for it. */
+export function lazyList(source: readonly Value[], convert: Convert): Value[] {
+  const slots: Slots = source.map((member) => (typeof member === 'object' && member ? new Unread(member) : member));
+  return new Proxy(slots, {
+    get(target, property): unknown {
+      if (property === SLOTS) return target;
+      const slot: unknown = Reflect.get(target, property);
+      if (!(slot instanceof Unread)) return slot;
+      const value = convert(slot.member);
+      Reflect.set(target, property, value);
+      return value;
+    },
+  }) as Value[];
+}
+
+function slotsOf(list: readonly Value[]): Slots | undefined {
+  return (list as { [SLOTS]?: Slots })[SLOTS];
+}
+
+export function isLazy(value: Value): boolean {
+  return Array.isArray(value) ? slotsOf(value) !== undefined : value instanceof LiveDict;
+}
+
+/** A copy for a template to change. It is made level by level, as far as the template reads. */
+export function privateCopy(value: Value): Value {
+  if (Array.isArray(value)) {
+    return slotsOf(value) || !value.some(Array.isArray) ? copyList(value) : lazyList(value, privateCopy);
+  }
+  if (value instanceof Tuple) return new Tuple(value.items.map(privateCopy));
+  return value instanceof Dict ? new LazyDict(value, privateCopy) : value;
+}
+
+function copyList(list: Value[]): Value[] {
+  const slots = slotsOf(list);
+  if (!slots) return list.map(privateCopy);
+  // Each stand-in names an index, so that copying a lazy list reads none of its items.
+  const standIns = slots.map((_, index) => new Float(index));
+  return lazyList(standIns, (standIn) => privateCopy(list[(standIn as Float).value] ?? null));
+}
+
+const inertness = new WeakMap<object, boolean>();
+const SMALL = 8;
+
+/** Whether rendering would leave a value as it is. The answer is kept, so the value must not be changed later. */
+export function isInert(value: Value): boolean {
+  if (typeof value !== 'object' || value === null) return true;
+  if (!Array.isArray(value) && !(value instanceof Dict)) {
+    const active = value instanceof TemplateText || value instanceof VaultText || value instanceof Undefined;
+    return !active && !(value instanceof Tuple) && value !== OMIT;
+  }
+  const known = inertness.get(value);
+  if (known !== undefined) return known;
+  if (isLazy(value)) return false;
+  const members = Array.isArray(value) ? value : [...value.keys(), ...value.values()];
+  const inert = members.every(isInert);
+  if (members.length > SMALL || members.some((member) => typeof member === 'object')) inertness.set(value, inert);
+  return inert;
+}
+
+export function isKnownInert(container: Dict | Value[]): boolean {
+  return inertness.get(container) === true;
+}
+
+/** What has been rendered so far of a lazy value, and the rest as it was set. It evaluates nothing. */
+export function settled(value: Value): Value {
+  if (value instanceof Undefined) return `<undefined: ${value.message}>`;
+  if (value instanceof Tuple) return value.items.map(settled);
+  if (Array.isArray(value)) {
+    if (isKnownInert(value)) return value;
+    return (slotsOf(value) ?? value).map((slot) => settled(slot instanceof Unread ? slot.member : slot));
+  }
+  if (!(value instanceof Dict) || isKnownInert(value)) return value;
+  if (value instanceof LiveDict && !(value instanceof LazyDict)) return `<${value.size} entries, read on demand>`;
+  const entries = value instanceof LazyDict ? value.settledEntries() : value.entries();
+  return new Dict(entries.map(([key, member]) => [key, settled(member)]));
+}
