@@ -1,0 +1,121 @@
+import type { AnswerRequest, OpenGate, WaitingGate } from '../../shared/api.ts';
+import type { GateAnswer } from '../../shared/commands.ts';
+import type { Gate } from '../../shared/events.ts';
+import { insertCommand } from './commands.ts';
+import { inStatements, type Queries } from './database.ts';
+import { Refusal } from './refusal.ts';
+import { lockRun } from './runs.ts';
+import type { Tables } from './schema.ts';
+import type { Store } from './store.ts';
+
+export type GateChange = { opened: Gate; at: number } | { closed: string };
+
+/** Stands for the whole run, in a gate without hosts. */
+const NO_HOST = '';
+
+function askedOf(gate: Gate): string[] {
+  return gate.hosts.length > 0 ? gate.hosts.map((host) => host.name) : [NO_HOST];
+}
+
+export async function applyGateChange(db: Queries, run: string, change: GateChange): Promise<void> {
+  if ('closed' in change) {
+    await db.updateTable('gates').set({ closed: 1 }).where('run', '=', run).where('id', '=', change.closed).execute();
+    return;
+  }
+  const gate = JSON.stringify(change.opened);
+  await db
+    .insertInto('gates')
+    .values({ run, id: change.opened.id, gate, opened_at: change.at, closed: 0 })
+    .onConflict((conflict) => conflict.columns(['run', 'id']).doUpdateSet({ gate, closed: 0 }))
+    .execute();
+}
+
+function readAnswers(db: Queries, run: string, gate: string): Promise<Tables['answers'][]> {
+  return db.selectFrom('answers').selectAll().where('run', '=', run).where('gate', '=', gate).orderBy('at').execute();
+}
+
+/** The gates that still wait for an answer, of one run or of all, oldest first. */
+export async function readOpenGates(db: Queries, run?: string): Promise<WaitingGate[]> {
+  let query = db
+    .selectFrom('gates')
+    .innerJoin('runs', 'runs.id', 'gates.run')
+    .select(['run', 'gate', 'opened_at', 'playbook'])
+    .where('closed', '=', 0);
+  if (run !== undefined) query = query.where('run', '=', run);
+  const open: WaitingGate[] = [];
+  for (const row of await query.orderBy('opened_at').orderBy('gates.id').execute()) {
+    const gate = JSON.parse(row.gate) as Gate;
+    const answered = new Set((await readAnswers(db, row.run, gate.id)).map((answer) => answer.host));
+    if (askedOf(gate).every((host) => answered.has(host))) continue;
+    const hosts = gate.hosts.filter((host) => !answered.has(host.name));
+    const prompts: OpenGate['prompts'] = Object.fromEntries(
+      hosts.flatMap(({ name, prompt }) => (prompt === undefined ? [] : [[name, prompt]])),
+    );
+    const names = hosts.map((host) => host.name);
+    open.push({ ...gate, hosts: names, prompts, openedAt: row.opened_at, run: row.run, playbook: row.playbook });
+  }
+  return open;
+}
+
+function checkAnswer(gate: Gate, { action, hosts, values }: AnswerRequest): void {
+  if (!gate.actions.includes(action) && gate.expires?.action !== action) {
+    throw new Refusal('invalid', `This gate takes ${gate.actions.join(', ')}, not ${action}.`);
+  }
+  const names = new Set(gate.hosts.map((host) => host.name));
+  const stranger = hosts?.find((host) => !names.has(host));
+  if (stranger !== undefined) throw new Refusal('invalid', `The host ${stranger} does not wait at this gate.`);
+  // An empty choice must not turn into an answer for everyone.
+  if (hosts?.length === 0 && names.size > 0) throw new Refusal('invalid', 'Name some hosts, or leave "hosts" out.');
+  const unasked = Object.keys(values ?? {}).find((name) => !gate.fields?.some((field) => field.name === name));
+  if (unasked !== undefined) throw new Refusal('invalid', `This gate does not ask for ${unasked}.`);
+}
+
+function hiddenParts(gate: Gate, { input, values }: AnswerRequest): string[] {
+  const typed = (gate.fields ?? []).map((field) => (field.hidden ? values?.[field.name] : undefined));
+  return [...typed, gate.input === 'hidden' ? input : undefined].filter((text) => typeof text === 'string');
+}
+
+/** Accepts an answer for those of its hosts that have none yet, and refuses it if that leaves none. */
+export function answerGate(
+  store: Store,
+  id: string,
+  gateId: string,
+  request: AnswerRequest,
+  by: string,
+): Promise<GateAnswer> {
+  return store.db.transaction().execute(async (transaction) => {
+    const run = await lockRun(transaction, id);
+    const row = await transaction
+      .selectFrom('gates')
+      .select(['gate', 'closed'])
+      .where('run', '=', id)
+      .where('id', '=', gateId)
+      .executeTakeFirst();
+    if (!row) throw new Refusal('missing', `Run ${id} has no gate ${gateId}.`);
+    const gate = JSON.parse(row.gate) as Gate;
+    checkAnswer(gate, request);
+
+    const named = Boolean(request.hosts?.length);
+    const wanted = new Set(named ? request.hosts : askedOf(gate));
+    const earlier = (await readAnswers(transaction, id, gateId)).filter((answer) => wanted.has(answer.host));
+    for (const answer of earlier) wanted.delete(answer.host);
+    const winner = earlier.at(-1);
+    if (winner && wanted.size === 0) {
+      throw new Refusal('conflict', `${winner.answered_by} has already answered: ${winner.action}.`, {
+        answered: { by: winner.answered_by, action: winner.action, at: winner.at },
+      });
+    }
+    if (row.closed) throw new Refusal('conflict', 'This gate is no longer open.');
+
+    const { action, input, values } = request;
+    const at = Date.now();
+    for (const hosts of inStatements([...wanted])) {
+      const rows = hosts.map((host) => ({ run: id, gate: gateId, host, action, answered_by: by, at }));
+      await transaction.insertInto('answers').values(rows).execute();
+    }
+    const hosts = gate.hosts.length > 0 ? [...wanted] : [];
+    const answer: GateAnswer = { type: 'answer', gate: gateId, action, hosts, named, input, values, by };
+    await insertCommand(store, transaction, run, answer, hiddenParts(gate, request));
+    return answer;
+  });
+}

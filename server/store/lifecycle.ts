@@ -1,0 +1,97 @@
+// What happens to a run from outside its runner: it is interrupted, queued again or cancelled.
+import type { EventData } from '../../shared/events.ts';
+import { insertCommand } from './commands.ts';
+import type { Queries } from './database.ts';
+import { insertLines } from './log.ts';
+import { Refusal } from './refusal.ts';
+import { ENDED, LIVE, lockRun } from './runs.ts';
+import type { RunRow } from './schema.ts';
+import { openIfPossible } from './seal.ts';
+import { readSources, shareSources } from './sources.ts';
+import type { Store } from './store.ts';
+
+export const NO_LEASE = { lease_holder: null, lease_expires: null, runner: null } as const;
+
+/** Ansible's exit code for a run that its user stopped. */
+const CANCELLED = 99;
+
+/** Deletes all that is sealed, and keeps of it what people may see. */
+export async function tidyEndedRun(store: Store, db: Queries, id: string): Promise<void> {
+  await db.deleteFrom('journal').where('run', '=', id).execute();
+  await db.deleteFrom('commands').where('run', '=', id).execute();
+  await db.updateTable('gates').set({ closed: 1 }).where('closed', '=', 0).where('run', '=', id).execute();
+  await shareSources(db, id, await readSources(store, db, id));
+  const row = await db.selectFrom('launches').selectAll().where('run', '=', id).executeTakeFirstOrThrow();
+  const settings = row.settings ?? JSON.stringify(openIfPossible(store, id, row.sealed_settings) ?? {});
+  await db
+    .updateTable('launches')
+    .set({ settings, sealed_settings: null, sealed_launch: null })
+    .where('run', '=', id)
+    .execute();
+}
+
+/** Appends to a locked run, and takes its lease away: no runner that was there can write again. */
+async function append(db: Queries, run: RunRow, events: EventData[], columns: Partial<RunRow>): Promise<void> {
+  const at = Date.now();
+  const firstSeq = run.last_seq + 1;
+  const lines = events.map((event, index) => JSON.stringify({ seq: firstSeq + index, at, ...event }));
+  await insertLines(db, run.id, { firstSeq, events: lines, bodies: lines.map(() => '') });
+  await db
+    .updateTable('runs')
+    .set({ ...NO_LEASE, ...columns, last_seq: run.last_seq + events.length })
+    .where('id', '=', run.id)
+    .execute();
+}
+
+async function endCancelled(store: Store, db: Queries, run: RunRow, by: string, events: EventData[]): Promise<void> {
+  const gates = await db.selectFrom('gates').select('id').where('closed', '=', 0).where('run', '=', run.id).execute();
+  const ending: EventData[] = [
+    ...events,
+    { type: 'run.cancelling', by },
+    ...gates.map((gate) => ({ type: 'gate.closed' as const, gate: gate.id })),
+    { type: 'run.finished', status: 'cancelled', exitCode: CANCELLED },
+  ];
+  await append(db, run, ending, { status: 'cancelled', finished_at: Date.now(), exit_code: CANCELLED });
+  await tidyEndedRun(store, db, run.id);
+}
+
+/**
+ * Takes a run from its runner, or out of the queue, provided that `still` holds once the run is locked.
+ * A run that someone has cancelled ends as cancelled.
+ */
+export function interruptRun(store: Store, id: string, reason: string, still: (run: RunRow) => boolean): Promise<void> {
+  return store.db.transaction().execute(async (transaction) => {
+    const run = await lockRun(transaction, id);
+    if (ENDED.includes(run.status) || run.status === 'interrupted' || !still(run)) return;
+    const events: EventData[] = [{ type: 'run.interrupted', reason }];
+    if (run.cancelled_by === null) await append(transaction, run, events, { status: 'interrupted' });
+    else await endCancelled(store, transaction, run, run.cancelled_by, events);
+  });
+}
+
+export function checkInterrupted({ id, status }: RunRow): void {
+  if (status !== 'interrupted')
+    throw new Refusal('conflict', `Only an interrupted run resumes, and ${id} is ${status}.`);
+}
+
+export async function requeueRun(transaction: Queries, id: string, by: string): Promise<void> {
+  const run = await lockRun(transaction, id);
+  checkInterrupted(run);
+  await append(transaction, run, [{ type: 'run.resumed', by }], { status: 'queued' });
+}
+
+/** Tells a live run to stop, and ends one that has no runner. */
+export function requestCancel(store: Store, id: string, by: string): Promise<void> {
+  return store.db.transaction().execute(async (transaction) => {
+    const run = await lockRun(transaction, id);
+    if (ENDED.includes(run.status)) throw new Refusal('conflict', `Run ${id} has already ended: it is ${run.status}.`);
+    if (!LIVE.includes(run.status)) return endCancelled(store, transaction, run, by, []);
+    if (run.cancelled_by !== null) return;
+    await transaction
+      .updateTable('runs')
+      .set({ cancelled_by: by, cancelled_at: Date.now() })
+      .where('id', '=', id)
+      .execute();
+    await insertCommand(store, transaction, run, { type: 'cancel', by });
+  });
+}

@@ -1,0 +1,123 @@
+import type { CreateTableBuilder, Kysely } from 'kysely';
+import { InputError } from '../values/errors.ts';
+import type { Tables } from './schema.ts';
+
+type Binary = 'blob' | 'bytea';
+type Migration = (db: Kysely<Tables>, binary: Binary) => Promise<void>;
+type ColumnType = 'text' | 'integer' | 'bigint' | Binary;
+
+/** A column whose name ends in `?` may be null. */
+export async function createTable(
+  db: Kysely<Tables>,
+  name: string,
+  key: string[],
+  columns: Record<string, ColumnType>,
+): Promise<void> {
+  let table: CreateTableBuilder<string, string> = db.schema.createTable(name);
+  for (const [column, type] of Object.entries(columns)) {
+    table = table.addColumn(column.replace('?', ''), type, (built) => (column.endsWith('?') ? built : built.notNull()));
+  }
+  await table.addPrimaryKeyConstraint(`${name}_key`, key).execute();
+}
+
+export async function createIndex(db: Kysely<Tables>, table: string, columns: string[]): Promise<void> {
+  await db.schema.createIndex(`${table}_by_${columns[0]}`).on(table).columns(columns).execute();
+}
+
+async function createRunTables(db: Kysely<Tables>, binary: Binary): Promise<void> {
+  await createTable(db, 'runs', ['id'], {
+    id: 'text',
+    status: 'text',
+    playbook: 'text',
+    inventory: 'text',
+    check_mode: 'integer',
+    launched_by: 'text',
+    origin: 'text',
+    created_at: 'bigint',
+    updated_at: 'bigint',
+    'started_at?': 'bigint',
+    'finished_at?': 'bigint',
+    'exit_code?': 'integer',
+    host_count: 'integer',
+    counts: 'text',
+    last_seq: 'integer',
+    last_command: 'integer',
+    'lease_holder?': 'text',
+    'lease_expires?': 'bigint',
+    'heard_at?': 'bigint',
+    'runner?': 'text',
+    'cancelled_by?': 'text',
+    'cancelled_at?': 'bigint',
+  });
+  await createTable(db, 'launches', ['run'], {
+    run: 'text',
+    directory: 'text',
+    needs: 'text',
+    'relaunch_of?': 'text',
+    'settings?': 'text',
+    'sealed_settings?': binary,
+    'sealed_launch?': binary,
+  });
+  await createTable(db, 'batches', ['run', 'last_seq'], {
+    run: 'text',
+    first_seq: 'integer',
+    last_seq: 'integer',
+    events: 'text',
+    bodies: 'text',
+  });
+  await createTable(db, 'journal', ['run', 'part'], { run: 'text', part: 'integer', sealed: binary });
+  await createTable(db, 'run_hosts', ['run', 'host'], { run: 'text', host: 'text', counts: 'text' });
+  await createTable(db, 'gates', ['run', 'id'], {
+    run: 'text',
+    id: 'text',
+    gate: 'text',
+    opened_at: 'bigint',
+    closed: 'integer',
+  });
+  await createTable(db, 'answers', ['run', 'gate', 'host'], {
+    run: 'text',
+    gate: 'text',
+    host: 'text',
+    action: 'text',
+    answered_by: 'text',
+    at: 'bigint',
+  });
+  await createTable(db, 'commands', ['run', 'seq'], { run: 'text', seq: 'integer', sealed: binary });
+  await createTable(db, 'run_sources', ['run', 'path'], {
+    run: 'text',
+    path: 'text',
+    digest: 'text',
+    'sealed?': binary,
+  });
+  await createTable(db, 'source_texts', ['digest'], { digest: 'text', text: 'text' });
+  await createTable(db, 'snapshots', ['run'], { run: 'text', seq: 'integer', version: 'text', data: binary });
+  await createIndex(db, 'runs', ['status', 'id']);
+  await createIndex(db, 'runs', ['launched_by', 'id']);
+  await createIndex(db, 'runs', ['updated_at']);
+  await createIndex(db, 'run_hosts', ['host', 'run']);
+  await createIndex(db, 'run_sources', ['digest']);
+  await createIndex(db, 'gates', ['closed', 'run']);
+}
+
+/** The format's version is the length of this list. A released entry never changes: add one. */
+const MIGRATIONS: readonly Migration[] = [createRunTables];
+
+async function formatVersion(db: Kysely<Tables>): Promise<number> {
+  const version = (await db.selectFrom('store_format').select('version').executeTakeFirst())?.version ?? 0;
+  if (version <= MIGRATIONS.length) return version;
+  throw new InputError(
+    `The stored data has format ${version}, from a newer Playhead; this one reads up to format ${MIGRATIONS.length}.`,
+    { help: 'Upgrade Playhead, or name another data folder in PLAYHEAD_DATA.' },
+  );
+}
+
+/** Brings the store to the current format. Its transactions must exclude one another, as SQLite's do. */
+export async function migrate(db: Kysely<Tables>, binary: Binary): Promise<void> {
+  await db.schema.createTable('store_format').ifNotExists().addColumn('version', 'integer').execute();
+  if ((await formatVersion(db)) === MIGRATIONS.length) return;
+  await db.transaction().execute(async (transaction) => {
+    for (const migration of MIGRATIONS.slice(await formatVersion(transaction))) await migration(transaction, binary);
+    await transaction.deleteFrom('store_format').execute();
+    await transaction.insertInto('store_format').values({ version: MIGRATIONS.length }).execute();
+  });
+}

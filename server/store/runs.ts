@@ -1,0 +1,142 @@
+import { randomInt } from 'node:crypto';
+import type { RunCounts, RunSummary, SecretName } from '../../shared/api.ts';
+import type { RunStatus } from '../../shared/events.ts';
+import type { Json } from '../../shared/json.ts';
+import type { Queries } from './database.ts';
+import { noSuchRun, Refusal } from './refusal.ts';
+import type { RunRow } from './schema.ts';
+import { openIfPossible } from './seal.ts';
+import type { Store } from './store.ts';
+
+export const LIVE: readonly RunStatus[] = ['running', 'waiting'];
+export const ENDED: readonly RunStatus[] = ['succeeded', 'failed', 'cancelled'];
+
+export function noCounts(): RunCounts {
+  return { ok: 0, changed: 0, skipped: 0, failed: 0, unreachable: 0, ignored: 0, rescued: 0 };
+}
+
+/** The start of the ids of runs launched at this time. */
+export function idPrefix(time: number): string {
+  return Math.min(Math.floor(time), 36 ** 8 - 1)
+    .toString(36)
+    .padStart(8, '0');
+}
+
+export function newRunId(time: number): string {
+  return idPrefix(time) + randomInt(36 ** 5, 36 ** 6).toString(36);
+}
+
+/** A launch as people may see it. */
+export interface ShownLaunch {
+  directory: string;
+  /** Masked. */
+  settings: Record<string, Json>;
+  needs: SecretName[];
+  relaunchOf?: string;
+}
+
+export interface NewRun extends ShownLaunch, Pick<RunSummary, 'playbook' | 'inventory' | 'check' | 'by' | 'origin'> {
+  /** What the runner needs, which is kept sealed until the run ends. */
+  sealed?: unknown;
+}
+
+/** Adds a run, which is queued unless `columns` say otherwise. */
+export async function insertRun(
+  store: Store,
+  db: Queries,
+  id: string,
+  run: NewRun,
+  columns: Partial<RunRow> = {},
+): Promise<void> {
+  const now = Date.now();
+  await db
+    .insertInto('runs')
+    .values({
+      id,
+      status: 'queued',
+      playbook: run.playbook,
+      inventory: JSON.stringify(run.inventory),
+      check_mode: Number(run.check),
+      launched_by: run.by,
+      origin: run.origin,
+      created_at: now,
+      updated_at: now,
+      host_count: 0,
+      counts: JSON.stringify(noCounts()),
+      last_seq: 0,
+      last_command: 0,
+      ...columns,
+    })
+    .execute();
+  await db
+    .insertInto('launches')
+    .values({
+      run: id,
+      directory: run.directory,
+      needs: JSON.stringify(run.needs),
+      relaunch_of: run.relaunchOf,
+      ...(run.sealed === undefined
+        ? { settings: JSON.stringify(run.settings) }
+        : { sealed_settings: store.seal(id, run.settings), sealed_launch: store.seal(id, run.sealed) }),
+    })
+    .execute();
+}
+
+export async function findRun(db: Queries, id: string): Promise<RunRow> {
+  const row = await db.selectFrom('runs').selectAll().where('id', '=', id).executeTakeFirst();
+  if (!row) throw noSuchRun(id);
+  return row;
+}
+
+/** Reads a run, and keeps others from changing it until the transaction ends. */
+export async function lockRun(transaction: Queries, id: string): Promise<RunRow> {
+  const row = await transaction
+    .updateTable('runs')
+    .set({ updated_at: Date.now() })
+    .where('id', '=', id)
+    .returningAll()
+    .executeTakeFirst();
+  if (!row) throw noSuchRun(id);
+  return row;
+}
+
+export function runsWithStatus(db: Queries, statuses: readonly RunStatus[]): Promise<RunRow[]> {
+  return db.selectFrom('runs').selectAll().where('status', 'in', statuses).orderBy('id').execute();
+}
+
+export async function readShownLaunch(store: Store, id: string): Promise<ShownLaunch> {
+  const row = await store.db.selectFrom('launches').selectAll().where('run', '=', id).executeTakeFirst();
+  if (!row) throw noSuchRun(id);
+  return {
+    directory: row.directory,
+    settings: row.settings ? JSON.parse(row.settings) : (openIfPossible(store, id, row.sealed_settings) ?? {}),
+    needs: JSON.parse(row.needs),
+    relaunchOf: row.relaunch_of ?? undefined,
+  };
+}
+
+export async function readSealedLaunch<Sealed>(store: Store, id: string): Promise<Sealed> {
+  const row = await store.db.selectFrom('launches').select('sealed_launch').where('run', '=', id).executeTakeFirst();
+  if (!row?.sealed_launch) throw new Refusal('conflict', `Run ${id} has ended or was imported, and cannot go on.`);
+  return store.open(id, row.sealed_launch);
+}
+
+export function summarise(row: RunRow): RunSummary {
+  return {
+    id: row.id,
+    status: row.status,
+    playbook: row.playbook,
+    inventory: JSON.parse(row.inventory),
+    check: row.check_mode === 1,
+    by: row.launched_by,
+    origin: row.origin,
+    createdAt: row.created_at,
+    startedAt: row.started_at ?? undefined,
+    finishedAt: row.finished_at ?? undefined,
+    duration: row.finished_at === null || row.started_at === null ? undefined : row.finished_at - row.started_at,
+    exitCode: row.exit_code ?? undefined,
+    hosts: row.host_count,
+    counts: JSON.parse(row.counts),
+    lastSeq: row.last_seq,
+  };
+}

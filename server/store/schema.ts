@@ -1,0 +1,61 @@
+import type { RunSummary } from '../../shared/api.ts';
+import type { GateAction, RunStatus } from '../../shared/events.ts';
+
+/** JSON and booleans are kept as text and numbers, which every database reads alike. */
+export interface Tables {
+  store_format: { version: number };
+  runs: RunRow;
+  /** Apart from `runs`, whose rows are rewritten by every commit. What is sealed goes when the run ends. */
+  launches: {
+    run: string;
+    directory: string;
+    needs: string;
+    relaunch_of: string | null;
+    /** Masked. It stays sealed while the run may still learn of a secret in it. */
+    settings: string | null;
+    sealed_settings: Buffer | null;
+    /** Unmasked, for the runner. */
+    sealed_launch: Buffer | null;
+  };
+  /** Consecutive events, one a line, and their bodies on the same lines. */
+  batches: { run: string; first_seq: number; last_seq: number; events: string; bodies: string };
+  journal: { run: string; part: number; sealed: Buffer };
+  run_hosts: { run: string; host: string; counts: string };
+  gates: { run: string; id: string; gate: string; opened_at: number; closed: number };
+  /** The host is empty for a gate without hosts. */
+  answers: { run: string; gate: string; host: string; action: GateAction; answered_by: string; at: number };
+  commands: { run: string; seq: number; sealed: Buffer };
+  /** A file that a run has read. Like the settings, it is sealed until the run ends. */
+  run_sources: { run: string; path: string; digest: string; sealed: Buffer | null };
+  source_texts: { digest: string; text: string };
+  snapshots: { run: string; seq: number; version: string; data: Buffer };
+}
+
+export interface RunRow {
+  /** Sorts by the time of launch. */
+  id: string;
+  status: RunStatus;
+  playbook: string;
+  inventory: string;
+  check_mode: number;
+  launched_by: string;
+  origin: RunSummary['origin'];
+  created_at: number;
+  updated_at: number;
+  started_at: number | null;
+  finished_at: number | null;
+  exit_code: number | null;
+  host_count: number;
+  counts: string;
+  last_seq: number;
+  last_command: number;
+  /** The token of the one runner that may append. */
+  lease_holder: string | null;
+  lease_expires: number | null;
+  /** When the runner itself last wrote. */
+  heard_at: number | null;
+  /** Which process on which machine holds the lease. */
+  runner: string | null;
+  cancelled_by: string | null;
+  cancelled_at: number | null;
+}

@@ -1,0 +1,52 @@
+import { type Expression, type SqlBool, sql } from 'kysely';
+import type { HostRun, RunPage, RunQuery, RunSummary } from '../../shared/api.ts';
+import type { RunStatus } from '../../shared/events.ts';
+import type { Queries } from './database.ts';
+import { idPrefix, summarise } from './runs.ts';
+
+const PAGE = 50;
+
+function contains(text: Expression<string>, part: string): Expression<SqlBool> {
+  return sql<SqlBool>`lower(${text}) like lower(${`%${part.replace(/[!%_]/g, '!$&')}%`}) escape '!'`;
+}
+
+export async function listRuns(db: Queries, filter: RunQuery): Promise<RunPage> {
+  const { playbook, status, host, by, search, since, until, cursor, limit = PAGE } = filter;
+  let query = db.selectFrom('runs').selectAll();
+  if (playbook) query = query.where(contains(sql.ref('playbook'), playbook));
+  if (search)
+    query = query.where(contains(sql`playbook || ' ' || inventory || ' ' || launched_by || ' ' || id`, search));
+  if (status) query = query.where('status', 'in', status.split(',') as RunStatus[]);
+  if (by) query = query.where('launched_by', '=', by);
+  if (host) query = query.where('id', 'in', db.selectFrom('run_hosts').select('run').where('host', '=', host));
+  if (since !== undefined) query = query.where('id', '>=', idPrefix(since));
+  if (until !== undefined) query = query.where('id', '<', idPrefix(until + 1));
+  if (cursor) query = query.where('id', '<', cursor);
+  const rows = await query
+    .orderBy('id', 'desc')
+    .limit(limit + 1)
+    .execute();
+  return { runs: rows.slice(0, limit).map(summarise), next: rows.length > limit ? rows[limit - 1]?.id : undefined };
+}
+
+export async function hostHistory(
+  db: Queries,
+  host: string,
+  page: Pick<RunQuery, 'cursor' | 'limit'>,
+): Promise<{ runs: HostRun[]; next?: string }> {
+  const { runs, next } = await listRuns(db, { ...page, host });
+  if (runs.length === 0) return { runs: [] };
+  const ids = runs.map((run) => run.id);
+  const rows = await db.selectFrom('run_hosts').selectAll().where('host', '=', host).where('run', 'in', ids).execute();
+  const counts = new Map(rows.map((row) => [row.run, row.counts]));
+  return { runs: runs.map((run) => ({ run, counts: JSON.parse(counts.get(run.id) ?? '{}') })), next };
+}
+
+export async function hostsOfRun(db: Queries, run: string): Promise<string[]> {
+  const rows = await db.selectFrom('run_hosts').select('host').where('run', '=', run).execute();
+  return rows.map((row) => row.host);
+}
+
+export async function runsChangedSince(db: Queries, time: number): Promise<RunSummary[]> {
+  return (await db.selectFrom('runs').selectAll().where('updated_at', '>=', time).execute()).map(summarise);
+}
