@@ -12,6 +12,10 @@ export const LIMITS = {
   inventoryHosts: 200_000,
   /** Inventory groups inside one another. */
   groupDepth: 200,
+  /** Static imports and role dependencies inside one another. */
+  importDepth: 100,
+  /** Tasks of one play once its imports and roles are expanded. */
+  playTasks: 500_000,
   /** Items of one loop. */
   loopItems: 1_000_000,
   /** Bytes kept of each output stream of one command. The rest is dropped, and a mark says so. */

@@ -1,0 +1,136 @@
+import { dirname, join } from 'node:path';
+import type { Position } from '../../shared/position.ts';
+import { didYouMean, InputError } from '../values/errors.ts';
+import type { Dict, Value } from '../values/model.ts';
+import { str } from '../values/repr.ts';
+import { type Call, withoutArguments } from './action.ts';
+import { Entry, isText, malformed } from './entry.ts';
+import { APPLY_KEYWORDS, INCLUDE_KEYWORDS, TASK_ONLY } from './keywords.ts';
+import { firstFile, nearestIn } from './paths.ts';
+import { isLoopKeyword } from './repetition.ts';
+import type { RolePart } from './role-files.ts';
+import type { RoleRequest } from './roles.ts';
+import type { Site } from './site.ts';
+import { readTask } from './task.ts';
+import type { Task } from './types.ts';
+
+const ROLE_PARTS: readonly RolePart[] = ['tasks', 'handlers', 'vars', 'defaults'];
+const ROLE_OPTIONS = [
+  'name',
+  'role',
+  'public',
+  'allow_duplicates',
+  'rolespec_validate',
+  ...ROLE_PARTS.map((part) => `${part}_from`),
+];
+const FILE_OPTIONS = ['file', '_raw_params'];
+
+/** Checks the arguments of any of the four imports and includes, as far as they are known. */
+export function checkOptions(action: string, args: Entry, complete: boolean): void {
+  const [options, required] = action.endsWith('_role')
+    ? [ROLE_OPTIONS, ['name', 'role']]
+    : [FILE_OPTIONS, FILE_OPTIONS];
+  for (const key of args.fields.keys().map(str)) {
+    if (options.includes(key) || (key === 'apply' && action.startsWith('include_'))) continue;
+    if (key === '_raw_params')
+      throw malformed(`"${action}" takes no free text.`, args.at(key), 'Write "name: ROLE" under it.');
+    const help =
+      didYouMean(key, options) ??
+      (key === 'apply' ? 'Put the keywords on the import itself.' : 'Variables go under "vars".');
+    throw malformed(`"${key}" is not an option of "${action}".`, args.keyAt(key), help);
+  }
+  if (complete && !required.some((key) => args.get(key))) {
+    throw malformed(
+      `"${action}" needs ${action.endsWith('_role') ? 'the "name" of a role' : 'a file'}.`,
+      args.position,
+    );
+  }
+}
+
+/** An import is not a task at run time, so what only a task can have is refused, or reported where Ansible lets it pass. */
+export function checkImport(entry: Entry, action: string, { session }: Site): void {
+  const loop = entry.fields.keys().find(isLoopKeyword);
+  if (loop) {
+    throw malformed(
+      `"${action}" cannot loop.`,
+      entry.keyAt(loop),
+      `Write "${action.replace('import', 'include')}", or put the loop on a block around it.`,
+    );
+  }
+  for (const key of [...TASK_ONLY, 'listen']) {
+    if (entry.has(key)) session.warn(`"${key}" has no effect on "${action}".`, entry.keyAt(key));
+  }
+}
+
+/** Reads a dynamic include, and notes what its tasks will inherit. `apply` stays out of the arguments, unrendered. */
+export function readInclude(entry: Entry, call: Call, action: string, site: Site): Task {
+  for (const key of entry.fields.keys().map(str)) {
+    if (key === call.key || INCLUDE_KEYWORDS.has(key) || isLoopKeyword(key)) continue;
+    const help = APPLY_KEYWORDS.has(key)
+      ? 'To pass it to the included tasks, put it under "apply".'
+      : 'Put the include in a block that has it.';
+    throw malformed(
+      `"${key}" is not a keyword of "${action}".`,
+      entry.keyAt(key),
+      TASK_ONLY.includes(key) && !/until|retries|delay/.test(key) ? undefined : help,
+    );
+  }
+  const args = new Entry(call.args, entry.at(call.key));
+  checkOptions(action, args, call.argTemplates.length === 0);
+  const apply = args.mapping('apply');
+  const task = readTask(entry, { ...call, args: withoutArguments(call.args, ['apply'], args.position) }, site);
+  site.session.includes.set(task, { site, entry, apply });
+  return task;
+}
+
+/** The role that rendered arguments ask for. */
+export function roleRequest(
+  args: Entry,
+  task: Entry,
+  via: 'import' | 'include',
+  collections: readonly string[],
+): RoleRequest {
+  const from: Partial<Record<RolePart, string>> = {};
+  for (const part of ROLE_PARTS) {
+    const name = args.get(`${part}_from`);
+    if (name !== undefined && !isText(name)) throw args.wrongKind(`${part}_from`, 'text');
+    if (name !== undefined) from[part] = str(name);
+  }
+  return {
+    name: str(args.get('name') ?? args.get('role') ?? ''),
+    position: args.position,
+    collections,
+    via,
+    vars: task.get('vars'),
+    from,
+    allowDuplicates: args.flag('allow_duplicates') ?? true,
+    validate: args.flag('rolespec_validate'),
+  };
+}
+
+export function fileArgument(args: Dict): Value {
+  return args.get('file') ?? args.get('_raw_params') ?? null;
+}
+
+/** Looks beside the including files, then in the role, then beside the playbook. */
+export function findTaskFile(
+  name: string,
+  position: Position,
+  { includeFolders, context, inHandlers, play }: Site,
+): string {
+  const role = context.role?.path;
+  const inRole = role ? [join(role, inHandlers ? 'handlers' : 'tasks'), join(role, 'tasks'), role] : [];
+  const folders = [
+    ...includeFolders,
+    ...inRole,
+    ...(role ? [join(play.directory, 'tasks')] : []),
+    play.directory,
+    dirname(position.file),
+  ];
+  const file = firstFile(folders, name);
+  if (file) return file;
+  throw new InputError(`The task file "${name}" was not found in ${[...new Set(folders)].join(', ')}.`, {
+    position,
+    help: nearestIn(folders, name),
+  });
+}

@@ -1,0 +1,54 @@
+import { dirname } from 'node:path';
+import type { Dict } from '../values/model.ts';
+import { repr, str } from '../values/repr.ts';
+import { inherit, readVars } from './context.ts';
+import { Entry } from './entry.ts';
+import { checkOptions, fileArgument, findTaskFile, roleRequest } from './includes.ts';
+import { APPLY_KEYWORDS } from './keywords.ts';
+import { readTaskFile, useRole } from './nodes.ts';
+import { readPlaybook } from './playbook.ts';
+import { openRole } from './roles.ts';
+import type { Gathered, LoaderOptions, Session, Site } from './site.ts';
+import type { Included, Loader, Task } from './types.ts';
+
+export function createLoader(options: LoaderOptions): Loader {
+  const session: Session = { ...options, folders: [], includes: new WeakMap() };
+  const loaded = new WeakMap<Task, Map<string, Included>>();
+  return {
+    playbook: (path) => readPlaybook(path, options.directory ?? dirname(path), session),
+    include(_play, task, args) {
+      const known = loaded.get(task) ?? new Map<string, Included>();
+      const key = repr(args);
+      const included = known.get(key) ?? readIncluded(task, args, session);
+      loaded.set(task, known.set(key, included));
+      return included;
+    },
+  };
+}
+
+/** Included tasks inherit from what encloses the include and from `apply`. Of the include itself they get only `vars`. */
+function readIncluded(task: Task, rendered: Dict, session: Session): Included {
+  const include = session.includes.get(task);
+  if (!include || task.action === undefined) throw new Error(`${str(task.spelling)} is not an include of this loader`);
+  const { site: outer, entry, apply } = include;
+  const args = new Entry(rendered, task.position);
+  checkOptions(task.action, args, true);
+  apply?.allowOnly(APPLY_KEYWORDS, '"apply"');
+
+  const params = readVars(entry, 'include params');
+  const passed = {
+    ...outer.context,
+    vars: [...outer.context.vars, ...params],
+    includeParams: [...outer.context.includeParams, ...params],
+  };
+  const gathered: Gathered = { handlers: [], roles: [], size: 0 };
+  const context = apply ? inherit(passed, apply, 'apply vars', session) : passed;
+  const site: Site = { ...outer, context, gathered, imports: [] };
+  const brought = { handlers: gathered.handlers, publicRoles: gathered.roles };
+  if (task.action === 'include_role') {
+    const request = roleRequest(args, entry, 'include', task.context.collections);
+    return { name: request.name, nodes: useRole(openRole(request, site), args.flag('public') ?? false), ...brought };
+  }
+  const file = findTaskFile(str(fileArgument(rendered)), task.position, site);
+  return { name: file, nodes: readTaskFile(file, task.position, site), ...brought };
+}

@@ -1,0 +1,146 @@
+import { basename, dirname } from 'node:path';
+import type { Position } from '../../shared/position.ts';
+import { Dict, type Value } from '../values/model.ts';
+import { str } from '../values/repr.ts';
+import { type Call, readCall } from './action.ts';
+import { inFile, inherit, readCollections } from './context.ts';
+import { Entry, entriesOf, kindOf, malformed, startOf } from './entry.ts';
+import { checkImport, checkOptions, fileArgument, findTaskFile, readInclude, roleRequest } from './includes.ts';
+import { BLOCK_KEYWORDS, HANDLER_KEYWORDS, TASK_KEYWORDS } from './keywords.ts';
+import { isLoopKeyword, readRepetition } from './repetition.ts';
+import { type OpenRole, openRole } from './roles.ts';
+import { countTask, deeper, type Site } from './site.ts';
+import { renderStatic } from './static-names.ts';
+import { readTask } from './task.ts';
+import type { Block, Node, Task } from './types.ts';
+
+/** The tasks and blocks under a keyword, with static imports in place. */
+export function readSection(owner: Entry, key: string, site: Site): Node[] {
+  return readNodes(owner.list(key), owner.position, site);
+}
+
+function readNodes(list: Value[], position: Position, site: Site): Node[] {
+  return entriesOf(list, 'A task', position).map((entry) => readNode(entry, site));
+}
+
+function readNode(entry: Entry, site: Site): Node {
+  countTask(site, entry.position);
+  if (entry.has('block') || entry.has('rescue') || entry.has('always')) return readBlock(entry, site);
+  const collections = entry.has('collections') ? readCollections(entry) : site.context.collections;
+  const call = readCall(entry, site.inHandlers ? HANDLER_KEYWORDS : TASK_KEYWORDS, collections, site.session);
+  const { action } = call;
+  if (site.inHandlers && (action === 'include_role' || action === 'import_role')) {
+    throw malformed(
+      `"${action}" cannot be a handler.`,
+      entry.keyAt(call.key),
+      'Let the handler include a task file that has it.',
+    );
+  }
+  if (action === 'include_tasks' || action === 'include_role') return readInclude(entry, call, action, site);
+  if (action === 'import_tasks' || action === 'import_role') return readImport(entry, call, action, site);
+  return readTask(entry, call, site);
+}
+
+function readBlock(entry: Entry, outer: Site): Block {
+  for (const key of entry.fields.keys()) {
+    if (!BLOCK_KEYWORDS.has(str(key)) && !isLoopKeyword(key)) throw entry.unknown(key, BLOCK_KEYWORDS, 'a block');
+  }
+  const orphan = entry.list('block').length === 0 && ['rescue', 'always'].find((key) => entry.list(key).length > 0);
+  if (orphan) throw malformed(`"${orphan}" needs a "block" with tasks beside it.`, entry.keyAt(orphan));
+  const site = { ...outer, context: inherit(outer.context, entry, 'block vars', outer.session) };
+  return {
+    kind: 'block',
+    position: entry.position,
+    name: entry.text('name'),
+    block: readSection(entry, 'block', site),
+    rescue: readSection(entry, 'rescue', site),
+    always: readSection(entry, 'always', site),
+    context: site.context,
+    ...readRepetition(entry, site.session),
+  };
+}
+
+function readImport(entry: Entry, call: Call, action: string, outer: Site): Block {
+  checkImport(entry, action, outer);
+  const site = { ...outer, context: inherit(outer.context, entry, 'import vars', outer.session) };
+  const position = entry.at(call.key);
+  checkOptions(action, new Entry(call.args, position), call.argTemplates.length === 0);
+  const rendered = [...call.argTemplates, call.args].map((source) => renderStatic(source, site, position));
+  const args = new Entry(new Dict(rendered.flatMap((dict) => (dict instanceof Dict ? dict.entries() : []))), position);
+  checkOptions(action, args, true);
+  let block: Node[];
+  if (action === 'import_tasks') {
+    block = readTaskFile(findTaskFile(str(fileArgument(args.fields)), position, site), position, site);
+  } else {
+    const role = openRole(roleRequest(args, entry, 'import', site.context.collections), site);
+    block = useRole(role, args.flag('public') ?? !site.session.settings.privateRoleVars);
+  }
+  return {
+    kind: 'block',
+    position: entry.position,
+    name: entry.text('name'),
+    block,
+    rescue: [],
+    always: [],
+    context: site.context,
+  };
+}
+
+/** The tasks of an imported or included file. */
+export function readTaskFile(file: string, from: Position, site: Site): Node[] {
+  const includeFolders = [...new Set([dirname(file), ...site.includeFolders])];
+  return readFile(file, from, { ...site, includeFolders, imports: deeper(site.imports, file, from) });
+}
+
+function readFile(file: string | undefined, from: Position, site: Site): Node[] {
+  if (file === undefined) return [];
+  const content = site.session.files.readYaml(file, { from }) ?? [];
+  if (content instanceof Dict && content.size === 0) return [];
+  if (!Array.isArray(content)) {
+    throw malformed(
+      `${basename(file)} must hold a list of tasks, not ${kindOf(content)}.`,
+      startOf(file),
+      'Start each task with a dash.',
+    );
+  }
+  return readNodes(content, startOf(file), { ...site, context: inFile(site.context, file) });
+}
+
+/** The nodes of an imported or included role. Its handlers, and its variables if it is public, join the play. */
+export function useRole(role: OpenRole, isPublic: boolean): Node[] {
+  const { gathered } = role.site;
+  const nodes = roleNodes(role);
+  if (isPublic) gathered.roles.push(role.use);
+  gathered.handlers.push(...roleHandlers(role));
+  return nodes;
+}
+
+export function roleNodes({ use, site, position, dependencies, validation, tasksFile }: OpenRole): Node[] {
+  const before = dependencies.flatMap(roleNodes);
+  const tasks = readFile(tasksFile, position, site);
+  return [...before, { kind: 'role', role: use, tasks: validation ? [validation, ...tasks] : tasks }];
+}
+
+export function roleHandlers({ site, position, dependencies, handlersFile }: OpenRole): Task[] {
+  const before = dependencies.flatMap(roleHandlers);
+  return [...before, ...asHandlers(readFile(handlersFile, position, { ...site, inHandlers: true }), site)];
+}
+
+/** Each task of a block among handlers is a handler of its own. */
+export function asHandlers(nodes: readonly Node[], site: Site): Task[] {
+  return nodes.flatMap((node) => {
+    if (node.kind === 'task') return node;
+    if (node.kind === 'role') return asHandlers(node.tasks, site);
+    if (node.loop || node.retry) {
+      throw malformed(
+        'A block among handlers cannot repeat.',
+        node.position,
+        'Let a handler include a task file that has the block.',
+      );
+    }
+    if (node.rescue.length > 0 || node.always.length > 0) {
+      site.session.warn('"rescue" and "always" have no effect among handlers.', node.position);
+    }
+    return asHandlers(node.block, site);
+  });
+}

@@ -1,0 +1,71 @@
+import { LIMITS } from '../../shared/limits.ts';
+import type { Position } from '../../shared/position.ts';
+import type { Settings } from '../config/settings.ts';
+import type { ProjectFiles } from '../project/files.ts';
+import type { PluginTable, Templar } from '../template/types.ts';
+import { InputError, type Warn } from '../values/errors.ts';
+import type { VarLayer } from '../values/origin.ts';
+import type { Entry } from './entry.ts';
+import type { ActionCatalogue, Context, Play, RoleUse, Task } from './types.ts';
+
+export interface LoaderOptions {
+  readonly files: ProjectFiles;
+  readonly templar: Templar;
+  readonly settings: Settings;
+  readonly catalogue: ActionCatalogue;
+  readonly warn: Warn;
+  /** Lowest first. */
+  readonly extraVars: readonly VarLayer[];
+  /** The working folder, from which a role may be given as a path. */
+  readonly directory?: string;
+  /** With it, a `with_*` keyword that names no lookup is refused on loading, as in Ansible. */
+  readonly lookups?: PluginTable<unknown>;
+}
+
+/** What one loader keeps across plays. */
+export interface Session extends LoaderOptions {
+  /** Playbook and role folders met so far. As in Ansible, their `library/` counts from then on. */
+  readonly folders: string[];
+  /** For each dynamic include: where it stands, without its own keywords, and its `apply`. */
+  readonly includes: WeakMap<Task, { site: Site; entry: Entry; apply: Entry | undefined }>;
+}
+
+/** What static imports add to their play, or to the dynamic include that they are in. */
+export interface Gathered {
+  readonly handlers: Task[];
+  readonly roles: RoleUse[];
+  /** The number of tasks and roles so far. */
+  size: number;
+}
+
+/** The place in a play at which tasks are being read. */
+export interface Site {
+  readonly session: Session;
+  readonly play: Pick<Play, 'directory' | 'vars' | 'varsFiles'> & { readonly roles: readonly RoleUse[] };
+  readonly gathered: Gathered;
+  readonly context: Context;
+  readonly inHandlers: boolean;
+  /** The folders of the imported and included files around this place, nearest first. */
+  readonly includeFolders: readonly string[];
+  /** The files and roles that are being imported, outermost first. */
+  readonly imports: readonly string[];
+}
+
+/** Adds to a chain of imports. A file may recur with other variables, so only an endless chain is taken for a cycle. */
+export function deeper(imports: readonly string[], name: string, position: Position): string[] {
+  if (imports.length < LIMITS.importDepth) return [...imports, name];
+  const start = imports.lastIndexOf(name);
+  if (start < 0) throw new InputError(`Imports are nested more than ${LIMITS.importDepth} deep.`, { position });
+  throw new InputError(`${name} imports or depends on itself: ${[...imports.slice(start), name].join(' -> ')}`, {
+    position,
+    help: 'Imports and dependencies are expanded before "when" is tested. To recurse, use include_tasks or include_role.',
+  });
+}
+
+export function countTask({ gathered }: Site, position: Position): void {
+  if (++gathered.size > LIMITS.playTasks) {
+    throw new InputError(`The play has more than ${LIMITS.playTasks} tasks once its imports are expanded.`, {
+      position,
+    });
+  }
+}
