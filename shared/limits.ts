@@ -29,7 +29,7 @@ export const LIMITS = {
   /** Items of a list that a template makes by `range`, `*` or `+`. */
   templateItems: 5_000_000,
   /** Brackets, operators and statements inside one another in one template. */
-  templateNesting: 400,
+  templateNesting: 200,
   /** Variables, macros, includes and recursive loops that call one another. */
   templateRecursion: 250,
   /** Seconds that one template may compute, apart from its lookups. */
