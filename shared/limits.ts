@@ -38,4 +38,22 @@ export const LIMITS = {
   integerBits: 1_000_000,
   /** Width or precision of one field in `%` and `format`. */
   formatWidth: 100_000,
+  /** Characters stored of one result. The rest is cut, and a mark says so. */
+  bodyCharacters: 2_000_000,
+  /** Characters of live output stored for one task on one host. */
+  streamedCharacters: 1_000_000,
+  /** Bytes of one source file whose text a run keeps for its Source tab. */
+  keptSourceBytes: 4 * 1024 * 1024,
+  /** Runs of one server that work at once, unless `--max-runs` says otherwise. The rest queue. */
+  concurrentRuns: 32,
+  /** Bytes of one API request. */
+  requestBytes: 4 * 1024 * 1024,
+  /** Requests a minute from one address, and messages a minute on one socket. */
+  requestsPerMinute: 60_000,
+  /** Runs that one socket follows at once. */
+  subscriptionsPerSocket: 200,
+  /** Bytes of an imported run, once unpacked. */
+  importBytes: 4 * 1024 * 1024 * 1024,
+  /** Seconds that the server spends on reading a project for a page or a preview. */
+  inspectionSeconds: 60,
 } as const;

@@ -1,0 +1,91 @@
+import type { Body, EventData } from '../../shared/events.ts';
+import type { Recording } from '../engine/recording.ts';
+import type { Lease } from '../store/leases.ts';
+import { interruptRun, requestCancel } from '../store/lifecycle.ts';
+import { readSealedLaunch } from '../store/runs.ts';
+import type { Store } from '../store/store.ts';
+import { messageOf } from '../values/errors.ts';
+import type { Value } from '../values/model.ts';
+import { executeRun } from './execute.ts';
+import type { LaunchSecrets } from './launch.ts';
+import { passwordsIn, type SealedLaunch } from './new-run.ts';
+import { type OfferedAnswer, StoredControl } from './recording/control.ts';
+import { Recorder } from './recording/recorder.ts';
+
+export type Listener = (event: EventData, body?: Body<Value>) => void;
+
+/** A run that this process carries out. */
+export interface ActiveRun {
+  /** The exit code. It rejects where the run could not be recorded, or Playhead itself failed. */
+  done: Promise<number>;
+  offer(answer: OfferedAnswer): Promise<void>;
+  cancel(by: string): void;
+  /** Marks the run as interrupted, for a process that is about to die. */
+  abandon(error: unknown): Promise<void>;
+}
+
+/** Hands every event to a listener as well, unmasked. */
+export function withListener(recording: Recording, listen: Listener | undefined): Recording {
+  if (!listen) return recording;
+  return {
+    past: recording.past,
+    emit(event: EventData, body?: Body<Value>): void {
+      recording.emit(event, body);
+      listen(event, body);
+    },
+    journal: (entry) => recording.journal(entry),
+    flush: () => recording.flush(),
+    secret: (text) => recording.secret(text),
+  };
+}
+
+/** Runs, or goes on with, a run whose lease this process holds. */
+export async function startLeasedRun(
+  store: Store,
+  lease: Lease,
+  secrets: LaunchSecrets,
+  { attended, listen }: { attended: boolean; listen?: Listener },
+): Promise<ActiveRun> {
+  const { id } = lease.run;
+  const { launch } = await readSealedLaunch<SealedLaunch>(store, id);
+  const recorder = await Recorder.open(store, lease, launch, passwordsIn(secrets));
+  const control = new StoredControl(store, lease.run, recorder, attended);
+  await control.open();
+
+  const abandon = async (error: unknown): Promise<void> => {
+    const reason = recorder.masker.mask(messageOf(error));
+    // Where even this cannot be written, the lease runs out instead.
+    await interruptRun(store, id, reason, (run) => run.lease_holder === lease.token).catch(() => {});
+  };
+  // A run that waits at a gate would otherwise never learn that it cannot go on.
+  recorder.onFailure = () => control.deliver({ type: 'cancel', by: 'Playhead' });
+
+  const execute = async (): Promise<number> => {
+    try {
+      const recording = withListener(recorder, listen);
+      const code = await executeRun(launch, secrets, {
+        recording,
+        control,
+        onSource: (source) => recorder.sources.add(source),
+      });
+      await recorder.flush();
+      return code;
+    } catch (error) {
+      await recorder.flush().catch(() => {});
+      await abandon(recorder.failure ?? error);
+      throw recorder.failure ?? error;
+    } finally {
+      recorder.close();
+      await control.close();
+    }
+  };
+  return {
+    done: execute(),
+    offer: (answer) => control.offer(answer),
+    cancel(by: string): void {
+      // Through the store, so that a runner that dies while it stops leaves a cancelled run.
+      requestCancel(store, id, by).catch(() => control.deliver({ type: 'cancel', by }));
+    },
+    abandon,
+  };
+}
