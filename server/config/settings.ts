@@ -78,6 +78,7 @@ export interface Settings {
   inventoryUnparsedFails: boolean;
   inventoryAnyUnparsedFails: boolean;
   inventoryUnparsedWarning: boolean;
+  inventoryUsesExtraVars: boolean;
   inventoryExport: boolean;
   localhostWarning: boolean;
   /** The order of the group levels among a host's variables. */

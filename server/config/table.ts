@@ -152,6 +152,7 @@ export const SETTINGS = {
     boolean,
     'true',
   ),
+  inventoryUsesExtraVars: setting('inventory_plugins.use_extra_vars', 'INVENTORY_USE_EXTRA_VARS', boolean, 'false'),
   inventoryExport: setting('inventory.export', 'INVENTORY_EXPORT', boolean, 'false'),
   hostPatternMismatch: setting(
     'inventory.host_pattern_mismatch',

@@ -1,6 +1,14 @@
 import type { Position } from '../../shared/position.ts';
+import type { InputError } from '../values/errors.ts';
 import type { Dict } from '../values/model.ts';
 import type { VarLayer } from '../values/origin.ts';
+import type { Graph } from './graph.ts';
+import type { VarsFolder, VarsKind } from './vars-folders.ts';
+
+export interface UnparsedSource {
+  source: string;
+  error: InputError;
+}
 
 /** Hosts, groups and their variables. Results are cached until the inventory changes: do not change them. */
 export interface Inventory {
@@ -8,6 +16,10 @@ export interface Inventory {
   readonly sources: readonly string[];
   /** Rises with every change. */
   readonly version: number;
+  /** The groups and hosts themselves, for what describes or checks an inventory. */
+  readonly graph: Graph;
+  /** The sources that could not be read. Each has had a warning, and Ansible goes on without them. */
+  readonly unparsed: readonly UnparsedSource[];
   /** In inventory order, without the implicit localhost. */
   hosts(): readonly string[];
   /** True also for the implicit localhost, under each of its names. */
@@ -24,6 +36,8 @@ export interface Inventory {
    * are among them. A host that the inventory lacks, such as a delegate, gets those of `all`.
    */
   layers(host: string, playbookDirs: readonly string[]): readonly VarLayer[];
+  /** The `group_vars` or `host_vars` folders beside the sources and in `playbookDirs`, lowest first. */
+  varsFolders(kind: VarsKind, playbookDirs: readonly string[]): readonly VarsFolder[];
   /** `add_host`. Tells whether anything changed. */
   addHost(host: string, groups: readonly string[], vars: Dict, position?: Position): boolean;
   /** `group_by`. Tells whether anything changed. */

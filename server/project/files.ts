@@ -16,6 +16,10 @@ export interface ProjectFiles {
   readYaml(path: string, options?: { from?: Position }): Value;
   /** The same for text that the operator wrote elsewhere, such as after `-e`. */
   parseYaml(text: string, name: string): Value;
+  /** The same for the parsed output of one of the project's scripts. */
+  adoptJson(value: Value, name: string): Value;
+  /** Has every scalar in a value masked in all that is stored. */
+  keepSecret(value: Value): void;
   /** The text of a line, for an error message; undefined in an encrypted file. */
   sourceLine(position: Position): string | undefined;
   /** Whether a file that has been read is a Vault file. */

@@ -4,11 +4,11 @@ import { LIMITS } from '../../shared/limits.ts';
 import type { Position } from '../../shared/position.ts';
 import { decodeText } from '../config/text.ts';
 import { InputError, messageOf, type Warn } from '../values/errors.ts';
-import { loadJsonOrYaml } from '../values/json-load.ts';
+import { loadJsonOrYaml, trustJson } from '../values/json-load.ts';
 import { Dict, TemplateText, type Value, VaultText } from '../values/model.ts';
 import { str } from '../values/repr.ts';
 import { describeDuplicate } from '../values/yaml/builder.ts';
-import type { DuplicateKey } from '../values/yaml-load.ts';
+import type { DuplicateKey, YamlOptions } from '../values/yaml-load.ts';
 import type { ProjectFiles, SourceFile } from './files.ts';
 import { decrypt, isVault, type VaultSecret } from './vault.ts';
 
@@ -47,7 +47,7 @@ class Project implements ProjectFiles {
     const bytes = this.read(path, from);
     if (!decrypt || !isVault(bytes)) return bytes;
     const plain = this.decryptFile(path, bytes, from);
-    if (isUtf8(plain)) this.keepSecret(plain.toString());
+    if (isUtf8(plain)) this.keepTextSecret(plain.toString());
     return plain;
   }
 
@@ -68,6 +68,14 @@ class Project implements ProjectFiles {
 
   parseYaml(text: string, name: string): Value {
     return this.load(text, name);
+  }
+
+  adoptJson(value: Value, name: string): Value {
+    return trustJson(value, this.yamlOptions(name));
+  }
+
+  keepSecret(value: Value): void {
+    this.keepScalarsSecret(value, new Set());
   }
 
   sourceLine({ file, line }: Position): string | undefined {
@@ -127,15 +135,20 @@ class Project implements ProjectFiles {
   }
 
   private load(text: string, file: string): Value {
-    return loadJsonOrYaml(text, {
+    return loadJsonOrYaml(text, this.yamlOptions(file));
+  }
+
+  private yamlOptions(file: string): YamlOptions {
+    return {
       file,
+      trusted: true,
       decrypt: (ciphertext, position) => {
         const plain = this.decrypt(ciphertext, position).toString();
-        this.keepSecret(plain);
+        this.keepTextSecret(plain);
         return plain;
       },
       onDuplicateKey: (duplicate) => this.duplicateKey(duplicate),
-    });
+    };
   }
 
   private loadEncrypted(text: string, path: string): Value {
@@ -148,7 +161,7 @@ class Project implements ProjectFiles {
       const { position, help, exitCode } = error;
       throw new InputError('The decrypted file is not valid YAML.', { position, help, exitCode });
     }
-    this.keepScalarsSecret(value, new Set());
+    this.keepSecret(value);
     return value;
   }
 
@@ -157,10 +170,10 @@ class Project implements ProjectFiles {
     seen.add(value);
     if (Array.isArray(value) || value instanceof Dict) {
       for (const item of value.values()) this.keepScalarsSecret(item, seen);
-    } else this.keepSecret(value instanceof TemplateText ? value.source : str(value));
+    } else this.keepTextSecret(value instanceof TemplateText ? value.source : str(value));
   }
 
-  private keepSecret(text: string): void {
+  private keepTextSecret(text: string): void {
     const lines = text.split('\n').map((line) => line.trim());
     for (const secret of new Set([text, ...lines])) if (secret !== '') this.options.onSecret?.(secret);
   }

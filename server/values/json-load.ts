@@ -7,13 +7,12 @@ import { vaultText } from './yaml/builder.ts';
 import { loadYaml, type YamlOptions } from './yaml-load.ts';
 
 /** A file of the project as Ansible reads it: as JSON if it is that (where `1e3` is a number), otherwise as YAML. */
-export function loadJsonOrYaml(text: string, options: Omit<YamlOptions, 'trusted'>): Value {
-  const trusted = { ...options, trusted: true };
+export function loadJsonOrYaml(text: string, options: YamlOptions): Value {
   const json = /^\s*[[{]/.test(text) ? attempt(() => fromJson(text)) : undefined;
-  if (json === undefined) return loadYaml(text, trusted);
+  if (json === undefined) return loadYaml(text, options);
   // JSON is also YAML, whose slower parser is asked only when somebody wants a position.
   const twin = once(() => attempt(() => loadYaml(text, { file: options.file, trusted: true })));
-  return trustJson(json, trusted, twin);
+  return trustJson(json, options, twin);
 }
 
 /**

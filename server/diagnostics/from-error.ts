@@ -1,0 +1,14 @@
+import type { Diagnostic } from '../../shared/diagnostic.ts';
+import type { ProjectFiles } from '../project/files.ts';
+import type { InputError } from '../values/errors.ts';
+
+/** An error that keeps a run from starting. */
+export function diagnosticOf(error: InputError, files?: ProjectFiles): Diagnostic {
+  const { message, help, position } = error;
+  return withSourceLine({ rule: 'load', severity: 'error', message, help, position, fatal: true }, files);
+}
+
+export function withSourceLine(diagnostic: Diagnostic, files: ProjectFiles | undefined): Diagnostic {
+  const sourceLine = diagnostic.position && files?.sourceLine(diagnostic.position);
+  return sourceLine === undefined ? diagnostic : { ...diagnostic, sourceLine };
+}

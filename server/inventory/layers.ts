@@ -1,0 +1,84 @@
+import { dirname } from 'node:path';
+import type { Settings } from '../config/settings.ts';
+import { statOf } from '../project/disk.ts';
+import type { ProjectFiles } from '../project/files.ts';
+import { mergeDicts } from '../values/merge.ts';
+import { Dict } from '../values/model.ts';
+import type { VarLayer } from '../values/origin.ts';
+import type { Graph, GroupNode, HostNode } from './graph.ts';
+import { VarsFolder, type VarsKind } from './vars-folders.ts';
+
+/** Puts the variables of the sources and of `group_vars` and `host_vars` in Ansible's order. */
+export class Layering {
+  private readonly sourceDirs: string[];
+  private readonly opened = new Map<string, VarsFolder>();
+  /** Hosts with the same groups share one list. */
+  private readonly shared = new Map<string, VarLayer[]>();
+  private shape = -1;
+
+  constructor(
+    private readonly graph: Graph,
+    sources: readonly string[],
+    private readonly files: ProjectFiles,
+    private readonly settings: Settings,
+  ) {
+    this.sourceDirs = sources.flatMap((source) => {
+      const stats = statOf(source);
+      return stats?.isDirectory() ? [source] : !stats && source.includes(',') ? [] : [dirname(source)];
+    });
+  }
+
+  /** The folders beside the sources, then those beside the playbooks. */
+  folders(kind: VarsKind, playbookDirs: readonly string[]): VarsFolder[] {
+    return lastOfEach(this.open(kind, [...this.sourceDirs, ...playbookDirs]));
+  }
+
+  layers(name: string, host: HostNode | undefined, playbookDirs: readonly string[]): VarLayer[] {
+    const own = this.folders('host_vars', playbookDirs).flatMap((folder) => folder.layers(name));
+    return [...this.groupLayers(host, playbookDirs), ...(host?.layers ?? []), ...own];
+  }
+
+  private groupLayers(host: HostNode | undefined, playbookDirs: readonly string[]): VarLayer[] {
+    if (this.shape !== this.graph.shape) this.shared.clear();
+    this.shape = this.graph.shape;
+    const key = [...playbookDirs, '', ...[...(host?.groups ?? [])].map((group) => group.name)].join('\0');
+    let layers = this.shared.get(key);
+    if (!layers) {
+      const groups = host ? this.graph.groupsOf(host) : [];
+      layers = lastOfEach(this.settings.variablePrecedence.flatMap((level) => this.level(level, groups, playbookDirs)));
+      this.shared.set(key, layers);
+    }
+    return layers;
+  }
+
+  /** One entry of the `precedence` setting, such as `groups_plugins_play`. */
+  private level(level: string, hostGroups: GroupNode[], playbookDirs: readonly string[]): VarLayer[] {
+    const [, whose, where] = /^(all|groups)_(inventory|plugins_inventory|plugins_play)$/.exec(level) ?? [];
+    if (!whose) return [];
+    const groups = whose === 'all' ? [this.graph.all] : hostGroups;
+    if (where === 'inventory') return groups.flatMap((group) => group.layers);
+    const folders = this.open('group_vars', where === 'plugins_play' ? playbookDirs : this.sourceDirs);
+    return folders.flatMap((folder) => groups.flatMap((group) => folder.layers(group.name)));
+  }
+
+  private open(kind: VarsKind, bases: readonly string[]): VarsFolder[] {
+    return bases.map((base) => {
+      const key = `${kind}${base}`;
+      let folder = this.opened.get(key);
+      if (!folder)
+        this.opened.set(key, (folder = new VarsFolder(base, kind, this.settings.yamlExtensions, this.files)));
+      return folder;
+    });
+  }
+}
+
+/** A folder that is beside both a source and the playbook counts once, in its higher place. */
+function lastOfEach<Item>(items: Item[]): Item[] {
+  return [...new Set(items.toReversed())].reverse();
+}
+
+/** The variables that come of these layers. */
+export function flatten(layers: readonly VarLayer[], settings: Pick<Settings, 'hashBehaviour'>): Dict {
+  if (settings.hashBehaviour === 'merge') return layers.reduce((low, { vars }) => mergeDicts(low, vars), new Dict());
+  return new Dict(layers.flatMap(({ vars }) => vars.entries()));
+}

@@ -1,0 +1,27 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { decodeText } from '../config/text.ts';
+import { statOf } from '../project/disk.ts';
+import { InputError } from '../values/errors.ts';
+import { splitPattern } from './patterns.ts';
+import type { Inventory } from './types.ts';
+
+/** The hosts that `--limit` lets through, as the inventory is now. */
+export function limitHosts(inventory: Inventory, limit: string, directory: string): Set<string> {
+  return new Set(inventory.match(limitTerms(limit, directory)));
+}
+
+/** The terms of a limit, with the lines of each `@file` in its place. */
+export function limitTerms(limit: string, directory: string): string[] {
+  const terms = splitPattern(limit).flatMap((term) => {
+    if (!term.startsWith('@')) return [term];
+    const path = resolve(directory, term.slice(1));
+    if (!statOf(path)?.isFile()) throw new InputError(`The limit file ${path} does not exist.`);
+    return decodeText(readFileSync(path), path)
+      .split('\n')
+      .map((line) => line.trim())
+      .filter((line) => line !== '');
+  });
+  // An empty retry file means that nothing failed. It must not widen the run to every host.
+  return terms.length > 0 || !limit.includes('@') ? terms : ['!all'];
+}
