@@ -1,8 +1,36 @@
 #!/usr/bin/env node
-import { Command } from 'commander';
+import { Command, CommanderError } from 'commander';
+import { expandFlags } from './flags.ts';
+
+interface LazyCommand {
+  summary: string;
+  /** The module's default export adds the command's arguments, options and action. An action sets `process.exitCode`. */
+  load(): Promise<{ default(command: Command): void }>;
+}
+
+const COMMANDS: Readonly<Record<string, LazyCommand>> = {
+  run: { summary: 'run playbooks, with the arguments of ansible-playbook', load: () => import('./run.ts') },
+};
+
+/** As Python's argparse has it. */
+const USAGE_ERROR = 2;
 
 const program = new Command('playhead')
   .description('Runs Ansible playbooks, live in a browser.')
-  .version(process.env.PLAYHEAD_VERSION ?? 'unbuilt');
+  .version(process.env.PLAYHEAD_VERSION ?? 'unbuilt', '--version')
+  .exitOverride();
 
-await program.parseAsync();
+let args = process.argv.slice(2);
+try {
+  const wanted = args[0] === 'help' ? args[1] : args[0];
+  for (const [name, { summary, load }] of Object.entries(COMMANDS)) {
+    const command = program.command(name).description(summary);
+    if (name !== wanted) continue;
+    (await load()).default(command);
+    args = expandFlags(args, command);
+  }
+  await program.parseAsync(args, { from: 'user' });
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : USAGE_ERROR;
+  else process.exitCode = (await import('./errors.ts')).printError(error);
+}

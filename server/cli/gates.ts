@@ -1,0 +1,52 @@
+import type { EventData, Gate } from '../../shared/events.ts';
+import { printable } from '../report/paint.ts';
+import { messageOf } from '../values/errors.ts';
+import { printWarning } from './errors.ts';
+import { type Answer, converse, describeGate } from './gate-dialogue.ts';
+import { output } from './output.ts';
+
+export interface TerminalGatesOptions {
+  /** Whether there is a terminal to read from. */
+  interactive: boolean;
+  /** Whether the run waits for answers. */
+  attended: boolean;
+  answer(answer: Answer): Promise<void>;
+}
+
+/** Puts a run's gates to the person at the terminal, one at a time, and withdraws a question that another has answered. */
+export function createTerminalGates({
+  interactive,
+  attended,
+  answer,
+}: TerminalGatesOptions): (event: EventData) => void {
+  const open = new Map<string, AbortController>();
+  let turn = Promise.resolve();
+
+  async function put(gate: Gate, signal: AbortSignal): Promise<void> {
+    const { ask } = await import('./ask.ts');
+    if (signal.aborted) return;
+    (process.stdout.isTTY ? output.write : output.writeError)(printable(describeGate(gate)));
+    const given = await converse(gate, (question) => ask({ ...question, signal }));
+    if (given) await answer(given);
+  }
+
+  return (event) => {
+    if (event.type === 'gate.opened') {
+      const { gate } = event;
+      if (interactive) {
+        const question = new AbortController();
+        open.set(gate.id, question);
+        turn = turn.then(() => put(gate, question.signal)).catch((error: unknown) => printWarning(messageOf(error)));
+      } else if (gate.expires?.timed) {
+        output.write(printable(describeGate(gate)));
+      } else if (attended) {
+        output.write(printable(`${describeGate(gate)}Waiting for an answer from the dashboard or the API.\n`));
+      }
+    } else if (event.type === 'gate.closed') {
+      open.get(event.gate)?.abort();
+      open.delete(event.gate);
+    } else if (event.type === 'run.cancelling' || event.type === 'run.finished') {
+      for (const question of open.values()) question.abort();
+    }
+  };
+}

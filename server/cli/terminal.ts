@@ -1,0 +1,72 @@
+import { isatty } from 'node:tty';
+import type { Settings } from '../config/settings.ts';
+import { createTextReport, type Report } from '../report/text.ts';
+import type { Warn } from '../values/errors.ts';
+import { printWarning } from './errors.ts';
+import type { Answer } from './gate-dialogue.ts';
+import { createTerminalGates } from './gates.ts';
+import { output, wantsColour } from './output.ts';
+
+/** Ansible's exit code after Ctrl-C. */
+const INTERRUPTED = 99;
+
+export interface FollowedRun {
+  done: Promise<number>;
+  answer(answer: Answer): Promise<void>;
+  cancel(): void;
+}
+
+export interface TerminalOptions {
+  settings: Settings;
+  verbosity: number;
+  /** `--gates=wait`: wait for answers although there is no terminal. */
+  waitAtGates: boolean;
+  /** A further reader of the events. */
+  listen?: Report;
+}
+
+/** Starts a run and is its terminal: prints its events, asks its questions, cancels it on a signal. Gives the exit code. */
+export async function followInTerminal(
+  start: (terminal: { attended: boolean; listen: Report; warn: Warn }) => Promise<FollowedRun>,
+  { settings, verbosity, waitAtGates, listen }: TerminalOptions,
+): Promise<number> {
+  const interactive = isatty(0);
+  const attended = interactive || waitAtGates;
+  const report = createTextReport({
+    write: output.write,
+    writeError: output.writeError,
+    colour: wantsColour(process.stdout, settings),
+    columns: process.stdout.columns,
+    verbosity,
+    settings,
+  });
+  const gates = createTerminalGates({ interactive, attended, answer: async (answer) => (await run).answer(answer) });
+  const run = start({
+    attended,
+    warn: printWarning,
+    listen(event, body) {
+      gates(event);
+      report(event, body);
+      listen?.(event, body);
+    },
+  });
+
+  let cancelled = false;
+  function cancel(signal: NodeJS.Signals): void {
+    if (cancelled && signal === 'SIGINT') {
+      output.flush();
+      process.exit(INTERRUPTED);
+    }
+    if (signal === 'SIGINT') output.writeError('\nStopping. Press Ctrl-C again to exit at once.\n');
+    cancelled = true;
+    // A start that fails is reported below.
+    run.then((started) => started.cancel()).catch(() => {});
+  }
+  process.on('SIGINT', cancel).on('SIGTERM', cancel);
+  try {
+    return await (await run).done;
+  } finally {
+    process.off('SIGINT', cancel).off('SIGTERM', cancel);
+    output.flush();
+  }
+}

@@ -1,0 +1,56 @@
+import type { HostStatus } from '../../shared/events.ts';
+import { InputError } from '../values/errors.ts';
+import { toJson } from '../values/json.ts';
+import { Dict, type Value } from '../values/model.ts';
+import { repr } from '../values/repr.ts';
+
+const CENSORED = "the output has been hidden due to the fact that 'no_log: true' was specified for this result";
+const NEVER_SHOWN = ['failed', 'skipped', 'exception', 'warnings', 'deprecations'];
+const QUIETLY = new Set<Value>([...NEVER_SHOWN, 'invocation', 'diff']);
+const VERBOSELY = new Set<Value>(NEVER_SHOWN);
+const IN_DEBUG = new Set<Value>([
+  ...QUIETLY,
+  'changed',
+  'skip_reason',
+  'ansible_loop_var',
+  'ansible_index_var',
+  'ansible_loop',
+]);
+
+export interface Outcome {
+  status: HostStatus;
+  message?: string;
+  shown?: true;
+  hidden?: true;
+}
+
+/** A result as the terminal shows it: without the keys that the line itself tells, and for `debug` with only its own. */
+export function formatResult(
+  outcome: Outcome,
+  result: Value | undefined,
+  action: string | undefined,
+  verbosity: number,
+): string {
+  const indent = (outcome.shown && !outcome.hidden) || verbosity > 2 ? 4 : undefined;
+  const debug = action === 'debug';
+  if (outcome.hidden) {
+    return dump(Dict.of({ censored: CENSORED, changed: debug ? undefined : outcome.status === 'changed' }), indent);
+  }
+  // A body past the size limit is not stored, and the event's summary stands in.
+  if (!(result instanceof Dict)) return dump(Dict.of({ msg: outcome.message }), indent);
+  if (debug && result.has('msg')) return dump(Dict.of({ msg: result.get('msg') }), indent);
+  const dropped = debug ? IN_DEBUG : verbosity > 2 ? VERBOSELY : QUIETLY;
+  return dump(new Dict(result.entries().filter(([key]) => !dropped.has(key))), indent);
+}
+
+export function dump(value: Value, indent: number | undefined): string {
+  // Keys of mixed types have no order, and some values have no JSON form. Neither may stop the report.
+  for (const sortKeys of [true, false]) {
+    try {
+      return toJson(value, { indent, sortKeys, ensureAscii: false });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+    }
+  }
+  return repr(value);
+}

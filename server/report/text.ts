@@ -1,0 +1,237 @@
+import type { Body, EventData, GateAction } from '../../shared/events.ts';
+import type { Settings } from '../config/settings.ts';
+import { Dict, type Value } from '../values/model.ts';
+import { formatDiagnostic } from './diagnostic.ts';
+import { formatDiffs } from './diff.ts';
+import { type Colour, createPaint, type Paint } from './paint.ts';
+import { formatRecap, formatStats } from './recap.ts';
+import { formatResult, type Outcome } from './result.ts';
+
+const DEFAULT_DISPLAY = {
+  displaySkippedHosts: true,
+  displayOkHosts: true,
+  displayFailedStderr: false,
+  showCustomStats: false,
+  checkModeMarkers: false,
+  diffContext: 3,
+};
+
+export interface TextReportOptions {
+  write(text: string): void;
+  writeError(text: string): void;
+  colour: boolean;
+  verbosity: number;
+  settings?: Pick<Settings, keyof typeof DEFAULT_DISPLAY>;
+  /** The width of the terminal. */
+  columns?: number;
+}
+
+export type Report = (event: EventData, body?: Body<Value>) => void;
+
+type EventOf<Type extends EventData['type']> = Extract<EventData, { type: Type }>;
+
+/** Ansible's default output, from the events of a run. */
+export function createTextReport(options: TextReportOptions): Report {
+  const report = new TextReport(options);
+  return (event, body) => report.print(event, body);
+}
+
+const ANSWERS: Readonly<Record<GateAction, string>> = {
+  continue: 'Continued',
+  abort: 'Aborted',
+  retry: 'Retried',
+  fail: 'Failed',
+  skip: 'Skipped',
+  finish: 'Continued without further questions',
+};
+/** Answers that need no telling: the reader gave them, or nobody did. */
+const UNREMARKABLE = new Set(['terminal', 'timer', 'nobody']);
+
+function hostLabel({ host, delegate }: { host: string; delegate?: string }): string {
+  return delegate === undefined || delegate === host ? `[${host}]` : `[${host} -> ${delegate}]`;
+}
+
+class TextReport {
+  private readonly paint: Paint;
+  private readonly display: typeof DEFAULT_DISPLAY;
+  private readonly rows = new Map<number, EventOf<'task.started'>>();
+  /** The row whose banner was printed last. */
+  private currentRow: number | undefined;
+  private dryRun = false;
+
+  constructor(private readonly options: TextReportOptions) {
+    this.paint = createPaint(options.colour);
+    this.display = options.settings ?? DEFAULT_DISPLAY;
+  }
+
+  print(event: EventData, body: Body<Value> | undefined): void {
+    switch (event.type) {
+      case 'run.started':
+        this.dryRun = event.check && this.display.checkModeMarkers;
+        return this.dryRun ? this.banner('DRY RUN') : undefined;
+      case 'run.diagnostic':
+        return this.options.writeError(formatDiagnostic(event.diagnostic, this.paint));
+      case 'run.cancelling':
+        return this.line(`Cancelling the run, as asked by ${event.by}.`, 'warning');
+      case 'run.interrupted':
+        return this.line(`The run was interrupted: ${event.reason}`, 'warning');
+      case 'run.resumed':
+        return this.line(`The run was resumed by ${event.by}.`, 'warning');
+      case 'run.finished':
+        return this.recap(body);
+      case 'play.started':
+        return this.play(event);
+      case 'play.stopped':
+        return this.banner('NO MORE HOSTS LEFT');
+      case 'task.started':
+        this.rows.set(event.task, event);
+        // Where some results are hidden, a banner waits for the first line under it.
+        return this.showsAll() ? this.enter(event.task) : undefined;
+      case 'host.retry':
+        return this.retry(event, body);
+      case 'host.item':
+        return this.item(event, body);
+      case 'host.finished':
+        return this.finished(event, body);
+      case 'include':
+        return this.include(event);
+      case 'gate.answered':
+        return this.answered(event);
+      case 'host.started':
+      case 'host.output':
+      case 'host.waiting':
+      case 'gate.opened':
+      case 'gate.closed':
+        return;
+    }
+  }
+
+  private showsAll(): boolean {
+    return this.display.displaySkippedHosts && this.display.displayOkHosts;
+  }
+
+  private line(text: string, colour?: Colour): void {
+    this.options.write(`${this.paint(text, colour)}\n`);
+  }
+
+  private failure(text: string, colour: Colour): void {
+    if (this.display.displayFailedStderr) this.options.writeError(`${this.paint(text, colour)}\n`);
+    else this.line(text, colour);
+  }
+
+  private banner(title: string): void {
+    const width = Math.max(79, (this.options.columns ?? 0) - 1);
+    this.currentRow = undefined;
+    this.line(`\n${title} ${'*'.repeat(Math.max(3, width - title.length))}`);
+  }
+
+  private marker(check: boolean | undefined): string {
+    return check && this.display.checkModeMarkers ? ' [CHECK MODE]' : '';
+  }
+
+  private play({ name, check, hosts }: EventOf<'play.started'>): void {
+    this.rows.clear();
+    this.banner(name.trim() === '' ? 'PLAY' : `PLAY [${name.trim()}]${this.marker(check)}`);
+    if (hosts.length === 0) this.line('skipping: no hosts matched', 'skipped');
+  }
+
+  /** Prints a row's banner unless the last lines were of that row. Under `free` rows take turns. */
+  private enter(task: number): void {
+    const row = this.rows.get(task);
+    if (!row || this.currentRow === task) return;
+    this.banner(`${row.handler ? 'RUNNING HANDLER' : 'TASK'} [${row.name}]${this.marker(row.check)}`);
+    if (this.options.verbosity > 1) this.line(`task path: ${row.position.file}:${row.position.line}`, 'faint');
+    this.currentRow = task;
+  }
+
+  private result(event: Outcome & { task: number }, body: Body<Value> | undefined): string {
+    return formatResult(event, body?.result, this.rows.get(event.task)?.action, this.options.verbosity);
+  }
+
+  /** Prints `ok`, `changed` or `skipping`, unless the settings hide it. */
+  private success(event: EventOf<'host.item' | 'host.finished'>, item: string, body: Body<Value> | undefined): void {
+    const { status } = event;
+    if (!this.displays(event)) return;
+    this.enter(event.task);
+    if (status === 'changed' && body?.diff && !event.hidden) {
+      this.options.write(formatDiffs(body.diff, this.display.diffContext, this.paint));
+    }
+    const shown = this.options.verbosity > 0 || (event.shown && !event.hidden && status !== 'skipped');
+    const result = shown ? ` => ${this.result(event, body)}` : '';
+    if (status === 'skipped') this.line(`skipping: [${event.host}]${item && `${item} `}${result}`, status);
+    else this.line(`${status}: ${hostLabel(event)}${item}${result}`, status);
+  }
+
+  private displays({ status }: Outcome): boolean {
+    return status === 'skipped' ? this.display.displaySkippedHosts : status !== 'ok' || this.display.displayOkHosts;
+  }
+
+  private item(event: EventOf<'host.item'>, body: Body<Value> | undefined): void {
+    const item = `(item=${event.hidden ? '(censored due to no_log)' : event.label})`;
+    if (event.status !== 'failed' && event.status !== 'unreachable') {
+      // An item of an include has its `included:` line instead.
+      if (event.status === 'skipped' || !this.isInclude(event.task)) this.success(event, ` => ${item}`, body);
+      return;
+    }
+    this.enter(event.task);
+    this.failure(`failed: ${hostLabel(event)} ${item} => ${this.result(event, body)}`, 'failed');
+  }
+
+  private isInclude(task: number): boolean {
+    const action = this.rows.get(task)?.action;
+    return action === 'include_tasks' || action === 'include_role';
+  }
+
+  private finished(event: EventOf<'host.finished'>, body: Body<Value> | undefined): void {
+    const { status, task } = event;
+    const looped = event.items !== undefined;
+    if (status !== 'failed' && status !== 'unreachable') {
+      if (status === 'skipped' || !(looped || event.quiet)) this.success(event, '', body);
+      else if (this.isInclude(task)) this.enter(task);
+      return;
+    }
+    this.enter(task);
+    if (status === 'unreachable') {
+      this.failure(`fatal: ${hostLabel(event)}: UNREACHABLE! => ${this.result(event, body)}`, status);
+    } else if (!event.items || this.rows.get(task)?.action === 'debug') {
+      // The items of a loop have told their own failures. Ansible sums them up only for `debug`.
+      this.failure(`fatal: ${hostLabel(event)}: FAILED! => ${this.result(event, body)}`, status);
+    }
+    if (event.handled === 'ignored') this.line('...ignoring', 'skipped');
+  }
+
+  private retry(event: EventOf<'host.retry'>, body: Body<Value> | undefined): void {
+    if (event.nextAt === undefined) return;
+    if (this.showsAll()) this.enter(event.task);
+    const name = this.rows.get(event.task)?.name ?? '';
+    const last = this.options.verbosity > 1 && body?.result;
+    const detail = last
+      ? `Result was: ${formatResult({ status: 'failed' }, last, undefined, this.options.verbosity)}`
+      : '';
+    this.line(
+      `FAILED - RETRYING: ${hostLabel(event)}: ${name} (${event.attempts - event.attempt} retries left).${detail}`,
+      'faint',
+    );
+  }
+
+  private include({ task, name, hosts, label }: EventOf<'include'>): void {
+    this.enter(task);
+    this.line(`included: ${name} for ${hosts.join(', ')}${label ? ` => (item=${label})` : ''}`, 'skipped');
+  }
+
+  private answered({ action, hosts, by }: EventOf<'gate.answered'>): void {
+    if (!UNREMARKABLE.has(by))
+      this.line(`${ANSWERS[action]} by ${by}${hosts.length > 0 ? ` for ${hosts.join(', ')}` : ''}.`);
+  }
+
+  private recap(body: Body<Value> | undefined): void {
+    if (!body?.recap) return;
+    this.banner('PLAY RECAP');
+    this.options.write(formatRecap(body.recap, this.paint));
+    if (this.display.showCustomStats && body.stats instanceof Dict && body.stats.size > 0) {
+      this.banner('CUSTOM STATS:');
+      this.options.write(formatStats(body.stats, this.paint));
+    }
+    if (this.dryRun) this.banner('DRY RUN');
+  }
+}
