@@ -56,4 +56,6 @@ export const LIMITS = {
   importBytes: 4 * 1024 * 1024 * 1024,
   /** Seconds that the server spends on reading a project for a page or a preview. */
   inspectionSeconds: 60,
+  /** Bytes of a file on a host that a module reads whole, to edit, search or return it. */
+  remoteFileBytes: 128 * 1024 * 1024,
 } as const;

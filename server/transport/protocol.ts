@@ -114,6 +114,7 @@ export const LEAVE = '; trap - EXIT; exit';
 
 const OCTAL = Array.from({ length: 256 }, (_, byte) => `\\${byte.toString(8).padStart(3, '0')}`);
 
-function printfFormat(bytes: Buffer): string {
+/** A format that makes `printf` print exactly these bytes. It is safe between single quotes. */
+export function printfFormat(bytes: Buffer): string {
   return bytes.toString('latin1').replace(/^-|[^\n -~]|[%'\\]/g, (byte) => OCTAL[byte.charCodeAt(0)] ?? '');
 }

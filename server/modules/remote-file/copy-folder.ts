@@ -1,0 +1,121 @@
+import { lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Host } from '../../transport/types.ts';
+import { ModuleFailure, type ModuleResult, type TaskContext } from '../types.ts';
+import { type Wanted, wantedAttributes } from './attributes.ts';
+import { onController } from './content.ts';
+import { type DeliveryArgs, folderAttributes } from './deliver.ts';
+import { checksumsOf, linksOf, treeBelow } from './listing.ts';
+import { ask, lookAt, missingFolders } from './probe.ts';
+import { below } from './script.ts';
+import type { Stat } from './stat.ts';
+import { syncTree, type TreeItem, throughLinks } from './tree.ts';
+
+type FolderArgs = DeliveryArgs & { src: string; local_follow?: boolean; decrypt?: boolean };
+
+interface Destination {
+  dest: string;
+  /** Where the source's entries go: `dest` itself if `src` ends with a slash, else a folder in it. */
+  root: string;
+  wanted: Wanted;
+  /** The folders above `root` that are missing. */
+  items: TreeItem[];
+}
+
+async function findDestination(host: Host, task: TaskContext, args: FolderArgs): Promise<Destination> {
+  const mode = args.mode === 'preserve' ? undefined : args.mode;
+  const [look, wanted] = await ask(host, lookAt(args.dest), wantedAttributes({ ...args, mode }, task));
+  const dest = look.path.replace(/(?<=.)\/+$/, '');
+  const root = args.src.endsWith('/') ? dest : below(dest, basename(args.src));
+  const above = missingFolders(look).filter((path) => path !== root);
+  const items = above.map((path): TreeItem => ({ kind: 'directory', path, wanted: folderAttributes(wanted, args) }));
+  return { dest, root, wanted, items };
+}
+
+async function finish(host: Host, task: TaskContext, items: TreeItem[], args: FolderArgs): Promise<ModuleResult> {
+  const { force, validate, backup, unsafe_writes: unsafeWrites } = args;
+  return syncTree(host, task, args.follow ? await throughLinks(host, items) : items, {
+    force,
+    validate,
+    backup,
+    unsafeWrites,
+  });
+}
+
+/** Copies a folder of the controller. Existing folders keep their attributes, unless the source's is empty. */
+export async function copyFolder(
+  host: Host,
+  task: TaskContext,
+  source: string,
+  args: FolderArgs,
+): Promise<ModuleResult> {
+  const { dest, root, wanted, items } = await findDestination(host, task, args);
+  const folder = folderAttributes(wanted, args);
+  const visit = (from: string, to: string, ancestors: readonly string[]): void => {
+    const names = readdirSync(from).sort();
+    const ifExisting = names.length === 0 && to !== dest ? folder : { umask: wanted.umask };
+    items.push({ kind: 'directory', path: to, wanted: folder, ifExisting });
+    for (const name of names) {
+      const [child, path] = [join(from, name), below(to, name)];
+      const own = lstatSync(child);
+      const follows = own.isSymbolicLink() && args.local_follow !== false;
+      const stats = (follows && statSync(child, { throwIfNoEntry: false })) || own;
+      const real = stats.isDirectory() ? realpathSync(child) : undefined;
+      // A link that leads nowhere, or back up, stays a link.
+      if (stats.isSymbolicLink() || (real && ancestors.includes(real))) {
+        items.push({ kind: 'link', path, target: readlinkSync(child), wanted });
+      } else if (real) visit(child, path, [...ancestors, real]);
+      else {
+        const content = onController(child, stats, task, args.decrypt ?? true);
+        const mode = args.mode === 'preserve' ? (): number => stats.mode & 0o7777 : wanted.mode;
+        items.push({ kind: 'file', path, content, source: child, wanted: { ...wanted, mode } });
+      }
+    }
+  };
+  visit(source, root, [realpathSync(source)]);
+  return {
+    ...(await finish(host, task, items, args)),
+    data: { dest: below(dest, '/').replace(/\/+$/, '/'), src: source },
+  };
+}
+
+/** Copies a folder within the host. What is new takes its mode from the source, and all gets `owner` and `group`. */
+export async function copyHostFolder(
+  host: Host,
+  task: TaskContext,
+  top: Stat,
+  args: FolderArgs,
+): Promise<ModuleResult> {
+  const { dest, root, wanted, items } = await findDestination(host, task, args);
+  const [, tree] = await ask(host, lookAt(args.src, { literal: true }), treeBelow({ follow: args.local_follow }));
+  const { uid, gid, umask } = wanted;
+  const owned = { uid, gid, umask };
+  const entries = await hostTreeItems(host, args.src, root, new Map([['', top], ...tree]), (stat) => {
+    const given = stat.kind === 'directory' ? folderAttributes(wanted, args).mode : wanted.mode;
+    return { ...owned, mode: (_current, isDirectory) => given?.(stat.mode, isDirectory, umask) ?? stat.mode };
+  });
+  const all = [...items, ...entries.map((item) => ({ ...item, ifExisting: owned }))];
+  return { ...(await finish(host, task, all, args)), data: { dest, src: args.src, checksum: null, md5sum: null } };
+}
+
+/** The items that make `to` like the listed entries of `from`, a folder on the same host. */
+export async function hostTreeItems(
+  host: Host,
+  from: string,
+  to: string,
+  tree: ReadonlyMap<string, Stat>,
+  attributesOf: (stat: Stat) => Wanted,
+): Promise<TreeItem[]> {
+  const ofKind = (kind: Stat['kind']): string[] =>
+    [...tree].flatMap(([name, stat]) => (stat.kind === kind ? below(from, name) : []));
+  const [sums, links] = await ask(host, checksumsOf(ofKind('file'), 'sha1'), linksOf(ofKind('link')));
+  return [...tree].map(([name, stat]): TreeItem => {
+    const [source, path, wanted] = [below(from, name), below(to, name), attributesOf(stat)];
+    if (stat.kind === 'directory') return { kind: 'directory', path, wanted };
+    const [target, sha1] = [links.get(source)?.text, sums.get(source)];
+    if (target !== undefined) return { kind: 'link', path, wanted, target };
+    if (sha1 === undefined) throw new ModuleFailure(`${source} is not a readable regular file`);
+    const content = { from: 'host', path: source, size: stat.size, sha1 } as const;
+    return { kind: 'file', path, wanted, content, mtime: stat.mtime.seconds };
+  });
+}

@@ -1,0 +1,40 @@
+import { compileRegex } from '../values/regex.ts';
+import { defineModule } from './define.ts';
+import { EDIT_OPTIONS, TextFile, withAttributeNote, withPlainEndings } from './remote-file/edit.ts';
+
+export default defineModule({
+  options: {
+    ...EDIT_OPTIONS,
+    regexp: { type: 'str', required: true },
+    replace: { type: 'str', default: '' },
+    after: { type: 'str' },
+    before: { type: 'str' },
+  },
+  checkMode: true,
+  async run(args, host, task) {
+    const pattern = compileRegex(args.regexp, { multiline: true });
+    const file = await TextFile.open(host, task, args);
+    if (file.text === undefined) throw file.missing();
+    const { text, restore } = withPlainEndings(file.text);
+    const range = section(text, args.after, args.before);
+    if (!range) return { data: { rc: 0, msg: 'Pattern for before/after params did not match the given file' } };
+
+    const edited = pattern.subCounting(args.replace, text.slice(range.start, range.end));
+    const result = text.slice(0, range.start) + edited.text + text.slice(range.end);
+    const saved = await file.save(restore(result));
+    const msg = withAttributeNote(result === text ? '' : `${edited.count} replacements made`, saved);
+    return { changed: saved.changed, diff: saved.diff, data: { rc: 0, msg, backup_file: saved.backupFile } };
+  },
+});
+
+/** From the first `after` to the next `before`. Without `after`, it reaches to the last `before`. */
+function section(text: string, after = '', before = ''): { start: number; end: number } | undefined {
+  if (!after && !before) return { start: 0, end: text.length };
+  // `before` is only looked ahead at, so that the match ends where the section does.
+  const extent = after && before ? '.*?' : '.*';
+  const source = `${after || '\\A'}(?P<playhead_section>${extent})(?=${before})`;
+  const match = compileRegex(source, { dotAll: true }).search(text);
+  const found = match?.group('playhead_section');
+  if (!match || typeof found !== 'string') return undefined;
+  return { start: match.end - found.length, end: match.end };
+}
