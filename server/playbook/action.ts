@@ -1,5 +1,5 @@
 import type { Position } from '../../shared/position.ts';
-import { didYouMean, type InputError } from '../values/errors.ts';
+import { didYouMean, InputError } from '../values/errors.ts';
 import { Dict, TemplateText, type Value, VaultText } from '../values/model.ts';
 import { isWritten, place, positionOfKey, positionOfValue, writtenText } from '../values/origin.ts';
 import { str } from '../values/repr.ts';
@@ -12,7 +12,16 @@ import type { Task } from './types.ts';
 const OF_THE_ENGINE = new Set(['meta', 'pause', 'include_tasks', 'include_role', 'import_tasks', 'import_role']);
 const COMMANDS = new Set(['command', 'shell', 'raw', 'script', 'win_command', 'win_shell']);
 /** Actions for which a lone template is their free-form text. For all others it gives the arguments. */
-const TAKES_TEXT = new Set([...COMMANDS, 'meta', 'include_tasks', 'import_tasks', 'include_vars']);
+const TAKES_TEXT = new Set([
+  ...COMMANDS,
+  'meta',
+  'include_tasks',
+  'import_tasks',
+  'include_vars',
+  'set_fact',
+  'add_host',
+  'group_by',
+]);
 
 export type Call = Pick<Task, 'spelling' | 'action' | 'args' | 'argTemplates'> & {
   /** The keyword that names the action. */
@@ -69,8 +78,7 @@ export function readCall(
   }
   const args = mergeArguments(dicts, entry.position);
   const internal = args.keys().find((name) => typeof name === 'string' && name.startsWith('_ansible_'));
-  if (internal)
-    throw malformed(`The argument "${str(internal)}" is reserved.`, positionOfKey(args, internal) ?? entry.at(key));
+  if (internal) throw new InputError(`The argument "${str(internal)}" is reserved.`, { position: entry.at(key) });
   return { key, spelling, action, args, argTemplates };
 }
 
@@ -179,7 +187,8 @@ function unknownModule(entry: Entry, name: string, { catalogue }: Session): Inpu
   const position = entry.keyAt(name);
   if (short === 'import_playbook' || short === 'hosts')
     return malformed(`"${name}" cannot be a task.`, position, PLAY_HELP);
-  if (short === 'include') return malformed('"include" was removed from Ansible.', position, RETIRED.get(short));
+  if (short === 'include')
+    return new InputError('"include" was removed from Ansible.', { position, help: RETIRED.get(short) });
   const help =
     didYouMean(short, [...OF_THE_ENGINE, ...catalogue.names()]) ??
     'A module that is not native needs Ansible, and its collection, installed on this machine.';

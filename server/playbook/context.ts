@@ -66,7 +66,7 @@ export function readVars(entry: Entry, level: string): VarLayer[] {
   }
   const vars = entry.mapping('vars');
   if (!vars) return [];
-  for (const name of vars.fields.keys()) if (!isVariableName(name)) checkVariableName(name, vars.keyAt(name));
+  for (const name of vars.fields.keys()) if (!isVariableName(name)) checkVariableName(name, vars.keyAt(name), 1);
   return [{ level, vars: vars.fields, position: vars.position }];
 }
 

@@ -25,11 +25,11 @@ export function isVariableName(name: Value): name is string {
   return typeof name === 'string' && /^(?!(?:[Tt]rue|[Ff]alse|[Nn]one|not)$)[A-Za-z_]\w*$/.test(name);
 }
 
-export function checkVariableName(name: Value, position: Position): string {
+export function checkVariableName(name: Value, position: Position, exitCode = 4): string {
   if (isVariableName(name)) return name;
   const help =
     'A name has only ASCII letters, digits and underscores, does not start with a digit, and is no template.';
-  throw malformed(`"${str(name)}" is not a valid variable name.`, position, help);
+  throw new InputError(`"${str(name)}" is not a valid variable name.`, { position, help, exitCode });
 }
 
 /** What took the place of keywords that older versions of Ansible had. */

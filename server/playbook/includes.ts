@@ -23,6 +23,7 @@ const ROLE_OPTIONS = [
   'rolespec_validate',
   ...ROLE_PARTS.map((part) => `${part}_from`),
 ];
+const STRAY_HELP = 'Put it on the included tasks. To retry them all, put the include in a block with "until".';
 const FILE_OPTIONS = ['file', '_raw_params'];
 
 /** Checks the arguments of any of the four imports and includes, as far as they are known. */
@@ -63,18 +64,21 @@ export function checkImport(entry: Entry, action: string, { session }: Site): vo
 }
 
 /** Reads a dynamic include, and notes what its tasks will inherit. `apply` stays out of the arguments, unrendered. */
-export function readInclude(entry: Entry, call: Call, action: string, site: Site): Task {
-  for (const key of entry.fields.keys().map(str)) {
-    if (key === call.key || INCLUDE_KEYWORDS.has(key) || isLoopKeyword(key)) continue;
-    const help = APPLY_KEYWORDS.has(key)
-      ? 'To pass it to the included tasks, put it under "apply".'
-      : 'Put the include in a block that has it.';
-    throw malformed(
-      `"${key}" is not a keyword of "${action}".`,
-      entry.keyAt(key),
-      TASK_ONLY.includes(key) && !/until|retries|delay/.test(key) ? undefined : help,
-    );
+export function readInclude(written: Entry, call: Call, action: string, site: Site): Task {
+  const strays = written.fields
+    .keys()
+    .map(str)
+    .filter((key) => key !== call.key && !INCLUDE_KEYWORDS.has(key) && !isLoopKeyword(key));
+  for (const key of strays) {
+    const message = `"${key}" is not a keyword of "${action}".`;
+    const help = APPLY_KEYWORDS.has(key) ? 'To pass it to the included tasks, put it under "apply".' : STRAY_HELP;
+    if (site.session.settings.invalidTaskAttributeFailed) throw malformed(message, written.keyAt(key), help);
+    site.session.warn(message, written.keyAt(key));
   }
+  const entry =
+    strays.length > 0
+      ? new Entry(withoutArguments(written.fields, strays, written.position), written.position)
+      : written;
   const args = new Entry(call.args, entry.at(call.key));
   checkOptions(action, args, call.argTemplates.length === 0);
   const apply = args.mapping('apply');

@@ -65,7 +65,9 @@ function readImport(entry: Entry, call: Call, action: string, outer: Site): Bloc
   const site = { ...outer, context: inherit(outer.context, entry, 'import vars', outer.session) };
   const position = entry.at(call.key);
   checkOptions(action, new Entry(call.args, position), call.argTemplates.length === 0);
-  const rendered = [...call.argTemplates, call.args].map((source) => renderStatic(source, site, position));
+  const rendered = [...call.argTemplates, call.args].map((source) =>
+    renderStatic(source, site, position, action === 'import_tasks' ? 4 : 1),
+  );
   const args = new Entry(new Dict(rendered.flatMap((dict) => (dict instanceof Dict ? dict.entries() : []))), position);
   checkOptions(action, args, true);
   let block: Node[];

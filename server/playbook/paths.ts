@@ -1,17 +1,9 @@
-import { readdirSync, type Stats, statSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { basename, dirname, join, resolve } from 'node:path';
+import { readdirSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { resolvePath } from '../config/paths.ts';
 import type { Settings } from '../config/settings.ts';
+import { statOf } from '../project/disk.ts';
 import { didYouMean } from '../values/errors.ts';
-
-function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    // A place that cannot be looked into holds nothing, and the search goes on.
-    return undefined;
-  }
-}
 
 export function isFile(path: string): boolean {
   return statOf(path)?.isDirectory() === false;
@@ -21,17 +13,13 @@ export function isFolder(path: string): boolean {
   return statOf(path)?.isDirectory() === true;
 }
 
-export function pathFrom(folder: string, name: string): string {
-  return resolve(folder, name.replace(/^~(?=\/|$)/, homedir));
-}
-
 export function firstFile(folders: readonly string[], name: string): string | undefined {
-  return folders.map((folder) => pathFrom(folder, name)).find(isFile);
+  return folders.map((folder) => resolvePath(name, folder)).find(isFile);
 }
 
 /** `Did you mean` among what lies where `name` was looked for. */
 export function nearestIn(folders: readonly string[], name: string): string | undefined {
-  const parents = folders.map((folder) => dirname(pathFrom(folder, name))).filter(isFolder);
+  const parents = folders.map((folder) => dirname(resolvePath(name, folder))).filter(isFolder);
   const others = parents.flatMap((parent) => readdirSync(parent)).filter((other) => other !== basename(name));
   return didYouMean(basename(name), others);
 }

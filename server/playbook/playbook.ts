@@ -1,12 +1,13 @@
 import { basename, dirname, join } from 'node:path';
 import type { Position } from '../../shared/position.ts';
+import { resolvePath } from '../config/paths.ts';
 import { InputError } from '../values/errors.ts';
 import { str } from '../values/repr.ts';
 import { builtinName } from './action.ts';
 import { EMPTY_CONTEXT, readTags, readVars } from './context.ts';
 import { type Entry, entriesOf, isText, kindOf, malformed, startOf } from './entry.ts';
 import { PLAYBOOK_IMPORT_KEYWORDS } from './keywords.ts';
-import { findCollection, firstFile, isFolder, nearestIn, pathFrom, splitFullName } from './paths.ts';
+import { findCollection, firstFile, isFolder, nearestIn, splitFullName } from './paths.ts';
 import { type Imported, readPlay, topSite } from './play.ts';
 import { deeper, type Session } from './site.ts';
 import { renderStatic } from './static-names.ts';
@@ -58,8 +59,8 @@ function findPlaybook(name: string, directory: string, { settings, folders }: Se
   const found =
     root && ['.yml', '.yaml'].map((end) => firstFile([join(root, 'playbooks')], full.resource + end)).find(Boolean);
   if (found) return found;
-  const problem = isFolder(pathFrom(directory, name)) ? 'is a folder' : 'was not found';
-  throw new InputError(`The playbook ${pathFrom(directory, name)} ${problem}.`, {
+  const problem = isFolder(resolvePath(name, directory)) ? 'is a folder' : 'was not found';
+  throw new InputError(`The playbook ${resolvePath(name, directory)} ${problem}.`, {
     position: from,
     help: nearestIn([directory], name),
   });

@@ -39,24 +39,27 @@ function readLoop(entry: Entry, control: Entry | undefined, session: Session): L
     .filter(isLoopKeyword)
     .filter((name) => name !== 'loop' || entry.get(name) !== undefined);
   if (key === undefined) return undefined;
-  if (second !== undefined) {
+  // Ansible lets a later `loop` replace the terms of a `with_*`.
+  const replaced = second === 'loop' && key.startsWith('with_');
+  if (replaced) session.warn(`"loop" replaces the value of "${key}". Keep one of them.`, entry.keyAt(second));
+  else if (second !== undefined) {
     throw malformed(
       `"${key}" and "${second}" are two loops in one place.`,
       entry.keyAt(second),
       'To nest them, put the outer one on a block.',
     );
   }
-  const value = entry.get(key);
+  const value = entry.get(replaced ? 'loop' : key);
   const position = entry.at(key);
-  if (value === undefined) throw malformed(`"${key}" has no value.`, entry.keyAt(key));
+  if (value === undefined) throw new InputError(`"${key}" has no value.`, { position: entry.keyAt(key) });
   const foreach = key === 'foreach' ? readForeach(value, position) : undefined;
   if (foreach && control?.has('loop_var')) {
     throw malformed('"foreach" names its variable itself.', control.keyAt('loop_var'), 'Remove "loop_var".');
   }
   return {
     source: foreach ? { kind: 'expression', expression: foreach.expression } : readSource(entry, key, value, session),
-    variable: foreach?.name ?? variableOf(control, 'loop_var') ?? 'item',
-    indexVariable: variableOf(control, 'index_var'),
+    variable: foreach?.name ?? control?.text('loop_var') ?? 'item',
+    indexVariable: control?.text('index_var'),
     label: control?.get('label'),
     pause: control?.get('pause'),
     extended: control?.get('extended'),
@@ -64,11 +67,6 @@ function readLoop(entry: Entry, control: Entry | undefined, session: Session): L
     breakWhen: control?.items('break_when') ?? [],
     position,
   };
-}
-
-function variableOf(control: Entry | undefined, key: string): string | TemplateText | undefined {
-  const name = control?.text(key);
-  return control && typeof name === 'string' ? checkVariableName(name, control.at(key)) : name;
 }
 
 function readSource(entry: Entry, key: string, value: Value, { warn, lookups }: Session): Loop['source'] {

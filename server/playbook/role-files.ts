@@ -1,11 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { basename, extname, join, resolve } from 'node:path';
 import type { Position } from '../../shared/position.ts';
+import { resolvePath } from '../config/paths.ts';
 import { InputError } from '../values/errors.ts';
 import { Dict } from '../values/model.ts';
 import type { VarLayer } from '../values/origin.ts';
 import { Entry, kindOf, malformed, startOf } from './entry.ts';
-import { findCollection, isFile, isFolder, nearestIn, pathFrom, splitFullName } from './paths.ts';
+import { findCollection, isFile, isFolder, nearestIn, splitFullName } from './paths.ts';
 import type { Session, Site } from './site.ts';
 import type { RoleUse } from './types.ts';
 
@@ -36,10 +37,10 @@ export function findRole({ name, position, collections, siblings }: RoleSearch, 
     ...(siblings ? [siblings] : []),
     play.directory,
   ];
-  const path = folders.map((folder) => pathFrom(folder, name)).find(isFolder);
+  const path = folders.map((folder) => resolvePath(name, folder)).find(isFolder);
   if (path) return { name, shortName: name, collection: undefined, path };
   // Ansible's last resort is a path from the working folder, and then the role goes by its last part.
-  const direct = pathFrom(session.directory ?? play.directory, name);
+  const direct = resolvePath(name, session.directory ?? play.directory);
   if (isFolder(direct))
     return { name: basename(direct), shortName: basename(direct), collection: undefined, path: direct };
   throw new InputError(`The role "${name}" was not found in ${[...new Set(folders)].join(', ')}.`, {
@@ -67,7 +68,8 @@ export function findRoleFiles(
     if (isFile(path)) return [path];
     if ((part === 'vars' || part === 'defaults') && isFolder(path)) return filesBelow(path);
   }
-  if (from === undefined) return [];
+  // Ansible passes over a `*_from` name where the role lacks the whole folder.
+  if (from === undefined || !isFolder(folder)) return [];
   throw malformed(
     `The role "${role.name}" has no file ${part}/${from}.`,
     position,

@@ -9,7 +9,7 @@ import type { Site } from './site.ts';
 import type { RoleUse } from './types.ts';
 
 /** Renders what names an import or a role. No host is known yet, so only the variables of the playbook count. */
-export function renderStatic(value: Value, site: Site, position: Position): Value {
+export function renderStatic(value: Value, site: Site, position: Position, exitCode = 1): Value {
   if (typeof value === 'string') return value;
   try {
     return site.session.templar.resolve(
@@ -20,6 +20,7 @@ export function renderStatic(value: Value, site: Site, position: Position): Valu
     if (!(error instanceof UndefinedError)) throw error;
     throw new InputError(error.message, {
       position,
+      exitCode,
       help:
         'Imports and roles are resolved before the run, from extra vars and the vars of the play, role or import. ' +
         'For inventory variables and facts use include_tasks or include_role.',
