@@ -2,7 +2,7 @@ import { didYouMean, InputError } from '../values/errors.ts';
 import { splitWords } from '../values/shell-words.ts';
 import { type Link, Transcript } from './link.ts';
 import { printMark } from './marks.ts';
-import { sh } from './sh.ts';
+import { raw, sh } from './sh.ts';
 import { BecomeError } from './types.ts';
 
 export interface Become {
@@ -11,6 +11,8 @@ export interface Become {
   executable: string | undefined;
   flags: string | undefined;
   password: string | undefined;
+  /** The folder to change to first. */
+  directory: string | undefined;
 }
 
 interface Method {
@@ -53,14 +55,14 @@ export function checkBecomeMethod(name: string): string {
  * is needed, the new shell would run it as a command.
  */
 export function escalate(link: Link, become: Become, shell: string, seconds: number): Promise<void> {
-  const { method: name, user, password } = become;
+  const { method: name, user, password, directory } = become;
   const method = METHODS[name] as Method;
   const prompt = `[playhead ${link.token}] password:`;
   const code = `${printMark(link.token, 'became')}; ${sh`exec ${shell}`}`;
   const said = new Transcript();
   let answered = false;
   return link.exchange<void>(
-    `${sh`exec ${method.command(become, shell, code, prompt)}`}\n`,
+    sh`${raw(directory ? sh`cd ${directory} || exit; ` : '')}exec ${method.command(become, shell, code, prompt)}\n`,
     seconds,
     () => new BecomeError(said.after(`Timeout (${seconds}s) waiting for privilege escalation prompt`)),
     (resolve, reject) => ({

@@ -5,8 +5,12 @@ import type { Channel } from './carrier.ts';
 const LAST_OUTPUT_MS = 2000;
 
 /** Starts a program on the controller, in a session of its own, so that Ctrl-C reaches only Playhead. */
-export function childChannel(program: string, args: readonly string[], env?: NodeJS.ProcessEnv): Channel {
-  const child = spawn(program, args, { detached: true, env });
+export function childChannel(
+  program: string,
+  args: readonly string[],
+  options: { cwd: string; env?: NodeJS.ProcessEnv },
+): Channel & { kill(): void } {
+  const child = spawn(program, args, { ...options, detached: true });
   const ended = new Promise<string | undefined>((resolve) => {
     child.on('error', (error) => resolve(error.message));
     child.on('close', () => resolve(undefined));
@@ -14,14 +18,19 @@ export function childChannel(program: string, args: readonly string[], env?: Nod
   });
   // A write to a program that has gone fails, and `ended` reports that.
   child.stdin.on('error', () => {});
+  const close = (): void => {
+    for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
+    child.unref();
+  };
   return {
     stdin: child.stdin,
     stdout: child.stdout,
     stderr: child.stderr,
     ended,
-    close(): void {
-      for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
-      child.unref();
+    close,
+    kill(): void {
+      close();
+      child.kill();
     },
   };
 }

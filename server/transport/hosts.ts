@@ -4,7 +4,9 @@ import type { Carrier } from './carrier.ts';
 import { childChannel } from './child-channel.ts';
 import { ShellPool } from './pool.ts';
 import { type Destination, type HostServices, ShellHost } from './shell-host.ts';
-import type { HostRequest, Hosts } from './types.ts';
+import type { Dialler } from './ssh/dialler.ts';
+import { type SshSettings, sshSettingsOf } from './ssh/settings.ts';
+import type { Host, HostRequest, Hosts } from './types.ts';
 import { becomeOf, type Configuration, connectionOf, textVariable } from './variables.ts';
 
 export interface HostsOptions extends Configuration {
@@ -18,42 +20,53 @@ export interface HostsOptions extends Configuration {
 /** One way in to one machine. Inventory hosts with the same connection settings share it, as all local ones do. */
 interface Login {
   carrier: Carrier;
+  user: string | undefined;
   timeout: number;
   pools: Map<string, ShellPool>;
 }
 
-const LOCAL: Carrier = { open: async (executable) => childChannel(executable, []), reset() {} };
-
 export function createHosts(options: HostsOptions): Hosts {
-  const logins = new Map<string, Login>();
+  return new Connections(options);
+}
 
-  function loginFor(request: HostRequest, connection: string): Login {
-    if (connection !== 'local') {
-      throw new InputError(`the connection type "${connection}" of ${request.name} is not supported`, {
-        help: didYouMean(connection, ['ssh', 'local']) ?? 'This task needs an ssh or local connection.',
-      });
-    }
-    let login = logins.get('local');
-    if (!login) logins.set('local', (login = { carrier: LOCAL, timeout: options.settings.timeout, pools: new Map() }));
-    return login;
+class Connections implements Hosts, HostServices {
+  readonly stopping = new Set<Promise<void>>();
+  readonly warn: Warn;
+  private readonly logins = new Map<string, Login>();
+  private dialling: Promise<Dialler> | undefined;
+
+  constructor(private readonly options: HostsOptions) {
+    this.warn = options.warn;
   }
 
-  function locate(request: HostRequest, connection: string): Destination {
-    const { carrier, timeout, pools } = loginFor(request, connection);
+  open(request: HostRequest): Host {
+    return new ShellHost(request, connectionOf(request, this.options), this);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.stopping);
+    for (const { carrier, pools } of this.logins.values()) {
+      for (const pool of pools.values()) pool.close();
+      carrier.reset();
+    }
+    this.logins.clear();
+    (await this.dialling)?.close();
+    this.dialling = undefined;
+  }
+
+  locate(request: HostRequest, connection: string): Destination {
+    const { carrier, user, timeout, pools } = this.loginFor(request, connection);
     const executable = textVariable(request, 'ansible_shell_executable') ?? '/bin/sh';
-    const become = becomeOf(request, options);
+    const asked = becomeOf(request, this.options);
+    if (asked?.password) this.options.secret(asked.password);
+    // As in Ansible, nobody becomes the user that they already are.
+    const become = asked?.user === user ? undefined : asked;
     const key = become ? JSON.stringify([executable, become]) : executable;
     let pool = pools.get(key);
-    if (!pool) {
-      if (become?.password) options.secret(become.password);
-      // As in Ansible, nobody becomes the user that they already are.
-      const needed = become?.user === userInfo().username ? undefined : become;
-      pools.set(key, (pool = new ShellPool(carrier, { executable, become: needed, timeout })));
-    }
+    if (!pool) pools.set(key, (pool = new ShellPool(carrier, { executable, become, timeout })));
     return {
       pool,
       executable,
-      directory: connection === 'local' ? (request.directory ?? options.directory) : undefined,
       reset(): void {
         for (const each of pools.values()) each.reset();
         carrier.reset();
@@ -61,16 +74,40 @@ export function createHosts(options: HostsOptions): Hosts {
     };
   }
 
-  const services: HostServices = { locate, warn: options.warn, stopping: new Set() };
-  return {
-    open: (request) => new ShellHost(request, connectionOf(request, options), services),
-    async close(): Promise<void> {
-      await Promise.all(services.stopping);
-      for (const { carrier, pools } of logins.values()) {
-        for (const pool of pools.values()) pool.close();
-        carrier.reset();
-      }
-      logins.clear();
-    },
-  };
+  private loginFor(request: HostRequest, connection: string): Login {
+    if (connection !== 'local' && connection !== 'ssh') {
+      throw new InputError(`the connection type "${connection}" of ${request.name} is not supported`, {
+        help: didYouMean(connection, ['ssh', 'local']) ?? 'This task needs an ssh or local connection.',
+      });
+    }
+    const settings = connection === 'ssh' ? sshSettingsOf(request, this.options) : undefined;
+    const key = settings ? JSON.stringify(settings) : (request.directory ?? this.options.directory);
+    let login = this.logins.get(key);
+    if (!login) this.logins.set(key, (login = settings ? this.sshLogin(settings) : this.localLogin(key)));
+    return login;
+  }
+
+  private localLogin(cwd: string): Login {
+    const carrier: Carrier = { open: async (executable) => childChannel(executable, [], { cwd }), reset() {} };
+    return { carrier, user: userInfo().username, timeout: this.options.settings.timeout, pools: new Map() };
+  }
+
+  private sshLogin(settings: SshSettings): Login {
+    for (const text of [settings.password, settings.passphrase, settings.keyText]) if (text) this.options.secret(text);
+    let loaded: Carrier | undefined;
+    const carrier: Carrier = {
+      open: async (executable, request) => {
+        const [{ SshCarrier }, dialler] = await Promise.all([import('./ssh/carrier.ts'), this.dialler()]);
+        return (loaded ??= new SshCarrier(dialler, settings)).open(executable, request);
+      },
+      reset: () => loaded?.reset(),
+    };
+    return { carrier, user: settings.user, timeout: settings.timeout, pools: new Map() };
+  }
+
+  /** ssh2 is loaded only by a run that needs it. */
+  private dialler(): Promise<Dialler> {
+    const { directory, warn } = this.options;
+    return (this.dialling ??= import('./ssh/dialler.ts').then(({ Dialler }) => new Dialler(directory, warn)));
+  }
 }

@@ -73,7 +73,6 @@ ${onBoth('ready', ' %s %s', '$$ "$__ph_relays"')}
 export interface Job {
   script: string;
   environment: Readonly<Record<string, string>>;
-  directory: string | undefined;
   executable: string;
   isolated: boolean;
   program: string | undefined;
@@ -81,7 +80,7 @@ export interface Job {
 
 /** The code that a subshell runs for a job. Its environment and script appear on no command line. */
 export function jobCode(job: Job): string {
-  let code = job.directory === undefined ? '' : `cd ${quote(job.directory)} || exit\n`;
+  let code = '';
   for (const name in job.environment) {
     if (!/^[A-Za-z_]\w*$/.test(name)) throw new InputError(`"${name}" cannot be the name of an environment variable`);
     code += `export ${name}=${quote(job.environment[name] ?? '')}\n`;

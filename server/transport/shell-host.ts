@@ -14,7 +14,6 @@ const STOP_MS = 15_000;
 export interface Destination {
   pool: ShellPool;
   executable: string;
-  directory: string | undefined;
   reset(): void;
 }
 
@@ -41,9 +40,9 @@ export class ShellHost implements Host {
   async run(script: string, options: RunOptions = {}): Promise<RunResult> {
     const { signal, environment } = this.request;
     signal.throwIfAborted();
-    const { pool, executable, directory } = this.locate();
+    const { pool, executable } = this.locate();
     const { isolated = false, program, stdin } = options;
-    const code = jobCode({ script, environment, directory, executable, isolated, program });
+    const code = jobCode({ script, environment, executable, isolated, program });
     const input = stdin === undefined ? undefined : await prepareInput(stdin);
     const shell = await pool.acquire(this.request);
     try {

@@ -7,10 +7,10 @@ const LIST_PROCESSES = `if [ -r /proc/self/stat ]; then
   done
 else ps -A -o pid= -o ppid=; fi`;
 
-/** Commands get two seconds to clean up after TERM. */
+/** All are halted first, so that none goes on because another has ended. They get two seconds to clean up after TERM. */
 function killScript(targets: string): string {
   return `alive() { for target in ${targets}; do kill -s 0 -- $target && return; done; }
-kill -s TERM -- ${targets}
+for signal in STOP TERM CONT; do kill -s $signal -- ${targets}; done
 for pause in 0.02 0.08 0.2 0.2 0.5 1; do alive || exit 0; sleep $pause; done
 kill -s KILL -- ${targets}`;
 }

@@ -80,5 +80,6 @@ export function becomeOf(request: HostRequest, { settings, defaults }: Configura
     executable: (option('exe') ?? keywords.becomeExe ?? settings.becomeExe) || undefined,
     flags: option('flags') ?? keywords.becomeFlags ?? settings.becomeFlags,
     password: option('pass') ?? option('password') ?? defaults.becomePassword,
+    directory: method === 'sudo' ? textVariable(request, 'ansible_sudo_chdir') : undefined,
   };
 }

@@ -1,0 +1,169 @@
+import type { Duplex } from 'node:stream';
+import ssh2, { type Algorithms, type AnyAuthMethod, type Client } from 'ssh2';
+import { ConnectFailure } from './failure.ts';
+import type { SignIn } from './identities.ts';
+import { type HostKey, hostKeyOf } from './known-hosts.ts';
+import { wildcard } from './patterns.ts';
+import type { Route } from './route.ts';
+
+/** A dead link is noticed within about two minutes, and firewalls see traffic during a long gate. */
+const KEEP_ALIVE_SECONDS = 30;
+const KEEP_ALIVE_COUNT = 3;
+
+/** The bytes to a server: a socket, a channel through a jump host, or a ProxyCommand. */
+export interface Wire {
+  stream: Duplex;
+  /** What a ProxyCommand has complained of. */
+  complaint?(): string;
+}
+
+/** The server showed a key that is not trusted. Nothing was sent to it. */
+export class UntrustedKey extends Error {
+  constructor(readonly key: HostKey) {
+    super('the host key is not trusted');
+  }
+}
+
+export interface HandshakeOptions {
+  signIn: SignIn;
+  keyTypes: readonly string[];
+  admits(key: HostKey): boolean;
+  seconds: number;
+  signal: AbortSignal;
+}
+
+/** One SSH connection through ssh2. */
+export class Connection {
+  readonly client: Client = new ssh2.Client();
+  /** Resolves with the cause when the connection is gone. */
+  readonly ended: Promise<string>;
+  open = true;
+  private onEnded!: (cause: string) => void;
+
+  constructor(
+    readonly route: Route,
+    private readonly wire: Wire,
+  ) {
+    this.ended = new Promise((resolve) => {
+      this.onEnded = resolve;
+    });
+    this.client.on('error', (error) => error.level !== 'agent' && this.drop(describe(error)));
+    this.client.on('end', () => this.drop('Connection closed')).on('close', () => this.drop('Connection closed'));
+  }
+
+  /** Says goodbye, without waiting for an answer. */
+  close(): void {
+    if (this.open) this.client.end();
+    this.drop('Connection closed');
+  }
+
+  drop(cause: string): void {
+    if (!this.open) return;
+    this.open = false;
+    this.onEnded(cause);
+    this.wire.stream.destroy();
+  }
+
+  handshake({ signIn, keyTypes, admits, seconds, signal }: HandshakeOptions): Promise<this> {
+    const { host, port, user, options, agent } = this.route;
+    let keyShown = false;
+    const abort = (): void => this.drop('Cancelled');
+    const timer = setTimeout(() => this.drop(TIMED_OUT), seconds * 1000);
+    signal.addEventListener('abort', abort);
+    return new Promise<this>((resolve, reject) => {
+      void this.ended.then((cause) => {
+        const reason = [`connect to host ${host} port ${port}: ${cause}`, this.wire.complaint?.()].filter(Boolean);
+        const dropped = !keyShown && /closed|reset|lost before/.test(cause) && !PROXY_FAILED.test(reason[1] ?? '');
+        reject(new ConnectFailure(reason.join('\n'), dropped ? 'dropped' : 'network'));
+      });
+      const methods = [...signIn.methods];
+      const deny = (allowed: readonly string[]): false => {
+        const refusal = `${user}@${host}: Permission denied (${allowed.join(',')}).`;
+        reject(new ConnectFailure([refusal, ...signIn.notes].join(' '), 'denied'));
+        return false;
+      };
+      this.client.on('ready', () => resolve(this));
+      this.client.connect({
+        sock: this.wire.stream,
+        username: user,
+        readyTimeout: 0,
+        keepaliveInterval: Number(options.text('serveraliveinterval') ?? KEEP_ALIVE_SECONDS) * 1000,
+        keepaliveCountMax: Number(options.text('serveralivecountmax') ?? KEEP_ALIVE_COUNT),
+        algorithms: algorithms(this.route, keyTypes),
+        ...(agent && options.choice('forwardagent') === 'yes' ? { agent, agentForward: true } : {}),
+        hostVerifier(blob: Buffer): boolean {
+          keyShown = true;
+          const key = hostKeyOf(blob);
+          if (admits(key)) return true;
+          reject(new UntrustedKey(key));
+          return false;
+        },
+        authHandler(allowed: readonly string[] | null, _partial, next): void {
+          // ConnectTimeout covers the way to the server. Checking a password can take a while longer.
+          timer.refresh();
+          next(nextMethod(methods, allowed, user) ?? (deny(allowed ?? []) as never));
+        },
+      });
+    }).finally(() => {
+      clearTimeout(timer);
+      signal.removeEventListener('abort', abort);
+    });
+  }
+}
+
+/** A key is offered without asking first what the server takes, which saves a round trip. A password is not. */
+function nextMethod(
+  methods: AnyAuthMethod[],
+  allowed: readonly string[] | null,
+  username: string,
+): AnyAuthMethod | undefined {
+  if (!allowed) return methods[0]?.type === 'publickey' ? methods.shift() : { type: 'none', username };
+  const index = methods.findIndex(({ type }) => allowed.includes(type === 'agent' ? 'publickey' : type));
+  return index < 0 ? undefined : methods.splice(index, 1)[0];
+}
+
+export const TIMED_OUT = 'Connection timed out';
+
+/** What a ProxyCommand says where trying again at once is useless. */
+const PROXY_FAILED = /denied|verification failed|not found|refused|resolve|no route/i;
+
+const SYSTEM_ERRORS: Readonly<Record<string, string>> = {
+  ECONNREFUSED: 'Connection refused',
+  ECONNRESET: 'Connection reset by peer',
+  EPIPE: 'Connection closed',
+  EHOSTUNREACH: 'No route to host',
+  ENETUNREACH: 'Network is unreachable',
+  ETIMEDOUT: TIMED_OUT,
+  ENOTFOUND: 'Could not resolve hostname',
+  EAI_AGAIN: 'Could not resolve hostname',
+};
+
+function describe(error: NodeJS.ErrnoException): string {
+  return SYSTEM_ERRORS[error.code ?? ''] ?? error.message;
+}
+
+function algorithms({ options }: Route, keyTypes: readonly string[]): Algorithms {
+  const known = keyTypes.map((type) => wildcard(type === 'ssh-rsa' ? 'rsa-sha2-*' : type));
+  const listed = options.text('hostkeyalgorithms');
+  return {
+    cipher: algorithmList(options.text('ciphers')),
+    hmac: algorithmList(options.text('macs')),
+    kex: algorithmList(options.text('kexalgorithms')),
+    serverHostKey:
+      listed === undefined || listed.startsWith('+')
+        ? { ...algorithmList(listed), remove: known, prepend: known }
+        : algorithmList(listed),
+  } as Algorithms;
+}
+
+/** OpenSSH's list, as changes to ssh2's own. As patterns, names that ssh2 lacks are passed over. */
+function algorithmList(list: string | undefined): Record<string, RegExp[]> | undefined {
+  if (list === undefined) return undefined;
+  const names = list
+    .replace(/^[+^-]/, '')
+    .split(',')
+    .map(wildcard);
+  if (list.startsWith('+')) return { append: names };
+  if (list.startsWith('-')) return { remove: names };
+  return list.startsWith('^') ? { remove: names, prepend: names.toReversed() } : { remove: [/./], append: names };
+}

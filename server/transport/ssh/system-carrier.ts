@@ -1,0 +1,107 @@
+import { randomUUID } from 'node:crypto';
+import { InputError } from '../../values/errors.ts';
+import type { Carrier, Channel } from '../carrier.ts';
+import { childChannel } from '../child-channel.ts';
+import { Transcript } from '../link.ts';
+import { sh } from '../sh.ts';
+import type { HostRequest } from '../types.ts';
+import { sshArguments } from './arguments.ts';
+import { startAskpass } from './askpass.ts';
+import type { Dialler } from './dialler.ts';
+import { ConnectFailure, type FailureKind } from './failure.ts';
+import type { Route } from './route.ts';
+import type { SshSettings } from './settings.ts';
+
+/** Beyond ConnectTimeout, the time to touch a hardware key and to run login scripts. */
+const SIGN_IN_SECONDS = 120;
+
+/** Shells through the system's `ssh`, one process and connection each. */
+export class SystemCarrier implements Carrier {
+  constructor(
+    private readonly dialler: Dialler,
+    private readonly settings: SshSettings,
+    /** What ssh2 could not do. */
+    private readonly need: string,
+  ) {}
+
+  async open(executable: string, request: HostRequest): Promise<Channel> {
+    const { dialler, settings } = this;
+    if (settings.keyText !== undefined) {
+      throw new InputError(`a private key given as text cannot be used together with ${this.need}`, {
+        help: 'Put the key in a file or in an agent.',
+      });
+    }
+    const route = dialler.route(settings);
+    const pacing = { retries: settings.retries, signal: dialler.closed, ownJump: true };
+    return dialler.handshakes.attempt(route, pacing, () => this.start(route, executable, request));
+  }
+
+  reset(): void {}
+
+  private async start(route: Route, executable: string, request: HostRequest): Promise<Channel> {
+    const { settings, dialler } = this;
+    let asking = 0;
+    const askpass = await startAskpass(async (prompt) => {
+      asking++;
+      return this.answer(route, prompt, request).finally(() => asking--);
+    });
+    const token = randomUUID();
+    const args = [...this.options(route), '-T', '--', settings.address, sh`echo ${token}; exec ${executable}`];
+    const ssh = childChannel(settings.executable ?? 'ssh', args, {
+      cwd: dialler.directory,
+      env: { ...process.env, ...askpass.env },
+    });
+    const [printed, said] = [new Transcript(), new Transcript()];
+    const listen = (chunk: Buffer): void => said.add(chunk);
+    const timer = setInterval(() => asking > 0 || ssh.kill(), (settings.timeout + SIGN_IN_SECONDS) * 1000);
+    dialler.closed.addEventListener('abort', ssh.kill);
+    ssh.stderr.on('data', listen);
+    try {
+      await new Promise<void>((resolve, reject) => {
+        ssh.stdout.on('data', (chunk: Buffer) => {
+          printed.add(chunk);
+          if (printed.text.includes(token)) resolve();
+        });
+        void ssh.ended.then((cause) => {
+          const reason = cause ? `${this.need} needs the program ssh: ${cause}` : said.text.trim() || 'no answer';
+          reject(new ConnectFailure(reason, cause ? 'final' : kindOf(reason)));
+        });
+      });
+      return { ...ssh, close: ssh.kill };
+    } finally {
+      clearInterval(timer);
+      dialler.closed.removeEventListener('abort', ssh.kill);
+      ssh.stdout.removeAllListeners('data');
+      ssh.stderr.off('data', listen);
+      askpass.close();
+    }
+  }
+
+  /** What must hold comes before the user's arguments, and what they may change comes after. */
+  private options(route: Route): string[] {
+    const forced = ['ControlPath=none', 'RemoteCommand=none', 'NumberOfPasswordPrompts=1'];
+    // A changed key fails the host also where checking is off.
+    if (route.options.choice('stricthostkeychecking') === 'no') forced.push('StrictHostKeyChecking=accept-new');
+    if (!this.settings.password) forced.push('PasswordAuthentication=no', 'KbdInteractiveAuthentication=no');
+    const usual = route.options.text('serveraliveinterval') ? [] : ['-o', 'ServerAliveInterval=30'];
+    return [...forced.flatMap((option) => ['-o', option]), ...sshArguments(this.settings), ...usual];
+  }
+
+  private async answer(route: Route, prompt: string, request: HostRequest): Promise<string> {
+    const [, address, type, fingerprint] =
+      /authenticity of host '([^ ']+).*\n(\S+) key fingerprint is:? ([^\s.]+)/.exec(prompt) ?? [];
+    if (address && type && fingerprint) {
+      return (await request.confirmHostKey?.({ address, type, fingerprint })) ? 'yes' : 'no';
+    }
+    if (/passphrase|\bPIN\b/.test(prompt)) return this.settings.passphrase ?? this.settings.password ?? '';
+    // A jump host asks through the same program, and is not given the password of the host behind it.
+    const mine =
+      !(route.jump ?? route.proxyCommand) || prompt.includes(`@${route.options.text('hostkeyalias') ?? route.host}`);
+    return mine ? (this.settings.password ?? '') : '';
+  }
+}
+
+function kindOf(reason: string): FailureKind {
+  if (/Permission denied|verification failed|Bad configuration|Too many authentication/.test(reason)) return 'final';
+  return /exchange_identification/.test(reason) && !/refused|open failed/.test(reason) ? 'dropped' : 'network';
+}
