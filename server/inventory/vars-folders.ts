@@ -27,6 +27,12 @@ export class VarsFolder {
     this.entries = new Set(statOf(this.path)?.isDirectory() ? visibleEntries(this.path) : []);
   }
 
+  /** The host or group that an entry is named after. */
+  nameOf(entry: string): string {
+    const extension = this.extensions.find((known) => entry.endsWith(known));
+    return extension ? entry.slice(0, -extension.length) : entry;
+  }
+
   /** The entries named after a host or group. Ansible reads only the first. */
   entriesFor(name: string): string[] {
     return ['', ...this.extensions].map((extension) => name + extension).filter((entry) => this.entries.has(entry));

@@ -1,0 +1,100 @@
+import type { Diagnostic } from '../../shared/diagnostic.ts';
+import { formatPosition } from '../../shared/position.ts';
+import type { Settings } from '../config/settings.ts';
+import type { Inventory } from '../inventory/types.ts';
+import type { ActionCatalogue, Play, Task } from '../playbook/types.ts';
+import { tasksOf } from '../playbook/walk.ts';
+import type { ProjectFiles } from '../project/files.ts';
+import type { TemplatePlugins } from '../template/types.ts';
+import { duplicateKey } from './duplicate-key.ts';
+import { withSourceLine } from './from-error.ts';
+import { hiddenVarsFile } from './hidden-vars-file.ts';
+import { misplacedHostVars } from './misplaced-host-vars.ts';
+import { portable } from './portable.ts';
+import { registerShape } from './register-shape.ts';
+import { nodesOf, type Rule, type Subject } from './rule.ts';
+import { shadowedLoopVariable } from './shadowed-loop-variable.ts';
+import { siblingGroups } from './sibling-groups.ts';
+import { type Snippet, Snippets } from './snippets.ts';
+import { templateSyntax } from './template-syntax.ts';
+import { unknownAction } from './unknown-action.ts';
+import { unknownPlugin } from './unknown-plugin.ts';
+import { unmatchedVars } from './unmatched-vars.ts';
+import { unparsedInventory } from './unparsed-inventory.ts';
+import { variableSetTwice } from './variable-set-twice.ts';
+
+/** The rules by name, in the order in which they report. */
+export const RULES: Readonly<Record<string, Rule>> = {
+  'misplaced-host-vars': misplacedHostVars,
+  'unparsed-inventory': unparsedInventory,
+  'unmatched-vars': unmatchedVars,
+  'hidden-vars-file': hiddenVarsFile,
+  'variable-set-twice': variableSetTwice,
+  'sibling-groups': siblingGroups,
+  'duplicate-key': duplicateKey,
+  'register-shape': registerShape,
+  'shadowed-loop-variable': shadowedLoopVariable,
+  'template-syntax': templateSyntax,
+  'unknown-plugin': unknownPlugin,
+  'unknown-action': unknownAction,
+};
+
+export interface DiagnoseOptions {
+  inventory: Inventory;
+  plays: readonly Play[];
+  files: ProjectFiles;
+  settings: Settings;
+  /** The same that the templar was given. */
+  plugins: TemplatePlugins;
+  catalogue: ActionCatalogue;
+  /** Also list the uses of Playhead's extensions. */
+  portable?: boolean;
+}
+
+/** What is wrong or suspect in a project that has loaded. None of it keeps a run from starting. */
+export function diagnose(options: DiagnoseOptions): Diagnostic[] {
+  const subject = subjectOf(options);
+  // A role that is used twice, or a condition that many tasks inherit, is reported once.
+  const found = new Map<string, Diagnostic>();
+  for (const [rule, run] of Object.entries(options.portable ? { ...RULES, portable } : RULES)) {
+    for (const finding of run(subject)) {
+      const key = `${finding.position && formatPosition(finding.position)} ${finding.message}`;
+      found.set(key, withSourceLine({ rule, ...finding }, options.files));
+    }
+  }
+  return [...found.values()];
+}
+
+function subjectOf({ inventory, plays, files, settings, plugins, catalogue }: DiagnoseOptions): Subject {
+  const playbookDirs = [...new Set(plays.map((play) => play.directory))];
+  const folders = [
+    ...inventory.varsFolders('group_vars', playbookDirs),
+    ...inventory.varsFolders('host_vars', playbookDirs),
+  ];
+  const tasks = plays.flatMap((play) => [...tasksOf(nodesOf(play))]);
+  const snippets = new Snippets();
+  return {
+    inventory,
+    plays,
+    files,
+    settings,
+    plugins,
+    actionNames: () => catalogue.names(),
+    playbookDirs,
+    varsFolders: folders.filter((folder) => folder.entries.size > 0),
+    tasks,
+    snippets,
+    everySnippet: everySnippet(plays, tasks, snippets),
+  };
+}
+
+function everySnippet(plays: readonly Play[], tasks: readonly Task[], snippets: Snippets): Snippet[] {
+  const contexts = tasks.map((task) => task.context);
+  const roles = [...new Set(contexts.flatMap((context) => context.role ?? []))];
+  const layers = [
+    ...plays.flatMap((play) => play.vars),
+    ...contexts.flatMap((context) => context.vars),
+    ...roles.flatMap((role) => [...role.defaults, ...role.vars, ...role.params]),
+  ];
+  return [...snippets.ofValue(layers.map((layer) => layer.vars)), ...tasks.flatMap((task) => snippets.ofTask(task))];
+}
