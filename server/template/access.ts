@@ -1,10 +1,25 @@
 import { Bytes } from '../values/bytes.ts';
 import { InputError } from '../values/errors.ts';
 import { isNarrow } from '../values/iterate.ts';
-import { Dict, PyObject, Tuple, type Value } from '../values/model.ts';
+import { Method } from '../values/method.ts';
+import { Dict, Float, PyObject, Tuple, type Value } from '../values/model.ts';
 import { repr, typeName } from '../values/repr.ts';
 import { Undefined } from '../values/undefined.ts';
-import { Range } from './range.ts';
+import { activity } from './budget.ts';
+import { BYTES_METHODS } from './methods/bytes.ts';
+import { DICT_METHODS, LIST_METHODS, MUTATORS, TUPLE_METHODS } from './methods/containers.ts';
+import { FLOAT_METHODS, INT_METHODS, numberAttribute } from './methods/numbers.ts';
+import type { MethodTable } from './methods/table.ts';
+import { TEXT_METHODS } from './methods/text.ts';
+import { formatText } from './methods/text-format.ts';
+import { bound, Range } from './range.ts';
+
+const ACCESS = { getAttribute, getItem };
+const STRING_METHODS: MethodTable<string> = new Map([
+  ...TEXT_METHODS,
+  ['format', (text, args, keywords) => formatText(text, args, (name) => keywords.get(name), ACCESS)],
+  ['format_map', (text, [mapping = null]) => formatText(text, [], (name) => ownItem(mapping, name), ACCESS)],
+]);
 
 /** `value.name`: a method or attribute first, then an item. What is not there is `Undefined`. */
 export function getAttribute(value: Value, name: string): Value {
@@ -25,7 +40,27 @@ export function getItem(value: Value, key: Value): Value {
 
 /** Python's `getattr`, which never gives an item. */
 export function ownAttribute(value: Value, name: string): Value | undefined {
-  return value instanceof PyObject ? value.attribute?.(name) : undefined;
+  if (value instanceof Dict) return method(DICT_METHODS, value, name);
+  if (typeof value === 'string') return method(STRING_METHODS, value, name);
+  if (Array.isArray(value)) return method(LIST_METHODS, value, name);
+  if (value instanceof Tuple) return method(TUPLE_METHODS, value.items, name);
+  if (value instanceof Bytes) return method(BYTES_METHODS, value.buffer, name);
+  if (value instanceof PyObject) return value.attribute?.(name);
+  if (value instanceof Float) return method(FLOAT_METHODS, value.value, name) ?? numberAttribute(value, name);
+  if (value === null) return undefined;
+  const whole = typeof value === 'boolean' ? Number(value) : value;
+  return method(INT_METHODS, BigInt(whole), name) ?? numberAttribute(whole, name);
+}
+
+function method<Self>(table: MethodTable<Self>, self: Self, name: string): Method | undefined {
+  const run = table.get(name);
+  if (!run) return undefined;
+  // Only a template that is seen to change things works on copies. Any other holds the variables themselves.
+  const refused = !activity.onCopies && MUTATORS.has(name);
+  return new Method(name, (args, keywords) => {
+    if (refused) throw new InputError(`To call ${name}(), write its name in the template.`);
+    return run(self, args, keywords);
+  });
 }
 
 function ownItem(value: Value, key: Value): Value | undefined {
@@ -59,14 +94,4 @@ export function getSlice(value: Value, start: Value, stop: Value, step: Value): 
   if (value instanceof Bytes) return new Bytes(Buffer.from(pick(value.buffer)));
   if (value instanceof Range) return value.select(indices(value.length));
   throw new InputError(`'${typeName(value)}' object cannot be sliced`);
-}
-
-/** One end of a slice; undefined where it is left out. */
-export function bound(value: Value | undefined): number | undefined {
-  if (value === null || value === undefined) return undefined;
-  if (value instanceof Undefined) value.fail();
-  if (typeof value === 'string' || typeof value === 'object') {
-    throw new InputError(`slice indices must be integers or None, not ${typeName(value)}`);
-  }
-  return Number(value);
 }

@@ -1,5 +1,7 @@
 import { InputError } from '../values/errors.ts';
 import { PyObject, type Value } from '../values/model.ts';
+import { typeName } from '../values/repr.ts';
+import { Undefined } from '../values/undefined.ts';
 import { checkItems } from './budget.ts';
 
 /** Python's `range`. */
@@ -50,4 +52,14 @@ export class Range extends PyObject {
     checkItems(this.length);
     return Array.from({ length: this.length }, (_, index) => this.start + index * this.step);
   }
+}
+
+/** One end of a slice; undefined where it is left out. */
+export function bound(value: Value | undefined): number | undefined {
+  if (value === null || value === undefined) return undefined;
+  if (value instanceof Undefined) value.fail();
+  if (typeof value === 'string' || typeof value === 'object') {
+    throw new InputError(`slice indices must be integers or None, not ${typeName(value)}`);
+  }
+  return Number(value);
 }

@@ -1,5 +1,6 @@
 import type { Position } from '../../shared/position.ts';
 import { InputError } from '../values/errors.ts';
+import { Lines } from '../values/lines.ts';
 
 /** How a template's text is read. */
 export interface Syntax {
@@ -35,19 +36,19 @@ export const DEFAULT_SYNTAX: Readonly<Syntax> = {
 /** The text of a template, with its line endings made `\n`, and where it came from. */
 export class Source {
   readonly text: string;
+  private readonly lines: Lines | undefined;
 
   constructor(
     written: string,
     /** Set where the text is a whole file. A template inside YAML gets its position from whoever renders it. */
-    readonly file?: string,
+    file?: string,
   ) {
     this.text = written.includes('\r') ? written.replace(/\r\n?/g, '\n') : written;
+    this.lines = file === undefined ? undefined : new Lines(this.text, file);
   }
 
   position(offset: number): Position | undefined {
-    if (this.file === undefined) return undefined;
-    const lines = this.text.slice(0, offset).split('\n');
-    return { file: this.file, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+    return this.lines?.position(offset);
   }
 
   fail(offset: number, message: string, help?: string): never {

@@ -36,7 +36,10 @@ export interface Templar {
    * lose what is `omit`; the result itself may be `OMIT`. A value without templates is returned as it is.
    */
   resolve(value: Value, scope: Scope): Value;
-  /** A variable, with its templates rendered only as far as they are read. Undefined if it is not set. */
+  /**
+   * A variable, with its templates rendered only as far as they are read. It is `undefined` if it is not set, and an
+   * instance of `Undefined` if its template reads something that is not.
+   */
   variable(name: string, scope: Scope): Value | undefined;
   /** Evaluates an expression without braces, which the caller trusts. The result is as `resolve` gives it. */
   evaluate(expression: string, scope: Scope, position?: Position): Value;
@@ -44,6 +47,8 @@ export interface Templar {
   condition(condition: Value, scope: Scope, position?: Position): boolean;
   /** Renders the text of a template file. */
   render(source: string, scope: Scope, options: RenderOptions): string;
+  /** The same for the `template` lookup: where the output is one value, it keeps its type, and no output is None. */
+  renderValue(source: string, scope: Scope, options: RenderOptions): Value;
   /** What has been rendered so far of a lazy value, the rest as `TemplateText`. It evaluates nothing. */
   settled(value: Value): Value;
 }

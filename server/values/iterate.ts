@@ -34,7 +34,7 @@ export function length(value: Value): number {
 
 /** Python's `item in container`. */
 export function contains(container: Value, item: Value): boolean {
-  if (item instanceof Undefined) item.fail();
+  if (item instanceof Undefined && !Array.isArray(container)) item.fail();
   if (typeof container === 'string') {
     if (typeof item === 'string') return container.includes(item);
     throw new InputError(`'in <string>' requires string as left operand, not ${typeName(item)}`);

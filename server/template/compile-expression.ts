@@ -1,0 +1,228 @@
+import { equals, truthy } from '../values/compare.ts';
+import { InputError } from '../values/errors.ts';
+import { contains, iterate } from '../values/iterate.ts';
+import { Dict, PyObject, Tuple, type Value } from '../values/model.ts';
+import { compare } from '../values/order.ts';
+import { str, typeName } from '../values/repr.ts';
+import { Undefined } from '../values/undefined.ts';
+import { getAttribute, getItem, getSlice } from './access.ts';
+import { add, divide, floorDivide, modulo, multiply, negate, positive, power, subtract } from './arithmetic.ts';
+import type { Arguments, ArithmeticOperator, Call, ComparisonOperator, Expression, PluginCall } from './ast.ts';
+import { checkText } from './budget.ts';
+import type { Evaluate, Frame } from './frame.ts';
+import { LookupFunction } from './lookup.ts';
+import { Macro } from './macro.ts';
+import { firstUndefined, MISSING_ELSE, recover } from './markers.ts';
+import { pageOf, Self } from './pages.ts';
+import { callPlugin, findPlugin } from './plugins.ts';
+import type { Source } from './syntax.ts';
+import type { Filter, Keywords, TemplatePlugins } from './types.ts';
+
+/** Where in a template an expression stands. */
+export interface Surroundings {
+  readonly source: Source;
+  readonly plugins: TemplatePlugins;
+  /** Under an `if`, an unknown filter or test is an error only when it is reached. */
+  readonly optional: boolean;
+  /** Strings that hold `{{ }}` are rendered: everywhere in a condition, or only as the terms of a lookup. */
+  readonly embedding: 'nowhere' | 'lookups' | 'here' | 'everywhere';
+}
+
+const ARITHMETIC: Readonly<Record<ArithmeticOperator, (left: Value, right: Value) => Value>> = {
+  '+': add,
+  '-': subtract,
+  '*': multiply,
+  '/': divide,
+  '//': floorDivide,
+  '%': modulo,
+  '**': power,
+};
+
+const COMPARISONS: Readonly<Record<ComparisonOperator, (left: Value, right: Value) => boolean>> = {
+  '==': same,
+  '!=': (left, right) => !same(left, right),
+  '<': (left, right) => compare(left, right, '<') < 0,
+  '<=': (left, right) => compare(left, right, '<=') <= 0,
+  '>': (left, right) => compare(left, right, '>') > 0,
+  '>=': (left, right) => compare(left, right, '>=') >= 0,
+  in: (left, right) => contains(right, left),
+  'not in': (left, right) => !contains(right, left),
+};
+
+const NO_KEYWORDS: Keywords = new Map();
+
+function same(left: Value, right: Value): boolean {
+  return right instanceof Undefined ? equals(right, left) : equals(left, right);
+}
+
+export function compileExpression(node: Expression, around: Surroundings): Evaluate {
+  const keepsEmbedding = around.embedding !== 'here' || node.kind === 'list' || node.kind === 'dict';
+  const inner: Surroundings = keepsEmbedding ? around : { ...around, embedding: 'lookups' };
+  const compile = (child: Expression): Evaluate => compileExpression(child, inner);
+  switch (node.kind) {
+    case 'constant': {
+      const { value } = node;
+      const embeds = around.embedding === 'here' || around.embedding === 'everywhere';
+      if (embeds && typeof value === 'string' && /\{[{%#]/.test(value)) return (frame) => frame.rendering.embedded(value);
+      return () => value;
+    }
+    case 'name': {
+      const { name } = node;
+      return name === 'self' ? (frame) => new Self(pageOf(frame)) : (frame) => frame.get(name);
+    }
+    case 'list': {
+      const items = node.items.map(compile);
+      return (frame) => items.map((item) => item(frame));
+    }
+    case 'tuple': {
+      const items = node.items.map(compile);
+      return (frame) => new Tuple(items.map((item) => item(frame)));
+    }
+    case 'dict':
+      return dictOf(node.pairs.map(([key, value]) => [compile(key), compile(value)]));
+    case 'concat':
+      return concatenation(node.items.map(compile));
+    case 'attribute': {
+      const [object, name] = [compile(node.object), node.name];
+      return (frame) => getAttribute(object(frame), name);
+    }
+    case 'item': {
+      const [object, key] = [compile(node.object), compile(node.key)];
+      return (frame) => getItem(object(frame), key(frame));
+    }
+    case 'slice': {
+      const [object, start, stop, step] = [compile(node.object), compile(node.start), compile(node.stop), compile(node.step)];
+      return (frame) => getSlice(object(frame), start(frame), stop(frame), step(frame));
+    }
+    case 'call':
+      return compileCall(node, inner);
+    case 'filter':
+    case 'test': {
+      const [input, apply] = [compile(node.input), compilePluginCall(node.kind, node.call, inner)];
+      return (frame) => apply(input(frame), frame);
+    }
+    case 'not':
+    case 'negate':
+    case 'positive': {
+      const operand = compile(node.operand);
+      const apply = { not: (value: Value) => !truthy(value), negate, positive }[node.kind];
+      return (frame) => apply(operand(frame));
+    }
+    case 'and':
+    case 'or': {
+      const [left, right, decisive] = [compile(node.left), compile(node.right), node.kind === 'or'];
+      return (frame) => {
+        const value = left(frame);
+        return truthy(value) === decisive ? value : right(frame);
+      };
+    }
+    case 'arithmetic': {
+      const [left, right, apply] = [compile(node.left), compile(node.right), ARITHMETIC[node.operator]];
+      return (frame) => apply(left(frame), right(frame));
+    }
+    case 'compare':
+      return comparison(compile(node.first), node.rest.map(([operator, operand]) => ({ holds: COMPARISONS[operator], operand: compile(operand) })));
+    case 'conditional': {
+      const branch = (child: Expression): Evaluate => compileExpression(child, { ...inner, optional: true });
+      const [condition, whenTrue] = [branch(node.condition), branch(node.whenTrue)];
+      const whenFalse = branch(node.whenFalse ?? { kind: 'constant', value: MISSING_ELSE });
+      return (frame) => (truthy(condition(frame)) ? whenTrue(frame) : whenFalse(frame));
+    }
+  }
+}
+
+function dictOf(pairs: [Evaluate, Evaluate][]): Evaluate {
+  return (frame) => {
+    const dict = new Dict();
+    for (const [key, value] of pairs) dict.set(key(frame), value(frame));
+    return dict;
+  };
+}
+
+function concatenation(items: Evaluate[]): Evaluate {
+  return (frame) => {
+    let text = '';
+    for (const item of items) text += str(item(frame));
+    checkText(text.length);
+    return text;
+  };
+}
+
+function comparison(first: Evaluate, rest: { holds(left: Value, right: Value): boolean; operand: Evaluate }[]): Evaluate {
+  return (frame) => {
+    let left = first(frame);
+    for (const { holds, operand } of rest) {
+      const right = operand(frame);
+      if (!holds(left, right)) return false;
+      left = right;
+    }
+    return true;
+  };
+}
+
+export function compilePluginCall(
+  kind: 'filter' | 'test',
+  { name, args, offset }: PluginCall,
+  around: Surroundings,
+): (input: Value, frame: Frame) => Value {
+  function find(): Filter {
+    try {
+      return findPlugin<Filter>(kind, kind === 'filter' ? around.plugins.filters : around.plugins.tests, name);
+    } catch (error) {
+      if (error instanceof InputError) error.position ??= around.source.position(offset);
+      throw error;
+    }
+  }
+  let plugin = around.optional ? undefined : find();
+  const [positional, keywords] = [compilePositional(args, around), compileKeywords(args, around)];
+  return (input, frame) => callPlugin(kind, name, (plugin ??= find()), input, positional(frame), keywords(frame), frame.rendering);
+}
+
+/** `caller` is the body of a `call` block. */
+export function compileCall(node: Call, around: Surroundings): (frame: Frame, caller?: Macro) => Value {
+  const isLookup = node.callee.kind === 'name' && ['lookup', 'query', 'q'].includes(node.callee.name);
+  const callee = compileExpression(node.callee, around);
+  const terms: Surroundings = isLookup && around.embedding === 'lookups' ? { ...around, embedding: 'here' } : around;
+  const [positional, keywords] = [compilePositional(node.args, terms), compileKeywords(node.args, around)];
+  return (frame, caller) => {
+    const [target, args, given] = [callee(frame), positional(frame), keywords(frame)];
+    const named = caller ? new Map([...given, ['caller', caller]]) : given;
+    if (target instanceof Undefined) return target;
+    if (target instanceof LookupFunction) return target.run(args, named, frame.rendering);
+    if (!(target instanceof PyObject) || !target.call) throw new InputError(`'${typeName(target)}' object is not callable`);
+    try {
+      return (target instanceof Macro ? undefined : firstUndefined(args, named)) ?? target.call(args, named);
+    } catch (error) {
+      return recover(error);
+    }
+  };
+}
+
+function compilePositional(args: Arguments, around: Surroundings): (frame: Frame) => Value[] {
+  const items = args.positional.map((item) => compileExpression(item, around));
+  const spread = args.spread && compileExpression(args.spread, around);
+  if (spread) return (frame) => [...items.map((item) => item(frame)), ...iterate(spread(frame))];
+  return items.length === 0 ? () => [] : (frame) => items.map((item) => item(frame));
+}
+
+function compileKeywords(args: Arguments, around: Surroundings): (frame: Frame) => Keywords {
+  const items = args.keywords.map(([name, item]) => ({ name, item: compileExpression(item, around) }));
+  const spread = args.spreadKeywords && compileExpression(args.spreadKeywords, around);
+  if (items.length === 0 && !spread) return () => NO_KEYWORDS;
+  return (frame) => {
+    const keywords = new Map<string, Value>();
+    for (const { name, item } of items) keywords.set(name, item(frame));
+    if (spread) addKeywords(keywords, spread(frame));
+    return keywords;
+  };
+}
+
+function addKeywords(keywords: Map<string, Value>, more: Value): void {
+  if (more instanceof Undefined) more.fail();
+  if (!(more instanceof Dict)) throw new InputError(`argument after ** must be a mapping, not ${typeName(more)}`);
+  for (const [name, value] of more.entries()) {
+    if (typeof name !== 'string') throw new InputError('keywords must be strings');
+    if (keywords.has(name)) throw new InputError(`got multiple values for keyword argument '${name}'`);
+    keywords.set(name, value);
+  }
+}

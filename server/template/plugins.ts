@@ -1,0 +1,68 @@
+import { didYouMean, InputError, messageOf, UndefinedError } from '../values/errors.ts';
+import type { Value } from '../values/model.ts';
+import { Undefined, UndefinedUse } from '../values/undefined.ts';
+import { LimitError, step } from './budget.ts';
+import { Failed, firstUndefined, MISSING_ELSE } from './markers.ts';
+import type { CallContext, Filter, Keywords, PluginTable, Test } from './types.ts';
+
+type Kind = 'filter' | 'test' | 'lookup';
+
+export function findPlugin<Plugin>(kind: Kind, table: PluginTable<Plugin>, name: string): Plugin {
+  const plugin = table.find(name);
+  if (plugin) return plugin;
+  const message = kind === 'lookup' ? `The lookup plugin '${name}' was not found.` : `No ${kind} named '${name}'.`;
+  throw new InputError(message, { help: didYouMean(name.replace(/^ansible\.(builtin|legacy)\./, ''), table.names()) });
+}
+
+/** Calls a filter or a test. What it cannot work on because it is undefined becomes its result. */
+export function callPlugin(
+  kind: Kind,
+  name: string,
+  plugin: Filter,
+  input: Value,
+  args: Value[],
+  keywords: Keywords,
+  context: CallContext,
+): Value {
+  if (input instanceof Undefined && (!plugin.acceptsUndefined || input instanceof Failed)) return input;
+  const marker = plugin.acceptsUndefined ? undefined : firstUndefined(args, keywords);
+  if (marker) return marker;
+  const asksIfDefined = input === MISSING_ELSE && kind === 'test' && plugin.acceptsUndefined;
+  try {
+    return plugin(asksIfDefined ? new Undefined() : input, args, keywords, context);
+  } catch (error) {
+    if (error instanceof UndefinedUse) return error.value;
+    throw pluginFailure(kind, name, error);
+  }
+}
+
+/** A filter as `map` calls it. */
+export function guardedFilter(name: string, filter: Filter): Filter {
+  const guarded: Filter = (input, args, keywords, context) => {
+    step();
+    return callPlugin('filter', name, filter, input, args, keywords, context);
+  };
+  guarded.acceptsUndefined = true;
+  return guarded;
+}
+
+/** A test as `select` calls it. */
+export function guardedTest(name: string, test: Test): Test {
+  const guarded: Test = (input, args, keywords, context) => {
+    step();
+    const result = callPlugin('test', name, test, input, args, keywords, context);
+    return result instanceof Undefined ? result.fail() : result === true;
+  };
+  guarded.acceptsUndefined = true;
+  return guarded;
+}
+
+class PluginError extends InputError {}
+
+/** Names the plugin in an error of its own. One from a template or plugin that it called already says where it is. */
+export function pluginFailure(kind: Kind, name: string, error: unknown): InputError {
+  if (error instanceof PluginError || error instanceof LimitError || error instanceof UndefinedError) return error;
+  if (error instanceof InputError && error.position) return error;
+  const help = error instanceof InputError ? error.help : undefined;
+  return new PluginError(`The ${kind} plugin '${name}' failed: ${messageOf(error)}`, { help });
+}

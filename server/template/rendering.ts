@@ -1,0 +1,202 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Position } from '../../shared/position.ts';
+import type { Settings } from '../config/settings.ts';
+import type { ProjectFiles } from '../project/files.ts';
+import { InputError, type Warn } from '../values/errors.ts';
+import { Dict, TemplateText, Tuple, type Value, VaultText } from '../values/model.ts';
+import { describeChain, type Link, Undefined, UndefinedUse } from '../values/undefined.ts';
+import { activity, enter, leave, LimitError } from './budget.ts';
+import { located } from './failures.ts';
+import { Frame, type Program, type Rendering } from './frame.ts';
+import { isInert, isLazy, LazyDict, lazyList, privateCopy } from './lazy.ts';
+import { Failed } from './markers.ts';
+import { Output } from './output.ts';
+import { renderPage } from './pages.ts';
+import { findPlugin, guardedFilter, guardedTest } from './plugins.ts';
+import type { Programs } from './programs.ts';
+import type { Filter, Lookup, Scope, Templar, TemplatePlugins, Test } from './types.ts';
+
+export interface TemplarOptions {
+  plugins: TemplatePlugins;
+  files: ProjectFiles;
+  settings: Settings;
+  warn: Warn;
+  secret(text: string): void;
+}
+
+/** What all renderings of one templar share. */
+export interface Environment extends TemplarOptions {
+  templar: Templar;
+  programs: Programs;
+}
+
+/** Renders a template that stands in YAML. The result may still be lazy. */
+export function renderText(environment: Environment, source: string, position: Position | undefined, scope: Scope): Value {
+  try {
+    return withTrailingNewlines(source, environment.programs.templates.get(source), scope, environment);
+  } catch (error) {
+    throw located(error, position);
+  }
+}
+
+/** Jinja drops the last newline of a template, and Ansible gives text back as many as the template ends in. */
+export function withTrailingNewlines(
+  source: string,
+  program: Program,
+  scope: Scope,
+  environment: Environment,
+  searchPath?: readonly string[],
+): Value {
+  const value = runProgram(environment, program, scope, searchPath);
+  if (typeof value !== 'string' || !source.endsWith('\n')) return value;
+  return value + program.syntax.newlineSequence.repeat(Math.max(0, trailingNewlines(source) - trailingNewlines(value)));
+}
+
+function trailingNewlines(text: string): number {
+  let count = 0;
+  while (text[text.length - 1 - count] === '\n') count++;
+  return count;
+}
+
+export function runProgram(environment: Environment, program: Program, scope: Scope, searchPath?: readonly string[]): Value {
+  const frame = new Frame(new ScopeRendering(environment, program, scope, searchPath));
+  const { onCopies } = activity;
+  enter();
+  activity.onCopies = program.mutates;
+  try {
+    if (program.expression) {
+      const value = program.expression(frame);
+      return value instanceof Undefined ? value.fail() : value;
+    }
+    const output = new Output();
+    if (program.hasTags) renderPage(program, frame, output);
+    else program.body(frame, output);
+    return output.result();
+  } finally {
+    activity.onCopies = onCopies;
+    leave();
+  }
+}
+
+/** Makes the raw value of the variable `name` one that a template can read, rendering only its top. */
+export function bind(environment: Environment, raw: Value, name: string, scope: Scope): Value {
+  if (isInert(raw) || isLazy(raw)) return raw;
+  if (raw instanceof TemplateText) return renderVariable(environment, raw, name, scope);
+  const member = (value: Value): Value => bind(environment, value, name, scope);
+  if (raw instanceof VaultText) return attempt(() => member(raw.decrypt()));
+  if (Array.isArray(raw)) return lazyList(raw, member);
+  if (raw instanceof Tuple) return new Tuple(raw.items.map(member));
+  return raw instanceof Dict ? new LazyDict(raw, member) : raw;
+}
+
+function attempt(work: () => Value): Value {
+  try {
+    return work();
+  } catch (error) {
+    return failed(error);
+  }
+}
+
+function failed(error: unknown): Failed {
+  if (error instanceof InputError && !(error instanceof LimitError)) return new Failed(error);
+  throw error;
+}
+
+/** The variables whose templates are being rendered, outermost first. */
+const underway: (Link & { text: TemplateText; scope: Scope })[] = [];
+
+function renderVariable(environment: Environment, text: TemplateText, name: string, scope: Scope): Value {
+  const { source, position } = text;
+  const link = { name, position, text, scope };
+  if (underway.some((other) => other.text === text && other.scope === scope)) {
+    const help = describeChain([...underway, link]);
+    throw new LimitError(`Recursive loop detected in template: '${name}' refers to itself.`, { position, help });
+  }
+  underway.push(link);
+  try {
+    return renderText(environment, source, position, scope);
+  } catch (error) {
+    if (!(error instanceof UndefinedUse)) return failed(error);
+    return new Undefined(error.value.message, [{ name, position: error.position }, ...error.value.chain]);
+  } finally {
+    underway.pop();
+  }
+}
+
+class ScopeRendering implements Rendering {
+  private read: Map<string, Value> | undefined;
+
+  constructor(
+    private readonly environment: Environment,
+    private readonly program: Program,
+    readonly scope: Scope,
+    private readonly folders: readonly string[] | undefined,
+  ) {}
+
+  get templar(): Templar {
+    return this.environment.templar;
+  }
+  get files(): ProjectFiles {
+    return this.environment.files;
+  }
+  get settings(): Settings {
+    return this.environment.settings;
+  }
+  get warn(): Warn {
+    return this.environment.warn;
+  }
+  get secret(): (text: string) => void {
+    return this.environment.secret;
+  }
+  get searchPath(): readonly string[] {
+    const playbookFolder = this.scope.get('playbook_dir');
+    return this.folders ?? (typeof playbookFolder === 'string' ? [playbookFolder] : []);
+  }
+  filter(name: string): Filter {
+    return guardedFilter(name, findPlugin('filter', this.environment.plugins.filters, name));
+  }
+  test(name: string): Test {
+    return guardedTest(name, findPlugin('test', this.environment.plugins.tests, name));
+  }
+  lookup(name: string): Lookup {
+    return findPlugin('lookup', this.environment.plugins.lookups, name);
+  }
+
+  variable(name: string): Value | undefined {
+    const known = this.read?.get(name);
+    if (known !== undefined) return known;
+    const raw = this.scope.get(name);
+    if (raw === undefined) return undefined;
+    const value = this.adopt(raw, name);
+    if (this.program.rereads) (this.read ??= new Map()).set(name, value);
+    this.scope.observe?.(name, value);
+    return value;
+  }
+
+  adopt(raw: Value, name: string): Value {
+    const value = bind(this.environment, raw, name, this.scope);
+    return this.program.mutates ? privateCopy(value) : value;
+  }
+
+  embedded(source: string): Value {
+    return this.adopt(new TemplateText(source), source);
+  }
+
+  load(name: string): Program | undefined {
+    // As in Jinja, a name cannot lead out of the search path.
+    if (name.split('/').includes('..') || name.includes('\0')) return undefined;
+    const file = this.searchPath.map((folder) => join(folder, name)).find(isFile);
+    if (file === undefined) return undefined;
+    const text = this.files.readBytes(file).toString();
+    return this.environment.programs.file(text, { file, syntax: this.program.syntax, included: true });
+  }
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
