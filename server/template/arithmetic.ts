@@ -142,7 +142,8 @@ export function modulo(left: Value, right: Value): Value {
 const FLOOR_DIVIDE: Operation = {
   floats(left, right) {
     const quotient = Math.round((left - MODULO.floats(left, right)) / right);
-    return quotient === 0 ? 0 * (left / right) : quotient;
+    // Zero takes the sign of the true quotient.
+    return quotient === 0 ? Math.trunc(left / right) : quotient;
   },
   ints: (left, right) => int((left - BigInt(MODULO.ints(left, right))) / right),
 };

@@ -26,7 +26,7 @@ export function fixed(value: number, places: number): string {
 
 function significant(value: number, places: number): { digits: string; exponent: number } {
   if (value === 0) return { digits: '0'.repeat(places + 1), exponent: 0 };
-  const exponent = Number(value.toExponential(100).split('e')[1]);
+  const exponent = Number(value.toExponential(20).split('e')[1]);
   const digits = String(scaled(value, places - exponent));
   return { digits: digits.slice(0, places + 1), exponent: exponent + digits.length - places - 1 };
 }
