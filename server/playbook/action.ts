@@ -96,16 +96,15 @@ function readArgumentText(
   position: Position,
   templates: TemplateText[],
 ): Dict {
-  const takesText = TAKES_TEXT.has(short);
-  // An `=` inside a lone expression is no option.
-  if (!COMMANDS.has(short) && isWholeTemplate(text) && !/=/.test(text.source.replace(/\{\{.*?\}\}|\{%.*?%\}/gs, ''))) {
-    if (takesText) return Dict.of({ _raw_params: text });
-    templates.push(text);
-    return new Dict();
-  }
-  const args = parseKeyValue(str(text), { freeForm: COMMANDS.has(short), trusted: isTrusted(text), position });
+  const freeForm = COMMANDS.has(short);
+  // An `=` inside an expression starts no option.
+  const optionless =
+    !freeForm && text instanceof TemplateText && !text.source.replace(/\{\{.*?\}\}|\{%.*?%\}/gs, '').includes('=');
+  const args = optionless
+    ? Dict.of({ _raw_params: text })
+    : parseKeyValue(str(text), { freeForm, trusted: isTrusted(text), position });
   const rest = args.get('_raw_params');
-  if (!takesText && isWholeTemplate(rest)) {
+  if (!TAKES_TEXT.has(short) && isWholeTemplate(rest)) {
     templates.push(rest);
     args.delete('_raw_params');
   }

@@ -1,0 +1,138 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { encrypt } from '../../server/project/vault.ts';
+import { runCli, startCli } from '../support/cli.ts';
+import { lacks } from '../support/programs.ts';
+import { writeProject } from '../support/project.ts';
+
+const RUN = ['run', '-i', 'one,two', '-c', 'local', 'site.yml'];
+
+function project(tasks: string[], keywords = '', files: Record<string, string> = {}): string {
+  const playbook = `- hosts: all\n  gather_facts: false\n  ${keywords}\n  tasks:\n${tasks.map((task) => `  - ${task}\n`).join('')}`;
+  return writeProject({ 'site.yml': playbook, ...files });
+}
+
+const VAULT = { 'secret.yml': encrypt('word: opened', { label: 'default', password: 'sesame-1' }) };
+
+describe('playhead run', () => {
+  it('lists hosts, tasks and tags as ansible-playbook does', async () => {
+    const directory = project(['{name: First, ping: , tags: [b, a]}', 'ping:', '{ping: , tags: never}'], 'tags: play');
+    const { stdout } = await runCli(directory, [...RUN, '-l', 'two', '--list-hosts', '--list-tasks', '--list-tags']);
+    expect(stdout.split('\n')).toEqual([
+      '',
+      'playbook: site.yml',
+      '',
+      '  play #1 (all): all\tTAGS: [play]',
+      "    pattern: ['all']",
+      '    hosts (1):',
+      '      two',
+      '    tasks:',
+      '      First\tTAGS: [a, b, play]',
+      '      ping\tTAGS: [play]',
+      '      TASK TAGS: [a, b, play]',
+      '',
+    ]);
+  });
+
+  it.each([[[]], [['--syntax-check']]])('shows the line of a load error, with %j', async (flags) => {
+    const { code, stderr } = await runCli(project(['debgu:']), [...RUN, ...flags]);
+    expect(stderr).toMatch(/site.yml:5:5\n {2}5 \| {3}- debgu:\n.*\^\n {2}Did you mean "debug"/);
+    expect(code).toBe(4);
+  });
+
+  it.each([
+    [['--list'], /ambiguous/],
+    [['-f', '0'], /1 or more/],
+    [['-k', '--conn-pass-file', 'x'], /cannot be used with/],
+  ])('refuses %j', async (flags, wanted) => {
+    expect(await runCli(project(['ping:']), [...RUN, ...flags])).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(wanted),
+    });
+  });
+
+  it('reads a prompted password from a pipe, and writes JUnit XML', async () => {
+    const directory = project(['debug: var=word'], 'vars_files: secret.yml', VAULT);
+    const { stdout } = await runCli(directory, [...RUN, '--ask-vault-pass', '--junit', 'out.xml'], {
+      input: 'sesame-1\n',
+    });
+    expect(stdout).toContain('"word": "opened"');
+    expect(readFileSync(`${directory}/out.xml`, 'utf8')).toContain('tests="2" failures="0"');
+  });
+
+  it('finishes the run when the reader of its output has gone', async () => {
+    const directory = project(['command: sleep 0.2', 'command: touch finished']);
+    const run = startCli(directory, RUN);
+    await run.sees('PLAY');
+    run.child.stdout.destroy();
+    expect((await run.done).code).toBe(0);
+    expect(existsSync(`${directory}/finished`)).toBe(true);
+  });
+
+  it('waits without a terminal only if told to, and cancels on SIGTERM', async () => {
+    const directory = project(['pause:', 'debug: msg=beyond']);
+    expect((await runCli(directory, RUN)).stdout).toContain('beyond');
+    const run = startCli(directory, [...RUN, '--gates=wait']);
+    await run.sees('Waiting for an answer');
+    run.child.kill('SIGTERM');
+    expect(await run.done).toMatchObject({ code: 99, stdout: expect.not.stringContaining('beyond') });
+  });
+});
+
+describe.skipIf(lacks('script'))('playhead run in a terminal', () => {
+  const start = (directory: string, ...flags: string[]) => startCli(directory, [...RUN, ...flags], { terminal: true });
+
+  it('takes input for a pause, hides it where asked, and lets a timed pause be cut short', async () => {
+    const run = start(
+      project([
+        '{pause: {prompt: Which?}, register: open}',
+        '{pause: {prompt: Secret?, echo: false}, register: hidden}',
+        'pause: minutes=10',
+        'debug: msg="{{ open.user_input }} {{ hidden.user_input | length }}"',
+      ]),
+    );
+    await run.sees('waits for one, two');
+    await run.answers('to abort: ', 'blue\r');
+    await run.answers('(input is hidden): ', 'hunter2\r');
+    await run.answers('continue now', '\r');
+    const { code, stdout } = await run.done;
+    expect(stdout).toContain('"msg": "blue 7"');
+    expect(stdout).not.toContain('hunter2');
+    expect(code).toBe(0);
+  });
+
+  it('does not take an earlier Enter for an answer, and aborts on Ctrl-C', async () => {
+    const run = start(project(['command: sleep 0.5', 'pause:', 'debug: msg=beyond']));
+    await run.answers('TASK [command]', '\r\r');
+    await run.answers('to abort: ', '\x03');
+    expect(await run.done).toMatchObject({ code: 99, stdout: expect.not.stringContaining('beyond') });
+  });
+
+  it('asks for the vault password and vars_prompt, with defaults and confirmation', async () => {
+    const prompts =
+      'vars_prompt: [{name: size, private: false, default: small}, {name: pin, prompt: PIN, confirm: true}]';
+    const run = start(
+      project(['debug: msg="{{ word }} {{ size }} {{ pin | length }}"'], `${prompts}\n  vars_files: secret.yml`, VAULT),
+      '-J',
+    );
+    await run.answers('Vault password: ', 'sesame-1\r');
+    await run.answers('size [small]: ', '\r');
+    for (const keys of ['1111\r', '2222\r', '333\r', '333\r']) await run.answers('PIN: ', keys);
+    const { stdout } = await run.done;
+    expect(stdout).toContain('"msg": "opened small 3"');
+    expect(stdout).not.toContain('sesame-1');
+  });
+
+  it('steps through tasks', async () => {
+    const run = start(project(['a', 'b', 'c', 'd'].map((name) => `debug: msg=ran-${name}`)), '--step', '-l', 'one');
+    for (const keys of ['y\r', 'n\r', 'c\r']) await run.answers('(c)ontinue: ', keys);
+    expect((await run.done).stdout.match(/ran-\w/g)).toEqual(['ran-a', 'ran-c', 'ran-d']);
+  });
+
+  it('holds on a failure, and retries when told to', async () => {
+    const run = start(project(['shell: test -e tried || ! touch tried']), '--hold-on-failure', '-l', 'one');
+    await run.answers('fail: ', '\r');
+    await run.answers('fail: ', 'r\r');
+    expect((await run.done).code).toBe(0);
+  });
+});

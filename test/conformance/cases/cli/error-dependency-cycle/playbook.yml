@@ -1,0 +1,1 @@
+- {hosts: web1, gather_facts: false, roles: [hen]}

@@ -1,0 +1,4 @@
+- hosts: web1
+  gather_facts: false
+  tasks:
+    - {include_tasks: absent.yml, become: true}

@@ -1,0 +1,1 @@
+- {name: Imported, debug: "msg={{ source }}", listen: [all]}

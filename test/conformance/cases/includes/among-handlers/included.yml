@@ -1,0 +1,2 @@
+- {name: First, debug: msg=first}
+- {name: Second, debug: msg=second}

@@ -1,0 +1,1 @@
+- {name: Early, debug: msg=early, listen: all}

@@ -1,0 +1,1 @@
+- {name: Late, debug: msg=late, listen: all}

@@ -1,0 +1,1 @@
+- {name: Listed, debug: msg=listed, listen: all}

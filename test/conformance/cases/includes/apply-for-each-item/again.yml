@@ -1,0 +1,2 @@
+- set_fact: again=1
+- debug: msg="the include's condition does not"

@@ -1,0 +1,2 @@
+- set_fact: gone=1
+- debug: msg="the block's condition reaches this task"

@@ -1,0 +1,3 @@
+- shell: echo $WHO
+  register: who
+- debug: {msg: "{{ who.stdout | default('skipped') }}"}

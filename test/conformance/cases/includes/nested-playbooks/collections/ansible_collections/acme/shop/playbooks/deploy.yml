@@ -1,0 +1,3 @@
+- hosts: db1
+  gather_facts: false
+  roles: [base]

@@ -1,0 +1,2 @@
+- import_playbook: inner.yml
+  vars: {a: middle, b: middle}

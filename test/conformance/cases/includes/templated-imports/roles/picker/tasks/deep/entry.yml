@@ -1,0 +1,2 @@
+- import_tasks: chosen.yml
+- include_tasks: deep/leaf.yml

@@ -1,0 +1,1 @@
+- {hosts: db1, gather_facts: false, tasks: [{debug: {var: other}}]}

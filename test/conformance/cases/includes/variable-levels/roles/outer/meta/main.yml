@@ -1,0 +1,2 @@
+dependencies: [{role: show, vars: {marker: "{{ own }}"}}]
+allow_duplicates: true

@@ -1,0 +1,3 @@
+- name: Show
+  debug: {msg: "{{ [fact | default('unset'), task, own | default('unset'), both | default('unset')] }}"}
+  vars: {task: task}

@@ -1,0 +1,28 @@
+import { execFile } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { expect, it } from 'vitest';
+import { CLI } from '../support/cli.ts';
+import { lacks } from '../support/programs.ts';
+import { writeProject } from '../support/project.ts';
+
+const RUNNER = fileURLToPath(new URL('run', import.meta.url));
+const AREAS = readdirSync(new URL('cases', import.meta.url));
+
+/** The cases of `plugins` hold Python, which only an installed Ansible can run. */
+const skipped = (area: string): boolean => area === 'plugins' && lacks('ansible-playbook');
+
+for (const area of AREAS) {
+  it.skipIf(skipped(area))(
+    `does what ansible-playbook did in every case of ${area}`,
+    { timeout: 600_000 },
+    async () => {
+      const env = { ...process.env, PLAYHEAD_DATA: writeProject({}) };
+      const args = [RUNNER, '--jobs', '2', `${area}/`, '--', process.execPath, CLI, 'run'];
+      const report = await new Promise<string>((resolve) => {
+        execFile(process.execPath, args, { env }, (_error, stdout, stderr) => resolve(stdout + stderr));
+      });
+      expect(report, report).toMatch(/^[1-9]\d* passed, 0 failed$/m);
+    },
+  );
+}
