@@ -34,7 +34,8 @@ export function readings(scope: HostScope): VariableReading[] {
 }
 
 function isSecret(scope: HostScope, name: string, value: Value | undefined): boolean {
-  return value instanceof VaultText || SECRET_NAME.test(name) || scope.learnt?.concealed.has(name) === true;
+  if (value instanceof VaultText || SECRET_NAME.test(name)) return true;
+  return scope.variables.concealed.has(name) || scope.learnt?.concealed.has(name) === true;
 }
 
 /** A bounded picture of a value. Text is shown whole or not at all, since half of a secret could not be masked. */

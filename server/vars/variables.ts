@@ -46,6 +46,8 @@ export class Variables {
   readonly options: VisibleOptions;
   readonly extraVars: Tier;
   readonly hostvars: Dict;
+  /** Names that hold a hidden answer. */
+  readonly concealed = new Set<string>();
   private playbookDirs: readonly [string];
   private readonly files: ProjectFiles;
   private readonly factCache: FactCache | undefined;

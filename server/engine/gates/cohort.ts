@@ -1,0 +1,64 @@
+import type { GateAnswer } from '../../../shared/commands.ts';
+import type { Answers, Gates, Question } from './gates.ts';
+
+interface Ask {
+  key: string;
+  host: string;
+  question: Question;
+  resolve(answers: Promise<Answers>): void;
+}
+
+/** How long a host in trouble waits for others to join its gate. A `pause` waits for all of them. */
+const GATHER_MS = 500;
+
+/** The hosts that take one step together. Those that ask the same question share one gate. */
+export class Cohort {
+  private asks: Ask[] = [];
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly gates: Gates,
+    /** Hosts that have neither finished nor stopped at a gate. */
+    private busy: number,
+  ) {}
+
+  /** Resolves when every host of the gate has been answered. */
+  async ask(key: string, host: string, question: Question): Promise<GateAnswer> {
+    const answers =
+      this.gates.rejoin(key) ?? new Promise<Answers>((resolve) => this.asks.push({ key, host, question, resolve }));
+    if (question.kind !== 'pause') this.timer ??= setTimeout(() => this.open(), GATHER_MS);
+    this.leave();
+    try {
+      return (await answers).get(host) as GateAnswer;
+    } finally {
+      this.busy++;
+    }
+  }
+
+  leave(): void {
+    if (--this.busy > 0 || this.asks.length === 0) return;
+    // Hosts that one answer released wake up one after another, and all of them may ask again.
+    setImmediate(() => this.busy === 0 && this.open());
+  }
+
+  private open(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    const groups = new Map<string, Ask[]>();
+    for (const ask of this.asks.splice(0)) {
+      const { prompt: _prompt, ...common } = ask.question;
+      const likeness = JSON.stringify(common);
+      if (!groups.get(likeness)?.push(ask)) groups.set(likeness, [ask]);
+    }
+    for (const asks of groups.values()) {
+      const { question } = asks[0] as Ask;
+      const same = asks.every((ask) => ask.question.prompt === question.prompt);
+      const answers = this.gates.open(
+        asks.map((ask) => ask.key),
+        question,
+        asks.map((ask) => ({ name: ask.host, prompt: same ? undefined : ask.question.prompt })),
+      );
+      for (const ask of asks) ask.resolve(answers);
+    }
+  }
+}

@@ -1,0 +1,50 @@
+import type { Journal } from '../journal.ts';
+import type { Gates } from './gates.ts';
+
+/** What people can put between two tasks: Hold, and step mode. */
+export class Interventions {
+  private holds: number;
+  private held: { by: string; released?: Promise<unknown> } | undefined;
+
+  constructor(
+    private readonly gates: Gates,
+    journal: Journal,
+    public stepping: boolean,
+  ) {
+    this.holds = journal.count('hold');
+    // A resumed run goes back to its last hold, which lets it through at once if it was answered.
+    if (this.holds > 0) this.held = { by: '' };
+  }
+
+  hold(by: string): void {
+    if (this.held) return;
+    this.holds++;
+    this.held = { by };
+  }
+
+  /** A promise while the run is held. */
+  released(): Promise<unknown> | undefined {
+    if (!this.held) return undefined;
+    this.held.released ??= this.gates
+      .ask(`hold${this.holds}`, {
+        kind: 'hold',
+        title: `Held by ${this.held.by}`,
+        prompt: 'The run waits before its next task.',
+        actions: ['continue', 'abort'],
+      })
+      .finally(() => (this.held = undefined));
+    return this.held.released;
+  }
+
+  /** In step mode: whether to run this task. */
+  async allows(key: string, title: string): Promise<boolean> {
+    const { action } = await this.gates.ask(`${key}:step`, {
+      kind: 'step',
+      title,
+      prompt: 'Run this task?',
+      actions: ['continue', 'skip', 'finish', 'abort'],
+    });
+    if (action === 'finish') this.stepping = false;
+    return action !== 'skip';
+  }
+}

@@ -1,0 +1,46 @@
+import type { Task } from '../playbook/types.ts';
+
+/** The handlers of a play, in the order in which they run. Included roles add theirs at the end. */
+export class Handlers {
+  readonly all: Task[] = [];
+  private readonly names = new Map<Task, string | undefined>();
+  private readonly found = new Map<string, Task[]>();
+
+  /** `nameOf` renders a handler's name, and gives undefined where it has none or it cannot be rendered. */
+  constructor(private readonly nameOf: (handler: Task, index: number) => string | undefined) {}
+
+  add(handlers: readonly Task[]): void {
+    for (const handler of handlers) {
+      if (this.names.has(handler)) continue;
+      this.names.set(handler, this.nameOf(handler, this.all.length));
+      this.all.push(handler);
+      this.found.clear();
+    }
+  }
+
+  /** The last handler of that name, and all that listen to it. Of listeners with one name, again only the last. */
+  notifiedBy(notification: string): readonly Task[] {
+    let handlers = this.found.get(notification);
+    if (handlers) return handlers;
+    const named = this.all.findLast((handler) => this.spellings(handler).includes(notification));
+    const listeners = new Map<Task | string, Task>();
+    for (const handler of this.all) {
+      if (handler.listen.includes(notification)) listeners.set(this.names.get(handler) ?? handler, handler);
+    }
+    handlers = [...(named ? [named] : []), ...listeners.values()];
+    this.found.set(notification, handlers);
+    return handlers;
+  }
+
+  /** Every name and topic that can be notified. */
+  known(): string[] {
+    return this.all.flatMap((handler) => [...this.spellings(handler), ...handler.listen]);
+  }
+
+  private spellings(handler: Task): string[] {
+    const name = this.names.get(handler);
+    const { role } = handler.context;
+    if (name === undefined) return [];
+    return role ? [name, `${role.shortName} : ${name}`, `${role.name} : ${name}`] : [name];
+  }
+}

@@ -1,0 +1,115 @@
+import type { Play } from '../playbook/types.ts';
+import { didYouMean, InputError } from '../values/errors.ts';
+import { TemplateText, type Value } from '../values/model.ts';
+import { str } from '../values/repr.ts';
+import { Keywords } from './keywords.ts';
+import type { World } from './world.ts';
+
+const STRATEGIES = ['linear', 'free', 'host_pinned'] as const;
+
+/** A play's own keywords, evaluated once. */
+export interface PlayPlan {
+  name: string;
+  hosts: string[];
+  batchSizes: number[];
+  strategy: (typeof STRATEGIES)[number];
+  maxFailPercentage?: number;
+  forceHandlers: boolean;
+  /** The hosts whose facts are gathered first. */
+  gatherFrom: string[];
+  check: boolean;
+}
+
+export function planPlay(world: World, play: Play): PlayPlan {
+  const { inventory, variables, settings, options } = world;
+  const { position } = play;
+  const keywords = new Keywords(world.templar, variables.scope({ play }), position);
+  const patterns = asRunError(() => keywords.texts(play.hosts));
+  const matched = inventory.match(patterns, position).filter((host) => options.limit?.has(host) ?? true);
+  return asRunError(() => {
+    const hosts = ordered(matched, keywords.text('order', play.order) ?? 'inventory', play);
+    const gathers = keywords.flag('gather_facts', play.gatherFacts) ?? settings.gathering !== 'explicit';
+    const lacksFacts = (host: string): boolean =>
+      settings.gathering !== 'smart' || !variables.ofHost(host).facts.vars.has('module_setup');
+    const checkMode = play.context.keywords.check_mode;
+    return {
+      name: keywords.text('name', play.name) || patterns.join(','),
+      hosts,
+      batchSizes: batchSizes(keywords.value(play.serial) ?? 0, hosts.length, play),
+      strategy: strategyOf(keywords.text('strategy', play.strategy) ?? settings.strategy, play, world),
+      maxFailPercentage: keywords.number('max_fail_percentage', withoutPercent(keywords.value(play.maxFailPercentage))),
+      forceHandlers: keywords.flag('force_handlers', play.forceHandlers) ?? options.forceHandlers,
+      gatherFrom: gathers ? hosts.filter(lacksFacts) : [],
+      check: (checkMode instanceof TemplateText ? undefined : keywords.flag('check_mode', checkMode)) ?? options.check,
+    };
+  });
+}
+
+/** Ansible takes a play keyword that it cannot evaluate for a parse error. */
+function asRunError<Result>(evaluate: () => Result): Result {
+  try {
+    return evaluate();
+  } catch (error) {
+    if (!(error instanceof InputError) || error instanceof OptionError) throw error;
+    throw new InputError(error.message, { position: error.position, help: error.help, exitCode: 4 });
+  }
+}
+
+class OptionError extends InputError {}
+
+function withoutPercent(value: Value | undefined): Value | undefined {
+  return typeof value === 'string' ? value.replace('%', '') : value;
+}
+
+function ordered(hosts: string[], order: string, { position }: Play): string[] {
+  switch (order) {
+    case 'inventory':
+      return hosts;
+    case 'reverse_inventory':
+      return hosts.toReversed();
+    case 'sorted':
+      return hosts.toSorted();
+    case 'reverse_sorted':
+      return hosts.toSorted().reverse();
+    case 'shuffle':
+      return hosts
+        .map((host) => ({ host, lot: Math.random() }))
+        .sort((a, b) => a.lot - b.lot)
+        .map(({ host }) => host);
+    default:
+      throw new OptionError(`"${order}" is no order of hosts.`, {
+        position,
+        help: 'Use inventory, reverse_inventory, sorted, reverse_sorted or shuffle.',
+        exitCode: 5,
+      });
+  }
+}
+
+/** The last entry of `serial` repeats. A percentage rounds down, but is at least one host; zero means all. */
+function batchSizes(serial: Value, total: number, { position }: Play): number[] {
+  const wanted = [serial].flat().map((entry) => {
+    const text = str(entry).trim();
+    const number = Number(text.replace(/%$/, ''));
+    if (text === '' || !Number.isFinite(number)) {
+      throw new InputError(`"serial" takes numbers and percentages, not "${text}".`, { position });
+    }
+    return text.endsWith('%') ? Math.trunc((number / 100) * total) || 1 : Math.trunc(number);
+  });
+  const sizes: number[] = [];
+  for (let left = total; left > 0; left -= sizes.at(-1) ?? 0) {
+    const size = wanted[sizes.length] ?? wanted.at(-1) ?? 0;
+    sizes.push(size > 0 ? Math.min(size, left) : left);
+  }
+  return sizes;
+}
+
+function strategyOf(written: string, { position }: Play, world: World): PlayPlan['strategy'] {
+  const name = written.replace(/^ansible\.(builtin|legacy)\./, '').replace(/^(.*\.)?mitogen_/, '');
+  if (name === 'debug') world.warn('The debug strategy runs as linear. Use --hold-on-failure instead.', position);
+  const strategy = name === 'debug' ? 'linear' : STRATEGIES.find((each) => each === name);
+  if (strategy) return strategy;
+  throw new OptionError(`There is no strategy "${written}".`, {
+    position,
+    help: didYouMean(name, STRATEGIES) ?? 'Use linear, free or host_pinned.',
+  });
+}

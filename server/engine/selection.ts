@@ -1,0 +1,59 @@
+import { taskTitle } from '../playbook/names.ts';
+import { selectedByTags } from '../playbook/tags.ts';
+import type { Node, Play, Task } from '../playbook/types.ts';
+import { tasksOf } from '../playbook/walk.ts';
+import { fnmatch } from '../values/fnmatch.ts';
+import { str } from '../values/repr.ts';
+import { Keywords } from './keywords.ts';
+import type { World } from './world.ts';
+
+/** What `--start-at-task` leaves out. */
+export interface Start {
+  readonly found: boolean;
+  readonly skipped: ReadonlySet<Task>;
+}
+
+export function findStart(plays: readonly Play[], pattern: string | undefined): Start {
+  const skipped = new Set<Task>();
+  if (pattern === undefined) return { found: true, skipped };
+  for (const play of plays) {
+    for (const task of tasksOf([...play.preTasks, ...play.tasks, ...play.postTasks])) {
+      const name = task.name === undefined ? undefined : str(task.name);
+      const names = [name ?? '', taskTitle(task, name)];
+      if (names.some((each) => each === pattern || fnmatch(each, pattern))) return { found: true, skipped };
+      skipped.add(task);
+    }
+    skipped.add(play.gatherTask);
+  }
+  return { found: false, skipped };
+}
+
+/** Which of a play's nodes the tags and `--start-at-task` let run. */
+export class Selection {
+  private readonly known = new Map<Node, boolean>();
+
+  constructor(
+    private readonly world: World,
+    private readonly play: Play,
+    private readonly start: Start,
+  ) {}
+
+  includes(node: Node): boolean {
+    let selected = this.known.get(node);
+    if (selected === undefined) this.known.set(node, (selected = this.decide(node)));
+    return selected;
+  }
+
+  private decide(node: Node): boolean {
+    if (node.kind === 'role') return node.tasks.some((each) => this.includes(each));
+    if (node.kind === 'block') return [node.block, node.rescue, node.always].flat().some((each) => this.includes(each));
+    if (this.start.skipped.has(node)) return false;
+    const { templar, variables, options } = this.world;
+    const tags = node.context.tags.flatMap((tag) =>
+      typeof tag === 'string'
+        ? tag
+        : new Keywords(templar, variables.scope({ play: this.play, task: node }), node.position).texts(tag),
+    );
+    return selectedByTags(tags, options.tags, options.skipTags);
+  }
+}
