@@ -83,6 +83,8 @@ export class Batch {
 /** What the hosts at one step have in common. */
 export interface SharedStep {
   row?: Row;
+  /** In step mode: whether a person let the task run. */
+  allowed?: Promise<boolean>;
   throttle?: Slots;
   /** What has been included here, numbered in the order first seen. */
   includeGroups?: Map<string, number>;

@@ -47,7 +47,7 @@ export interface LoopPlan {
 export interface IncludeRequest {
   args: Dict;
   /** The loop's variables, and the item as it is shown. */
-  item?: { vars: Dict; label: string };
+  item?: { vars: Dict; index: number; label: string };
 }
 
 /** What came of an attempt, an item or a whole step. It is plain data: the journal holds it, and `apply` acts on it. */
@@ -71,8 +71,12 @@ export interface Outcome {
   tainted?: boolean;
   /** `ignore_errors`, `ignore_unreachable`, or a person, let the failure pass. */
   ignored?: boolean;
+  /** A person has decided this outcome at a gate. */
+  answered?: boolean;
   /** `any_errors_fatal`. */
   fatal?: boolean;
+  /** The number of items, where the task looped. */
+  items?: number;
   /** The enclosing loop or `until` is over. */
   done?: boolean;
   /** When the next attempt or iteration may start. */

@@ -25,6 +25,8 @@ function into(frame: Frame, index: number, changes?: Partial<Frame>): Frame {
  * and goes on by what it is told of each. So it takes the same way again when a run is resumed.
  */
 export class PlayWalk {
+  private tasksRun = 0;
+
   constructor(
     private readonly batch: Batch,
     private readonly host: Walker,
@@ -60,6 +62,7 @@ export class PlayWalk {
 
   private *task(task: Task, frame: Frame): Walk {
     const { verdict, outcome, inclusions } = yield { kind: 'task', node: task, frame };
+    if (outcome?.status !== 'skipped') this.tasksRun++;
     if (verdict !== 'ok') return verdict;
     if (task.action === 'meta' && outcome?.status === 'ok') {
       const command = outcome.result.get('msg');
@@ -138,7 +141,10 @@ export class PlayWalk {
     for (let attempt = 1; ; attempt++) {
       const label = `attempt ${attempt} of ${attempts}`;
       const pass = this.pass(into(frame, attempt), { kind: 'attempt', index: attempt - 1, label });
+      const tasksBefore = this.tasksRun;
       const ended: Verdict = yield* body(into(pass, 0, { rescuable: frame.rescuable || attempt < attempts }));
+      // As for a task: what `when` has skipped altogether has nothing to wait for.
+      if (ended === 'ok' && this.tasksRun === tasksBefore) return 'ok';
       if (ended === 'end-role' || (ended === 'failed' && attempt === attempts)) return ended;
       const question = { ask: 'until', attempt, attempts, failed: ended === 'failed' } as const;
       const { verdict, outcome } = yield { kind: 'block', node: block, frame: into(pass, 1), question };

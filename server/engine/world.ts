@@ -14,6 +14,7 @@ import type { Control, Recording } from './recording.ts';
 export interface Actions extends ActionCatalogue {
   /** The module of a canonical name. */
   load(name: string): Promise<Action>;
+  isBridged(name: string): boolean;
   /** Whether a module is in an action group, which `module_defaults` may name. */
   inGroup(name: string, group: string): boolean;
 }

@@ -46,7 +46,7 @@ export class HostScope implements Scope {
 
   constructor(
     readonly variables: Variables,
-    parts: ScopeParts,
+    private readonly parts: ScopeParts,
   ) {
     const { host, play, context } = parts;
     this.host = host;
@@ -112,6 +112,11 @@ export class HostScope implements Scope {
   watch(): this {
     this.read = new Map();
     return this;
+  }
+
+  /** The same task as another host sees it. What is read there is not watched. */
+  forHost(host: string): HostScope {
+    return new HostScope(this.variables, { ...this.parts, host });
   }
 
   /** Every place that sets the name, the winner first. */

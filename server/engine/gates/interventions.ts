@@ -12,8 +12,8 @@ export class Interventions {
     public stepping: boolean,
   ) {
     this.holds = journal.count('hold');
-    // A resumed run goes back to its last hold, which lets it through at once if it was answered.
-    if (this.holds > 0) this.held = { by: '' };
+    const lastGate = journal.recall<string>(`hold${this.holds}`);
+    if (lastGate !== undefined && !journal.has(`closed:${lastGate}`)) this.held = { by: '' };
   }
 
   hold(by: string): void {

@@ -1,0 +1,94 @@
+import { LIMITS } from '../../shared/limits.ts';
+import type { Task } from '../playbook/types.ts';
+import { InputError } from '../values/errors.ts';
+import { Dict } from '../values/model.ts';
+import { repr } from '../values/repr.ts';
+import type { Batch, SharedStep } from './batch.ts';
+import type { HostStep } from './host-step.ts';
+import { failureFrom, passed, RunEnding } from './outcomes.ts';
+import type { IncludeRequest, Inclusion, Outcome, Reply, Step, Walker } from './steps.ts';
+
+export function isInclude(action: string | undefined): boolean {
+  return action === 'include_tasks' || action === 'include_role';
+}
+
+/** The outcome of an include for one host and item. What it names is loaded now, so that a missing file fails here. */
+export function requestInclude(at: HostStep, task: Task, args: Dict): Outcome {
+  try {
+    if (at.step.frame.includeDepth >= LIMITS.includeDepth) {
+      throw new InputError(`Includes are nested deeper than the limit of ${LIMITS.includeDepth}.`, {
+        position: task.position,
+        help: 'Does a file include itself without a condition that ends it?',
+      });
+    }
+    at.world.loader.include(at.batch.play, task, args);
+  } catch (error) {
+    // As in Ansible, a file that cannot be parsed ends the run, and `ignore_errors` excuses no missing one.
+    if (error instanceof InputError && error.exitCode === 4) throw new RunEnding(error);
+    return { ...failureFrom(error, at.host), ignored: false };
+  }
+  const file = args.get('_raw_params') ?? args.get('file');
+  const others = new Dict(args.entries().filter(([name]) => name !== '_raw_params' && name !== 'file'));
+  const result = Dict.of({ include: file, include_args: others, changed: false });
+  return { ...passed(result), includes: [{ args }] };
+}
+
+interface Group extends Inclusion {
+  name: string;
+  hosts: string[];
+}
+
+/** Hosts that include the same file with the same item go through it together, in the order first seen. */
+export function groupIncludes(
+  batch: Batch,
+  step: Step,
+  shared: SharedStep,
+  walkers: readonly Walker[],
+  replies: ReadonlyMap<Walker, Reply>,
+): Reply[] {
+  const { run } = batch;
+  const groups = new Map<number, Group>();
+  const join = (task: Task, request: IncludeRequest, identity: string): Group => {
+    const numbers = (shared.includeGroups ??= new Map<string, number>());
+    const number = numbers.get(identity) ?? numbers.size;
+    numbers.set(identity, number);
+    let group = groups.get(number);
+    if (!group) {
+      const { name, nodes, handlers, publicRoles } = run.world.loader.include(batch.play, task, request.args);
+      batch.handlers.add(handlers);
+      run.world.variables.ofPlay(batch.play).publish(publicRoles);
+      groups.set(number, (group = { group: number, name, nodes, item: request.item, hosts: [] }));
+    }
+    return group;
+  };
+
+  const grouped = walkers.map((walker): Reply => {
+    const reply = replies.get(walker) as Reply;
+    const { includes, status } = reply.outcome as Outcome;
+    if (!includes || step.kind !== 'task' || status === 'failed') return reply;
+    const seen = new Map<string, number>();
+    const inclusions = includes.map((request): Inclusion => {
+      const likeness = identify(request);
+      seen.set(likeness, (seen.get(likeness) ?? 0) + 1);
+      const group = join(step.node, request, `${seen.get(likeness)} ${likeness}`);
+      group.hosts.push(walker.name);
+      run.count(walker.name, 'ok');
+      return { group: group.group, nodes: group.nodes, item: request.item };
+    });
+    return { ...reply, inclusions: batch.plan.strategy === 'linear' ? inclusions.sort((a, b) => a.group - b.group) : inclusions };
+  });
+
+  for (const { group, name, hosts, item } of groups.values()) {
+    run.journal.once(`${batch.keyOf(step.frame)}:include${group}@${hosts[0]}`, () => {
+      run.world.recording.emit({ type: 'include', task: shared.row?.number ?? 0, name, hosts, label: item?.label });
+    });
+  }
+  return grouped;
+}
+
+function identify({ args, item }: IncludeRequest): string {
+  if (!item) return repr(args);
+  const value = item.vars.get(item.vars.get('ansible_loop_var') ?? null) ?? null;
+  const indexed = item.vars.has('ansible_loop') || item.vars.has('ansible_index_var');
+  return `${repr(args)} ${repr(value)} ${indexed ? item.index : ''}`;
+}

@@ -1,0 +1,58 @@
+import { taskTitle } from '../playbook/names.ts';
+import { asBoolean } from '../values/compare.ts';
+import { InputError, UndefinedError } from '../values/errors.ts';
+import { TemplateText } from '../values/model.ts';
+import { str } from '../values/repr.ts';
+import type { Batch, Row } from './batch.ts';
+import type { Step } from './steps.ts';
+
+/** Opens the row of a step in the log. As in Ansible, its name is rendered for the first host alone. */
+export function startRow(batch: Batch, step: Step, firstHost: string): Row {
+  const { run, plan, titles } = batch;
+  const { node, frame } = step;
+  const row = run.journal.decide<Row>(`${batch.keyOf(frame)}:row`, () => {
+    const title = titleOf(batch, step, firstHost);
+    const number = run.nextRow();
+    const action = step.kind === 'task' ? (step.node.action ?? str(step.node.spelling)) : 'block';
+    const check = asBoolean(node.context.keywords.check_mode ?? run.world.options.check);
+    run.world.recording.emit({
+      type: 'task.started',
+      task: number,
+      key: `${plan.number} | ${title} | ${(titles.get(title) ?? 0) + 1}`,
+      name: title,
+      action,
+      position: node.position,
+      iterations: frame.iterations.length > 0 ? [...frame.iterations] : undefined,
+      section: frame.section,
+      handler: frame.handler || undefined,
+      bridged: run.world.actions.isBridged(action) || undefined,
+      check: check || undefined,
+    });
+    return { number, title };
+  });
+  titles.set(row.title, (titles.get(row.title) ?? 0) + 1);
+  return row;
+}
+
+export function titleOf(batch: Batch, step: Step, host: string): string {
+  const { name } = step.node;
+  const rendered = name instanceof TemplateText ? renderName(batch, step, host, name) : name;
+  if (step.kind === 'task') return taskTitle(step.node, rendered);
+  return `${rendered ?? 'block'} (${step.question.ask === 'items' || step.question.ask === 'next' ? 'loop' : 'until'})`;
+}
+
+/** A name never fails its task: a numbered note stands for each part that cannot be rendered, as in Ansible. */
+function renderName(batch: Batch, step: Step, host: string, name: TemplateText): string {
+  const scope = batch.scope(host, step);
+  let errors = 0;
+  const render = (text: TemplateText, inParts: boolean): string => {
+    try {
+      return str(batch.run.world.templar.resolve(text, scope) ?? '');
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      if (!inParts || !(error instanceof UndefinedError)) return `<< error ${++errors} - ${error.message} >>`;
+      return text.source.replace(/\{\{.*?\}\}/gs, (part) => render(new TemplateText(part, text.position), false));
+    }
+  };
+  return render(name, true);
+}

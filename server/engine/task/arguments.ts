@@ -1,0 +1,56 @@
+import type { Task } from '../../playbook/types.ts';
+import { didYouMean, InputError } from '../../values/errors.ts';
+import { Dict, OMIT, TemplateText, type Value } from '../../values/model.ts';
+import { str, typeName } from '../../values/repr.ts';
+import type { HostStep } from '../host-step.ts';
+import type { Keywords } from '../keywords.ts';
+
+/** The canonical name of a task's module, which `action: "{{ name }}"` leaves open until now. */
+export function resolveAction({ world }: HostStep, task: Task, keywords: Keywords): string {
+  if (task.action !== undefined) return task.action;
+  const spelling = keywords.text('action', task.spelling) ?? '';
+  const where = { collections: task.context.collections, folders: keywords.scope.searchPath() };
+  const name = world.actions.resolve(spelling, where);
+  if (name !== undefined) return name;
+  throw new InputError(`There is no module "${spelling}".`, {
+    position: task.position,
+    help: didYouMean(spelling, world.actions.names()),
+  });
+}
+
+/** `module_defaults`, then `args`, then the task's own. A value that is `omit` leaves the one below it standing. */
+export function renderArguments(
+  at: HostStep,
+  task: Task,
+  { scope }: Keywords,
+  action: string,
+  unrendered: readonly string[],
+): Dict {
+  const { templar } = at.world;
+  const args = new Dict();
+  for (const source of [...defaultsFor(at, task, action), ...task.argTemplates, task.args]) {
+    const given = source instanceof Dict ? source : templar.resolve(source, scope);
+    if (given === OMIT || given === null) continue;
+    if (!(given instanceof Dict)) {
+      throw new InputError(`The arguments of ${action} must be a mapping, not a ${typeName(given)}.`, {
+        position: source instanceof TemplateText ? source.position : task.position,
+      });
+    }
+    for (const [key, written] of given.entries()) {
+      const name = key instanceof TemplateText ? str(templar.resolve(key, scope)) : key;
+      const value = unrendered.includes(name as string) ? written : templar.resolve(written, scope);
+      if (value !== OMIT) args.set(name, value);
+    }
+  }
+  return args;
+}
+
+/** For each key the nearest level counts, as a whole. Defaults for a group come below those for the module. */
+function defaultsFor({ world }: HostStep, { context }: Task, action: string): Value[] {
+  if (context.moduleDefaults.length === 0) return [];
+  const nearest = new Map(context.moduleDefaults.flatMap((level) => level.entries()));
+  const ofGroups = [...nearest]
+    .filter(([key]) => str(key).startsWith('group/') && world.actions.inGroup(action, str(key).slice('group/'.length)))
+    .map(([, defaults]) => defaults);
+  return [...ofGroups, nearest.get(action) ?? null];
+}

@@ -1,0 +1,68 @@
+import type { Host, HostRequest } from '../../transport/types.ts';
+import { InputError, UndefinedError } from '../../values/errors.ts';
+import { Dict } from '../../values/model.ts';
+import { str, typeName } from '../../values/repr.ts';
+import type { HostScope } from '../../vars/scope.ts';
+import type { HostStep } from '../host-step.ts';
+import type { Keywords } from '../keywords.ts';
+
+/** The host that a task reaches: its own, or its delegate, with that host's connection variables. */
+export function openHost(
+  at: HostStep,
+  keywords: Keywords,
+  { delegate, ...request }: Pick<HostRequest, 'signal' | 'environment'> & { delegate?: string },
+): Host {
+  const { hosts, templar, options } = at.world;
+  const written = at.step.node.context.keywords;
+  const name = delegate ?? at.host;
+  // Its own scope, so that connection settings do not fill the task's Variables tab.
+  const scope: HostScope = keywords.scope.forHost(name);
+  return hosts.open({
+    ...request,
+    name,
+    directory: at.batch.play.directory,
+    variable: (variable) => {
+      const value = scope.set(variable);
+      return typeof value === 'object' && value !== null ? templar.resolve(value, scope) : value;
+    },
+    keywords: {
+      connection: keywords.text('connection', written.connection),
+      remoteUser: keywords.text('remote_user', written.remote_user),
+      port: keywords.number('port', written.port),
+      become: keywords.flag('become', written.become),
+      becomeUser: keywords.text('become_user', written.become_user),
+      becomeMethod: keywords.text('become_method', written.become_method),
+      becomeFlags: keywords.text('become_flags', written.become_flags),
+      becomeExe: keywords.text('become_exe', written.become_exe),
+    },
+    confirmHostKey: options.confirmHostKeys ? (key) => confirmHostKey(at, key) : undefined,
+  });
+}
+
+async function confirmHostKey(at: HostStep, key: { address: string; type: string; fingerprint: string }): Promise<boolean> {
+  const { action } = await at.ask(`${at.key}:key:${key.address}:${key.fingerprint}`, {
+    kind: 'host-key',
+    prompt: `The key of ${key.address} is not known. Trust ${key.type} ${key.fingerprint}?`,
+    actions: ['continue', 'fail'],
+  });
+  return action === 'continue';
+}
+
+/** The `environment` keywords of a task and of what encloses it, the nearest winning. */
+export function renderEnvironment({ step, batch }: HostStep, keywords: Keywords): Record<string, string> {
+  const environment: Record<string, string> = Object.create(null);
+  for (const written of step.node.context.environment) {
+    try {
+      for (const level of [keywords.value(written) ?? []].flat()) {
+        if (!(level instanceof Dict)) {
+          throw new InputError(`"environment" must be a mapping, not a ${typeName(level)}.`, { position: step.node.position });
+        }
+        for (const [name, value] of level.entries()) environment[str(name)] = str(value);
+      }
+    } catch (error) {
+      // A play's environment often extends `ansible_env.PATH`, which is not there until facts are gathered.
+      if (!(error instanceof UndefinedError && step.node === batch.play.gatherTask)) throw error;
+    }
+  }
+  return environment;
+}

@@ -1,0 +1,120 @@
+import { type Action, ModuleFailure, type ModuleResult } from '../../modules/types.ts';
+import type { Task } from '../../playbook/types.ts';
+import type { Host } from '../../transport/types.ts';
+import { InputError } from '../../values/errors.ts';
+import { Dict } from '../../values/model.ts';
+import { changeInventory } from '../apply.ts';
+import type { HostStep } from '../host-step.ts';
+import type { Keywords } from '../keywords.ts';
+import { failure, failureFrom, RunEnding } from '../outcomes.ts';
+import type { Outcome } from '../steps.ts';
+import { openHost, renderEnvironment } from './connection.ts';
+import { ModuleContext } from './context.ts';
+import { outcomeOf } from './result.ts';
+
+interface Call {
+  key: string;
+  name: string;
+  action: Action;
+  args: Dict;
+  delegate: string | undefined;
+}
+
+/** The key under which an attempt's intent is journalled, or the gate of its `pause`. */
+export function intentKey(attemptKey: string, repeat = 0): string {
+  return `${attemptKey}!${repeat}`;
+}
+
+/** Whether the first attempt of an item went out before the run was resumed. */
+export function hasBegun({ run }: HostStep, itemKey: string): boolean {
+  return run.journal.has(intentKey(`${itemKey}#1`)) || run.journal.has(`${itemKey}#1`);
+}
+
+/** Runs a module once. Its intent is committed first, so that a resumed run never repeats it unasked. */
+export async function dispatch(at: HostStep, task: Task, keywords: Keywords, call: Call): Promise<Outcome> {
+  const { journal, world } = at.run;
+  const { action, args, name, key } = call;
+  const written = task.context.keywords;
+  const timeout = keywords.number('timeout', written.timeout) ?? world.settings.taskTimeout;
+  const limit = timeout > 0 ? new AbortController() : undefined;
+  const signal = limit ? AbortSignal.any([at.run.signal, limit.signal]) : at.run.signal;
+  // A `wait_for` that only waits needs no host: all hosts count down at once, and again after a resume.
+  const onlyWaits = name === 'wait_for' && !args.has('port') && !args.has('path');
+  const outward = action.touchesWorld && !onlyWaits;
+  const environment = action.touchesWorld ? renderEnvironment(at, keywords) : {};
+  const context = new ModuleContext(at, task, keywords, { signal, environment });
+  const open = (): Host => openHost(at, keywords, { signal, environment, delegate: call.delegate });
+  const host = action.touchesWorld ? open() : lazyHost(call.delegate ?? at.host, open);
+
+  if (action.touchesWorld) {
+    let repeat = 0;
+    for (; outward && journal.has(intentKey(key, repeat)); repeat++) {
+      const decided = await askAboutUnknown(at, `${intentKey(key, repeat)}?`);
+      if (decided) return decided;
+    }
+    await at.takeSlots(keywords.number('throttle', written.throttle) ?? 0, outward);
+    if (outward) journal.record(intentKey(key, repeat));
+    if (!at.announced) world.recording.emit({ type: 'host.started', task: at.row.number, host: at.host });
+    at.announced = true;
+    await world.recording.flush().catch((error: unknown) => {
+      throw new RunEnding(error);
+    });
+    at.run.checkGoing();
+  }
+
+  const timer = limit && setTimeout(() => limit.abort(timedOut(timeout)), timeout * 1000);
+  let returned: ModuleResult;
+  try {
+    const running = action.run(args, host, context);
+    returned = running instanceof Promise ? await running : running;
+  } catch (error) {
+    at.run.signal.throwIfAborted();
+    // A template's error, or the time limit, is past the reach of `failed_when` and `until`.
+    if (limit?.signal.aborted) throw limit.signal.reason;
+    if (error instanceof InputError && !action.touchesWorld) throw error;
+    return withLines(failureFrom(error, at.host));
+  } finally {
+    clearTimeout(timer);
+    context.close();
+  }
+  // Whether the inventory changes is known only by changing it.
+  const grown = returned.effects?.filter((effect) => changeInventory(world, at.host, effect, at.step));
+  return outcomeOf(grown?.length ? { ...returned, changed: true } : returned);
+}
+
+function withLines(outcome: Outcome): Outcome {
+  if (outcome.status !== 'failed') return outcome;
+  return outcomeOf({ failed: true, changed: outcome.changed, data: outcome.result });
+}
+
+function timedOut(seconds: number): ModuleFailure {
+  return new ModuleFailure(`Timed out after ${seconds} second(s).`, { timedout: { period: seconds, frame: null } });
+}
+
+/** Most modules that only compute never look at their host, whose settings then need no evaluating. */
+function lazyHost(name: string, open: () => Host): Host {
+  return {
+    name,
+    get connection(): string {
+      return open().connection;
+    },
+    run: (script, options) => open().run(script, options),
+    reset: () => open().reset(),
+  };
+}
+
+/** The outcome that a person gives to a step that was in flight when the runner died; undefined to run it again. */
+async function askAboutUnknown(at: HostStep, key: string): Promise<Outcome | undefined> {
+  at.announced = true;
+  const { action, by } = await at.ask(key, {
+    kind: 'unknown-outcome',
+    prompt: 'This task was in flight when the run was interrupted. It may have run, wholly or in part.',
+    actions: ['retry', 'continue', 'fail'],
+  });
+  if (action === 'retry') return undefined;
+  const fields = Dict.of({ outcome_unknown: true });
+  if (action !== 'continue') return { ...failure(`The outcome is unknown, and ${by} failed the host.`, fields), answered: true };
+  // It counts as changed, so that its handlers run.
+  const data = fields.set('msg', `The outcome is unknown, and ${by} chose to continue.`);
+  return { ...outcomeOf({ changed: true, data, show: 'whole' }), answered: true };
+}

@@ -1,0 +1,23 @@
+import type { ModuleResult } from '../../modules/types.ts';
+import { toDict } from '../../values/convert.ts';
+import { splitLines } from '../../values/lines.ts';
+import { Dict } from '../../values/model.ts';
+import type { Outcome } from '../steps.ts';
+
+/** Completes what a module returned to the result that Ansible registers. */
+export function outcomeOf({ changed = false, failed = false, skipped, data = {}, diff, effects, show }: ModuleResult): Outcome {
+  const result = data instanceof Dict ? data : toDict(data);
+  for (const stream of ['stdout', 'stderr']) {
+    const text = result.get(stream);
+    if (typeof text === 'string' && !result.has(`${stream}_lines`)) result.set(`${stream}_lines`, splitLines(text));
+  }
+  for (const effect of effects ?? []) {
+    if (effect.type === 'facts') result.set('ansible_facts', effect.facts);
+    else if (effect.type === 'set-vars') result.set('ansible_facts', effect.vars);
+    else if (effect.type === 'include-vars') result.set('ansible_facts', effect.vars);
+  }
+  if (skipped) result.set('skipped', true);
+  result.set('failed', failed).set('changed', changed);
+  const status = failed ? 'failed' : skipped ? 'skipped' : changed ? 'changed' : 'ok';
+  return { status, changed, result, effects, diff: diff?.length ? diff : undefined, shown: show && true };
+}
