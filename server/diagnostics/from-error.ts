@@ -4,8 +4,8 @@ import type { InputError } from '../values/errors.ts';
 
 /** An error that keeps a run from starting. */
 export function diagnosticOf(error: InputError, files?: ProjectFiles): Diagnostic {
-  const { message, help, position } = error;
-  return withSourceLine({ rule: 'load', severity: 'error', message, help, position, fatal: true }, files);
+  const { message, help, position, sourceLine } = error;
+  return withSourceLine({ rule: 'load', severity: 'error', message, help, position, sourceLine, fatal: true }, files);
 }
 
 export function withSourceLine(diagnostic: Diagnostic, files: ProjectFiles | undefined): Diagnostic {

@@ -17,10 +17,10 @@ export const CENSORED_LABEL = '(censored due to no_log)';
 export type ScopeWith = (vars?: Dict) => HostScope;
 
 /** Evaluates a loop's list and `loop_control` for one host. */
-export function planLoop(world: World, loop: Loop, scopeWith: ScopeWith): LoopPlan {
+export function planLoop(world: World, loop: Loop, scopeWith: ScopeWith, action = ''): LoopPlan {
   const control = new Keywords(world.templar, scopeWith(), loop.position);
   const variable = control.text('loop_var', loop.variable) ?? 'item';
-  const items = itemsOf(world, loop, variable, scopeWith);
+  const items = itemsOf(world, loop, scopeWith, { variable, action });
   checkLength(items, loop);
   return {
     items,
@@ -33,7 +33,12 @@ export function planLoop(world: World, loop: Loop, scopeWith: ScopeWith): LoopPl
   };
 }
 
-function itemsOf(world: World, loop: Loop, variable: string, scopeWith: ScopeWith): Value[] {
+function itemsOf(
+  world: World,
+  loop: Loop,
+  scopeWith: ScopeWith,
+  { variable, action }: { variable: string; action: string },
+): Value[] {
   const { source, position } = loop;
   const { templar } = world;
   switch (source.kind) {
@@ -42,14 +47,19 @@ function itemsOf(world: World, loop: Loop, variable: string, scopeWith: ScopeWit
     case 'expression':
       return asList(templar.evaluate(source.expression, scopeWith(), position), loop);
     case 'lookup':
-      return world.loopLookup(source.lookup, source.terms, scopeWith(Dict.of({})));
+      return world.loopLookup(
+        source.lookup,
+        source.terms,
+        scopeWith(Dict.of({ ansible_lookup_subfolder: subfolderFor(action) })),
+      );
     case 'dependent':
       return source.levels.reduce<Value[][]>(
         (branches, level) => {
           const longer: Value[][] = [];
           for (const branch of branches) {
             const scope = scopeWith(branch.length > 0 ? new Dict([[variable, branch]]) : undefined);
-            const list = typeof level === 'string' ? templar.evaluate(level, scope, position) : templar.resolve(level, scope);
+            const list =
+              typeof level === 'string' ? templar.evaluate(level, scope, position) : templar.resolve(level, scope);
             for (const item of asList(list, loop)) longer.push([...branch, item]);
             checkLength(longer, loop);
           }
@@ -58,6 +68,11 @@ function itemsOf(world: World, loop: Loop, variable: string, scopeWith: ScopeWit
         [[]],
       );
   }
+}
+
+/** Where `with_first_found` looks: Ansible guesses it from the name of the task's module. */
+function subfolderFor(action: string): string {
+  return action.includes('template') ? 'templates' : action.includes('var') ? 'vars' : 'files';
 }
 
 function asList(value: Value, { position }: Loop): Value[] {

@@ -17,7 +17,8 @@ export function reportFinished(at: HostStep, outcome: Outcome): void {
   const fine = status === 'ok' || status === 'changed';
   const failed = status === 'failed' || status === 'unreachable';
   if (step.kind === 'block' && !failed && step.question.ask !== 'until') return;
-  const silent = step.kind === 'block' ? !failed : fine && (step.node.action === 'meta' || outcome.includes !== undefined);
+  const silent =
+    step.kind === 'block' ? !failed : fine && (step.node.action === 'meta' || outcome.includes !== undefined);
   const rescued = status === 'failed' && step.frame.rescuable;
   at.world.recording.emit(
     {
@@ -33,7 +34,11 @@ export function reportFinished(at: HostStep, outcome: Outcome): void {
   );
 }
 
-export function reportItem(at: HostStep, outcome: Outcome, item: { index: number; label: Value; attempt?: number }): void {
+export function reportItem(
+  at: HostStep,
+  outcome: Outcome,
+  item: { index: number; label: Value; attempt?: number },
+): void {
   at.announced = true;
   const label = outcome.hidden ? CENSORED_LABEL : labelText(item.label);
   at.world.recording.emit({ type: 'host.item', ...verdict(at, outcome), ...item, label }, bodyOf(at, outcome));
@@ -68,8 +73,9 @@ function verdict(at: HostStep, outcome: Outcome, explain = false) {
   } as const;
 }
 
-function bodyOf({ lastScope }: HostStep, { hidden, result, diff }: Outcome): Body<Value> | undefined {
+function bodyOf({ lastScope }: HostStep, { hidden, hiddenInput, result, diff }: Outcome): Body<Value> | undefined {
   if (hidden) return undefined;
+  if (hiddenInput) return { result: result.copy().set('user_input', '(hidden)') };
   return { result, diff, variables: lastScope?.read?.size ? readings(lastScope) : undefined };
 }
 

@@ -67,6 +67,8 @@ export interface Outcome {
   shown?: boolean;
   /** `no_log`. */
   hidden?: boolean;
+  /** `user_input` is a hidden answer, which may be too short to be masked. */
+  hiddenInput?: boolean;
   /** Made from a secret. */
   tainted?: boolean;
   /** `ignore_errors`, `ignore_unreachable`, or a person, let the failure pass. */

@@ -57,6 +57,7 @@ class TextReport {
   private readonly rows = new Map<number, EventOf<'task.started'>>();
   /** The row whose banner was printed last. */
   private currentRow: number | undefined;
+  private metaRow: number | undefined;
   private dryRun = false;
 
   constructor(private readonly options: TextReportOptions) {
@@ -82,6 +83,8 @@ class TextReport {
       case 'play.started':
         return this.play(event);
       case 'play.stopped':
+        // Ansible says it twice.
+        this.banner('NO MORE HOSTS LEFT');
         return this.banner('NO MORE HOSTS LEFT');
       case 'task.started':
         this.rows.set(event.task, event);
@@ -144,6 +147,13 @@ class TextReport {
     this.currentRow = task;
   }
 
+  /** Ansible prints the banner of a `meta` task once for each host that takes it. */
+  private enterForHost(task: number): void {
+    if (this.metaRow === task) this.currentRow = undefined;
+    this.metaRow = task;
+    if (this.showsAll()) this.enter(task);
+  }
+
   private result(event: Outcome & { task: number }, body: Body<Value> | undefined): string {
     return formatResult(event, body?.result, this.rows.get(event.task)?.action, this.options.verbosity);
   }
@@ -185,6 +195,7 @@ class TextReport {
   private finished(event: EventOf<'host.finished'>, body: Body<Value> | undefined): void {
     const { status, task } = event;
     const looped = event.items !== undefined;
+    if (this.rows.get(task)?.action === 'meta') this.enterForHost(task);
     if (status !== 'failed' && status !== 'unreachable') {
       if (status === 'skipped' || !(looped || event.quiet)) this.success(event, '', body);
       else if (this.isInclude(task)) this.enter(task);

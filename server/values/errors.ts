@@ -4,6 +4,8 @@ import type { Position } from '../../shared/position.ts';
 /** A fault in what the user wrote or gave, as opposed to a bug of Playhead's. */
 export class InputError extends Error {
   position: Position | undefined;
+  /** The text of that line, where the reader of the error has no access to the file. */
+  sourceLine: string | undefined;
   /** What to do next. */
   readonly help: string | undefined;
   /** The exit code where this stops a command: Ansible has 4 for a parse error, 5 for bad options, otherwise 1. */

@@ -12,7 +12,13 @@ import { pause } from './pause.ts';
 import { guardSecrets, withPolicy } from './policy.ts';
 
 /** One item of a task's loop, or the whole of a task that has none. */
-export async function runItem(at: HostStep, task: Task, key: string, itemVars?: Dict, repeats?: Repeats): Promise<Outcome> {
+export async function runItem(
+  at: HostStep,
+  task: Task,
+  key: string,
+  itemVars?: Dict,
+  repeats?: Repeats,
+): Promise<Outcome> {
   const keywords = at.keywords(at.scope(itemVars));
   const written = task.context.keywords;
   let delegate: string | undefined;
@@ -51,7 +57,7 @@ async function runAction(
   return attempt(at, task, keywords, { key, delegate, repeats }, (attemptKey) =>
     action
       ? dispatch(at, task, keywords, { key: attemptKey, name, action, args, delegate })
-      : pause(at, task, attemptKey, args),
+      : pause(at, task, keywords, attemptKey, args),
   );
 }
 

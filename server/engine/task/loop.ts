@@ -13,7 +13,6 @@ import { runItem } from './item.ts';
 import { LoopTally } from './loop-tally.ts';
 import { withPolicy } from './policy.ts';
 
-
 /** A task's loop on one host. Where `until` is for the whole loop, all items are repeated until it holds. */
 export async function runLoop(at: HostStep, task: Task, loop: Loop, key: string): Promise<Outcome> {
   const { journal, signal } = at.run;
@@ -44,7 +43,8 @@ export async function runLoop(at: HostStep, task: Task, loop: Loop, key: string)
     const outcome = tally.outcome();
     const perItem = scope === 'item' || (scope === 'implied' && tally.hasOwnResults);
     if (perItem || attempts === 1 || outcome.status === 'skipped' || outcome.status === 'unreachable') return outcome;
-    const nextAt = journal.recall<number>(`${key}:${number}`) ?? judgePass(at, task, outcome, { key, number, attempts });
+    const nextAt =
+      journal.recall<number>(`${key}:${number}`) ?? judgePass(at, task, outcome, { key, number, attempts });
     if (typeof nextAt !== 'number') return nextAt;
     await sleepUntil(nextAt, signal);
   }
@@ -54,7 +54,7 @@ export async function runLoop(at: HostStep, task: Task, loop: Loop, key: string)
 function startLoop(at: HostStep, task: Task, loop: Loop): Outcome {
   const keywords = at.keywords(at.scope());
   try {
-    const plan = planLoop(at.world, loop, (vars) => at.scope(vars));
+    const plan = planLoop(at.world, loop, (vars) => at.scope(vars), task.action);
     const result = Dict.of({ changed: false, skipped: true, skipped_reason: 'No items in the list', results: [] });
     const empty: Outcome = { status: 'skipped', changed: false, result };
     if (plan.items.length === 0) return withPolicy(at, keywords, empty);
@@ -75,7 +75,11 @@ interface Place {
   attempt: number | undefined;
 }
 
-async function runLoopItem(at: HostStep, task: Task, { loop, plan, index, key, repeats, attempt }: Place): Promise<Outcome> {
+async function runLoopItem(
+  at: HostStep,
+  task: Task,
+  { loop, plan, index, key, repeats, attempt }: Place,
+): Promise<Outcome> {
   const vars = itemVariables(plan, index);
   let outcome = await runItem(at, task, key, vars, repeats);
   let label: Value = plan.items[index] ?? null;
@@ -116,7 +120,8 @@ function judgePass(
   try {
     if (endsAttempts(at, task, keywords, outcome, { number, attempts })) {
       if (outcome.status !== 'failed') return outcome;
-      if (outcome.result.get('msg') === 'All items completed') outcome.result.set('msg', `"until" did not hold after ${number} attempts`);
+      if (outcome.result.get('msg') === 'All items completed')
+        outcome.result.set('msg', `"until" did not hold after ${number} attempts`);
       return withPolicy(at, keywords, outcome);
     }
   } catch (error) {

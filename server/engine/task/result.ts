@@ -1,11 +1,18 @@
 import type { ModuleResult } from '../../modules/types.ts';
 import { toDict } from '../../values/convert.ts';
-import { splitLines } from '../../values/lines.ts';
 import { Dict } from '../../values/model.ts';
 import type { Outcome } from '../steps.ts';
 
 /** Completes what a module returned to the result that Ansible registers. */
-export function outcomeOf({ changed = false, failed = false, skipped, data = {}, diff, effects, show }: ModuleResult): Outcome {
+export function outcomeOf({
+  changed = false,
+  failed = false,
+  skipped,
+  data = {},
+  diff,
+  effects,
+  show,
+}: ModuleResult): Outcome {
   const result = data instanceof Dict ? data : toDict(data);
   for (const stream of ['stdout', 'stderr']) {
     const text = result.get(stream);
@@ -20,4 +27,11 @@ export function outcomeOf({ changed = false, failed = false, skipped, data = {},
   result.set('failed', failed).set('changed', changed);
   const status = failed ? 'failed' : skipped ? 'skipped' : changed ? 'changed' : 'ok';
   return { status, changed, result, effects, diff: diff?.length ? diff : undefined, shown: show && true };
+}
+
+/** Python's `str.splitlines`. */
+function splitLines(text: string): string[] {
+  const lines = text.split(/\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]/);
+  if (lines.at(-1) === '') lines.pop();
+  return lines;
 }

@@ -1,0 +1,81 @@
+import type { Body, EventData } from '../../shared/events.ts';
+import { diagnosticOf } from '../diagnostics/from-error.ts';
+import { diagnose } from '../diagnostics/index.ts';
+import { RunEnding } from '../engine/outcomes.ts';
+import { runPlays } from '../engine/plays.ts';
+import type { Control, Recording } from '../engine/recording.ts';
+import { Cancelled, Run } from '../engine/run.ts';
+import type { SourceFile } from '../project/files.ts';
+import { createHosts } from '../transport/hosts.ts';
+import { InputError } from '../values/errors.ts';
+import type { Value } from '../values/model.ts';
+import type { Launch, LaunchSecrets } from './launch.ts';
+import { createLoopLookup } from './loop-lookup.ts';
+import { Notices } from './notices.ts';
+import { openWorkspace, type Workspace } from './workspace.ts';
+
+/** Ansible's exit code for a run that a person stopped. */
+const CANCELLED = 99;
+
+export interface Surroundings {
+  recording: Recording;
+  control: Control;
+  onSource?(source: SourceFile): void;
+}
+
+/** Carries a run from `run.started` to `run.finished`, or on from where its journal ends. Gives the exit code. */
+export async function executeRun(launch: Launch, secrets: LaunchSecrets, surroundings: Surroundings): Promise<number> {
+  const { recording, control, onSource } = surroundings;
+  const notices = new Notices(recording);
+  const { warn, secret } = notices;
+  if (notices.first('started')) {
+    const { playbooks, inventory, check = false, diff = false } = launch;
+    recording.emit({ type: 'run.started', playbooks, inventory, check, diff });
+  }
+  const finish = async (exitCode: number, body?: Body<Value>): Promise<number> => {
+    const status = exitCode === 0 ? 'succeeded' : exitCode === CANCELLED ? 'cancelled' : 'failed';
+    recording.emit({ type: 'run.finished', status, exitCode } satisfies EventData, body);
+    await recording.flush();
+    return exitCode;
+  };
+
+  let workspace: Workspace | undefined;
+  let run: Run | undefined;
+  try {
+    workspace = openWorkspace(launch, secrets, { warn, onSource, onSecret: secret });
+    const { settings, inventory, variables, catalogue } = workspace;
+    const plays = workspace.plays();
+    diagnose({ ...workspace, plays }).forEach(notices.diagnostic);
+    if (launch.flushCache && notices.first('flushed')) {
+      for (const host of ['localhost', ...inventory.hosts()]) variables.clearFacts(host);
+    }
+    run = new Run({
+      ...workspace,
+      options: { ...workspace.options, confirmHostKeys: control.attended },
+      actions: catalogue,
+      hosts: createHosts({ settings, defaults: { ...launch, ...secrets }, directory: launch.directory, warn, secret }),
+      recording: {
+        past: recording.past,
+        emit: (event, body) => recording.emit(event, body),
+        journal: (entry) => recording.journal(entry),
+        flush: () => recording.flush(),
+        secret,
+      },
+      control,
+      warn,
+      loopLookup: createLoopLookup(workspace, { warn, secret }),
+    });
+    const exitCode = await runPlays(run, plays).finally(() => run?.world.hosts.close());
+    return await finish(exitCode, summaryOf(run));
+  } catch (thrown) {
+    const error = thrown instanceof RunEnding ? thrown.cause : thrown;
+    if (error instanceof Cancelled) return finish(CANCELLED, run && summaryOf(run));
+    if (!(error instanceof InputError)) throw error;
+    notices.diagnostic(diagnosticOf(error, workspace?.files));
+    return finish(error.exitCode);
+  }
+}
+
+function summaryOf({ recap, stats }: Run): Body<Value> {
+  return { recap: Object.fromEntries(recap), stats: stats.all.size > 0 ? stats.all : undefined };
+}

@@ -1,0 +1,34 @@
+import type { World } from '../engine/world.ts';
+import type { CallContext } from '../template/types.ts';
+import { didYouMean, InputError } from '../values/errors.ts';
+import { Tuple, type Value } from '../values/model.ts';
+import type { Workspace } from './workspace.ts';
+
+/** Calls the lookup behind a `with_NAME` loop. */
+export function createLoopLookup(
+  workspace: Workspace,
+  hooks: Pick<CallContext, 'warn' | 'secret'>,
+): World['loopLookup'] {
+  const { plugins, templar, files, settings } = workspace;
+  const find = <Plugin>(
+    table: { find(name: string): Plugin | undefined; names(): Iterable<string> },
+    name: string,
+  ): Plugin => {
+    const plugin = table.find(name);
+    if (plugin) return plugin;
+    throw new InputError(`There is no plugin "${name}".`, { help: didYouMean(name, table.names()) });
+  };
+  return (name, written, scope) => {
+    const lookup = find(plugins.lookups, name);
+    const terms: Value = lookup.acceptsUndefined ? written : templar.resolve(written, scope);
+    return lookup(Array.isArray(terms) ? terms : terms instanceof Tuple ? [...terms.items] : [terms], new Map(), {
+      ...hooks,
+      templar,
+      scope,
+      files,
+      settings,
+      filter: (filter) => find(plugins.filters, filter),
+      test: (test) => find(plugins.tests, test),
+    });
+  };
+}

@@ -1,0 +1,145 @@
+import { dirname, resolve } from 'node:path';
+import { loadSettings } from '../config/load.ts';
+import type { Settings } from '../config/settings.ts';
+import type { Actions, RunOptions } from '../engine/world.ts';
+import { limitHosts } from '../inventory/limit.ts';
+import { loadInventory } from '../inventory/load.ts';
+import type { Inventory } from '../inventory/types.ts';
+import { lookups } from '../lookups/index.ts';
+import { createLoader } from '../playbook/loader.ts';
+import type { Loader, Play } from '../playbook/types.ts';
+import type { ProjectFiles, SourceFile } from '../project/files.ts';
+import { openProject } from '../project/open.ts';
+import { readVaultSecrets } from '../project/vault.ts';
+import { filters } from '../template/filters/index.ts';
+import { createTemplar } from '../template/templar.ts';
+import { tests } from '../template/tests/index.ts';
+import type { Templar, TemplatePlugins } from '../template/types.ts';
+import { InputError, type Warn } from '../values/errors.ts';
+import type { VarLayer } from '../values/origin.ts';
+import { loadExtraVars } from '../vars/extra-vars.ts';
+import { Variables } from '../vars/variables.ts';
+import { createActions } from './actions.ts';
+import type { Launch, LaunchSecrets } from './launch.ts';
+
+/** Without a `forks` setting. Each host in flight costs a connection and some memory, not a process. */
+const DEFAULT_FORKS = 200;
+
+export interface WorkspaceHooks {
+  warn: Warn;
+  onSource?(source: SourceFile): void;
+  onSecret?(text: string): void;
+}
+
+/** A launch with its project loaded: all that a run, a check or a listing starts from. */
+export interface Workspace {
+  readonly settings: Settings;
+  readonly options: Omit<RunOptions, 'confirmHostKeys'>;
+  readonly files: ProjectFiles;
+  readonly plugins: TemplatePlugins;
+  readonly templar: Templar;
+  readonly inventory: Inventory;
+  readonly limit: Set<string> | undefined;
+  readonly extraVars: readonly VarLayer[];
+  readonly variables: Variables;
+  readonly catalogue: Actions;
+  readonly loader: Loader;
+  /** The plays of all playbooks. */
+  plays(): Play[];
+}
+
+/** Throws `InputError`. */
+export function openWorkspace(launch: Launch, secrets: LaunchSecrets, hooks: WorkspaceHooks): Workspace {
+  const { directory } = launch;
+  const { warn, onSource, onSecret } = hooks;
+  const settings = loadSettings({ directory, env: process.env, warn });
+  const vaultIds = [...(launch.vaultIds ?? []), ...settings.vaultIdentities];
+  const files = openProject({
+    vault: [...(secrets.vaultPasswords ?? []), ...readVaultSecrets(vaultIds, directory, warn)],
+    vaultIdMatch: settings.vaultIdMatch,
+    duplicateKeys: settings.duplicateKeys,
+    warn,
+    onSource,
+    onSecret,
+  });
+  try {
+    return load(launch, settings, files, hooks);
+  } catch (error) {
+    if (error instanceof InputError && error.position) error.sourceLine ??= files.sourceLine(error.position);
+    throw error;
+  }
+}
+
+function load(launch: Launch, settings: Settings, files: ProjectFiles, { warn, onSecret }: WorkspaceHooks): Workspace {
+  const { directory } = launch;
+  const playbooks = launch.playbooks.map((playbook) => resolve(directory, playbook));
+  const catalogue = createActions();
+  const plugins: TemplatePlugins = { filters, tests, lookups };
+  const templar = createTemplar({ plugins, files, settings, warn, secret: (text) => onSecret?.(text) });
+  const extraVars = loadExtraVars(launch, files);
+  const inventory = loadInventory({ sources: launch.inventory, directory, files, templar, settings, warn, extraVars });
+  const limit = launch.limit ? limitHosts(inventory, launch.limit, directory) : undefined;
+  if (limit?.size === 0 && inventory.hosts().length > 0) {
+    throw new InputError(`The limit "${launch.limit}" leaves no hosts to target.`);
+  }
+  const options = optionsOf(launch, settings, limit);
+  const variables = new Variables({
+    inventory,
+    templar,
+    files,
+    settings,
+    extraVars,
+    warn,
+    playbookDir: playbooks[0] === undefined ? (settings.playbookDir ?? directory) : dirname(playbooks[0]),
+    options: {
+      ...options,
+      // Playbooks that size a batch by `ansible_forks` expect Ansible's default.
+      forks: launch.forks ?? settings.forks ?? 5,
+      limit: launch.limit,
+      connection: launch.connection ?? settings.transport,
+      user: launch.user ?? settings.remoteUser,
+    },
+  });
+  const loader = createLoader({
+    files,
+    templar,
+    settings,
+    catalogue,
+    warn,
+    extraVars,
+    directory,
+    lookups: plugins.lookups,
+  });
+  const plays = (): Play[] => playbooks.flatMap((playbook) => loader.playbook(playbook));
+  return {
+    settings,
+    options,
+    files,
+    plugins,
+    templar,
+    inventory,
+    limit,
+    extraVars,
+    variables,
+    catalogue,
+    loader,
+    plays,
+  };
+}
+
+function optionsOf(launch: Launch, settings: Settings, limit: Set<string> | undefined): Workspace['options'] {
+  const tags = [...settings.tagsRun, ...(launch.tags ?? [])];
+  return {
+    check: launch.check ?? false,
+    diff: launch.diff || settings.diffAlways,
+    verbosity: launch.verbosity || settings.verbosity,
+    forks: launch.forks ?? settings.forks ?? DEFAULT_FORKS,
+    tags: tags.length > 0 ? tags : ['all'],
+    skipTags: [...settings.tagsSkip, ...(launch.skipTags ?? [])],
+    limit,
+    startAtTask: launch.startAtTask,
+    step: launch.step ?? false,
+    holdOnFailure: launch.holdOnFailure ?? false,
+    forceHandlers: launch.forceHandlers || settings.forceHandlers,
+  };
+}
