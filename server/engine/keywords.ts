@@ -1,16 +1,17 @@
 import type { Position } from '../../shared/position.ts';
-import type { Scope, Templar } from '../template/types.ts';
+import type { Templar } from '../template/types.ts';
 import { asBoolean, numeric } from '../values/compare.ts';
 import { InputError } from '../values/errors.ts';
 import { OMIT, type Value } from '../values/model.ts';
 import { positionOf } from '../values/origin.ts';
 import { str } from '../values/repr.ts';
+import type { HostScope } from '../vars/scope.ts';
 
 /** Renders keywords and checks their types. Each gives undefined where the keyword is unset, None or `omit`. */
 export class Keywords {
   constructor(
     private readonly templar: Templar,
-    readonly scope: Scope,
+    readonly scope: HostScope,
     private readonly position: Position,
   ) {}
 

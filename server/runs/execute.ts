@@ -1,4 +1,4 @@
-import type { Body, EventData } from '../../shared/events.ts';
+import type { Body } from '../../shared/events.ts';
 import { diagnosticOf } from '../diagnostics/from-error.ts';
 import { diagnose } from '../diagnostics/index.ts';
 import { RunEnding } from '../engine/outcomes.ts';
@@ -27,14 +27,15 @@ export interface Surroundings {
 export async function executeRun(launch: Launch, secrets: LaunchSecrets, surroundings: Surroundings): Promise<number> {
   const { recording, control, onSource } = surroundings;
   const notices = new Notices(recording);
-  const { warn, secret } = notices;
+  const { warn } = notices;
+  const secret = (text: string): void => recording.secret(text);
   if (notices.first('started')) {
     const { playbooks, inventory, check = false, diff = false } = launch;
     recording.emit({ type: 'run.started', playbooks, inventory, check, diff });
   }
   const finish = async (exitCode: number, body?: Body<Value>): Promise<number> => {
     const status = exitCode === 0 ? 'succeeded' : exitCode === CANCELLED ? 'cancelled' : 'failed';
-    recording.emit({ type: 'run.finished', status, exitCode } satisfies EventData, body);
+    recording.emit({ type: 'run.finished', status, exitCode }, body);
     await recording.flush();
     return exitCode;
   };
@@ -54,13 +55,7 @@ export async function executeRun(launch: Launch, secrets: LaunchSecrets, surroun
       options: { ...workspace.options, confirmHostKeys: control.attended },
       actions: catalogue,
       hosts: createHosts({ settings, defaults: { ...launch, ...secrets }, directory: launch.directory, warn, secret }),
-      recording: {
-        past: recording.past,
-        emit: (event, body) => recording.emit(event, body),
-        journal: (entry) => recording.journal(entry),
-        flush: () => recording.flush(),
-        secret,
-      },
+      recording,
       control,
       warn,
       loopLookup: createLoopLookup(workspace, { warn, secret }),
