@@ -1,5 +1,6 @@
 import { basename, dirname } from 'node:path/posix';
 import type { Host } from '../../transport/types.ts';
+import type { Plain } from '../../values/convert.ts';
 import { type Args, ModuleFailure, type ModuleResult, type TaskContext } from '../types.ts';
 import { FILE_OPTIONS, type FileArgs, fresh, planAttributes, type Wanted, wantedAttributes } from './attributes.ts';
 import { type Content, digest, sha1Of, smallBytes } from './content.ts';
@@ -32,13 +33,10 @@ export interface Source {
   mode?: number;
 }
 
+type Delivered = ModuleResult & { data: Record<string, Plain> };
+
 /** Makes `dest` hold the source: one round trip where it does already, and two otherwise. */
-export async function deliver(
-  host: Host,
-  task: TaskContext,
-  source: Source,
-  args: DeliveryArgs,
-): Promise<ModuleResult> {
+export async function deliver(host: Host, task: TaskContext, source: Source, args: DeliveryArgs): Promise<Delivered> {
   const { content: body } = source;
   const mode = args.mode === 'preserve' ? (source.mode ?? 'preserve') : args.mode;
   const sha1 = await sha1Of(body);

@@ -1,0 +1,54 @@
+import { statSync } from 'node:fs';
+import { templateFileScope, templateSearchPath } from '../template/template-file.ts';
+import { defineModule } from './define.ts';
+import { findSource, inMemory } from './remote-file/content.ts';
+import { DELIVERY_OPTIONS, deliver } from './remote-file/deliver.ts';
+import { codecFor, decodeBytes } from './remote-file/encoding.ts';
+import { ModuleFailure } from './types.ts';
+
+const NEWLINES = ['\n', '\r', '\r\n'];
+
+export default defineModule({
+  options: {
+    ...DELIVERY_OPTIONS,
+    src: { type: 'path', required: true },
+    trim_blocks: { type: 'bool', default: true },
+    lstrip_blocks: { type: 'bool', default: false },
+    newline_sequence: { type: 'str', default: '\n' },
+    output_encoding: { type: 'str', default: 'utf-8' },
+    variable_start_string: { type: 'str' },
+    variable_end_string: { type: 'str' },
+    block_start_string: { type: 'str' },
+    block_end_string: { type: 'str' },
+    comment_start_string: { type: 'str' },
+    comment_end_string: { type: 'str' },
+  },
+  checkMode: true,
+  async run(args, host, task) {
+    const newlineSequence = args.newline_sequence.replace('\\r', '\r').replace('\\n', '\n');
+    if (!NEWLINES.includes(newlineSequence))
+      throw new ModuleFailure(String.raw`newline_sequence must be one of: \n, \r, \r\n`);
+    const codec = await codecFor(args.output_encoding || 'utf-8');
+    const path = findSource(task, 'templates', args.src);
+    const source = decodeBytes(task.files.readBytes(path, { from: task.position }));
+    // A byte order mark stays in the output, but must not hide a `#jinja2:` header.
+    const bom = source.startsWith('\ufeff') ? '\ufeff' : '';
+    const scope = templateFileScope(task.scope, { name: args.src, path, dest: args.dest }, task.settings);
+    const text = task.templar.render(source.slice(bom.length), scope, {
+      file: path,
+      searchPath: templateSearchPath(task.searchPath, path),
+      trimBlocks: args.trim_blocks,
+      lstripBlocks: args.lstrip_blocks,
+      newlineSequence,
+      variableStart: args.variable_start_string,
+      variableEnd: args.variable_end_string,
+      blockStart: args.block_start_string,
+      blockEnd: args.block_end_string,
+      commentStart: args.comment_start_string,
+      commentEnd: args.comment_end_string,
+    });
+    const content = inMemory(codec.encode(bom + text), task.files.isEncrypted(path));
+    const mode = args.mode === 'preserve' ? statSync(path).mode & 0o7777 : undefined;
+    return deliver(host, task, { content, path, mode }, args);
+  },
+});

@@ -1,0 +1,44 @@
+import { statSync } from 'node:fs';
+import { hostname, userInfo } from 'node:os';
+import { dirname, join } from 'node:path';
+import type { Settings } from '../config/settings.ts';
+import { PyDateTime } from '../values/dates.ts';
+import type { Value } from '../values/model.ts';
+import type { Scope } from './types.ts';
+
+export interface TemplateFile {
+  /** As the task or lookup names it. */
+  name: string;
+  path: string;
+  dest?: string;
+}
+
+/** Adds the variables that Ansible gives a template file. Each is worked out only if it is read. */
+export function templateFileScope(scope: Scope, file: TemplateFile, settings: Settings): Scope {
+  const added = new Map<string, () => Value>([
+    ['ansible_managed', () => scope.get('ansible_managed') ?? settings.ansibleManaged],
+    ['template_host', hostname],
+    ['template_path', () => file.name],
+    ['template_fullpath', () => file.path],
+    ['template_destpath', () => file.dest ?? null],
+    ['template_mtime', () => PyDateTime.at(statSync(file.path).mtimeMs)],
+    ['template_run_date', () => PyDateTime.at(Date.now())],
+    ['template_uid', () => ownerOf(file.path)],
+  ]);
+  return {
+    get: (name) => (added.has(name) ? added.get(name)?.() : scope.get(name)),
+    names: () => new Set([...scope.names(), ...added.keys()]),
+    observe: scope.observe?.bind(scope),
+  };
+}
+
+/** Node can name only the current user. Ansible too falls back on the number. */
+function ownerOf(path: string): Value {
+  const { uid } = statSync(path);
+  return uid === 0 ? 'root' : uid === process.getuid?.() ? userInfo().username : uid;
+}
+
+/** Where a template file's `include`, `import` and `extends` look. */
+export function templateSearchPath(searchPath: readonly string[], path: string): string[] {
+  return [...searchPath, dirname(path)].flatMap((folder) => [join(folder, 'templates'), folder]);
+}
