@@ -1,0 +1,90 @@
+import { InputError } from '../../values/errors.ts';
+import { LIST_MERGES, mergeDicts } from '../../values/merge.ts';
+import { Dict, Tuple, type Value } from '../../values/model.ts';
+import { repr } from '../../values/repr.ts';
+import { Undefined } from '../../values/undefined.ts';
+import { getAttribute, getItem } from '../access.ts';
+import type { Filter } from '../types.ts';
+import { flatten } from './lists.ts';
+import { isSequence, itemsOf } from './members.ts';
+import { anyValue, asDict, asText, define, defined, oneOf, REST, simple, TEXT, VALUE, wrongType } from './signature.ts';
+
+const PAIR_NAMES = { key_name: anyValue('key'), value_name: anyValue('value') };
+
+function member(dict: Dict, key: Value): Value {
+  const value = dict.get(key);
+  if (value === undefined) throw new InputError(`an item has no key ${repr(key)}`);
+  return defined(value);
+}
+
+export function toPairs(dict: Dict, keyName: Value = 'key', valueName: Value = 'value'): Dict[] {
+  return dict.entries().map(([key, value]) => new Dict().set(keyName, key).set(valueName, defined(value)));
+}
+
+const items2dict = define(PAIR_NAMES, (input, { key_name, value_name }) => {
+  if (!isSequence(input)) wrongType(input, 'the input', 'a list');
+  const pairs = itemsOf(input).map((item) => asDict(item, 'each item'));
+  return new Dict(pairs.map((pair) => [member(pair, key_name), member(pair, value_name)]));
+});
+
+const combine = define({ others: REST, recursive: false, list_merge: oneOf(...LIST_MERGES) }, (input, args) => {
+  const terms = flatten([input, ...args.others], 1);
+  if (terms.length < 2) return terms[0] ?? new Dict();
+  const options = { recursive: args.recursive, listMerge: args.list_merge };
+  // Ansible merges from the highest priority down, which shows in the order of joined lists.
+  return terms.map((term) => asDict(term, 'all that is combined')).reduceRight((high, low) => mergeDicts(low, high, options));
+});
+
+function elementsOf(input: Value): Value[] {
+  return input instanceof Dict ? input.values() : isSequence(input) ? itemsOf(input) : wrongType(input, 'the input', 'a list or a dict');
+}
+
+const rekeyOnMember = define({ key: VALUE, duplicates: oneOf('error', 'overwrite') }, (input, { key, duplicates }) => {
+  const rekeyed = new Dict();
+  for (const item of elementsOf(input)) {
+    const name = member(asDict(item, 'each item'), key);
+    if (duplicates === 'error' && rekeyed.has(name)) throw new InputError(`the key ${repr(name)} is not unique`);
+    rekeyed.set(name, item);
+  }
+  return rekeyed;
+});
+
+/** The list at the end of a path of keys. */
+export function sublist(element: Value, path: readonly Value[], skipMissing: boolean): Value[] {
+  let value = element;
+  for (const key of path) {
+    const dict = asDict(value, `what holds ${repr(key)}`);
+    if (skipMissing && !dict.has(key)) return [];
+    value = member(dict, key);
+  }
+  return Array.isArray(value) ? itemsOf(value) : wrongType(value, repr(path.at(-1) ?? null), 'a list');
+}
+
+const subelements = define({ subelements: VALUE, skip_missing: false }, (input, args) => {
+  const path = Array.isArray(args.subelements) ? args.subelements : asText(args.subelements, 'the path').split('.');
+  return elementsOf(input).flatMap((element) =>
+    sublist(element, path, args.skip_missing).map((item) => new Tuple([element, item])),
+  );
+});
+
+const extract = define({ container: VALUE, morekeys: null }, (input, { container, morekeys }) => {
+  const more = morekeys === null ? [] : Array.isArray(morekeys) ? morekeys : [morekeys];
+  return [input, ...more].reduce((value, key) => getItem(value, key), container);
+});
+
+/** Unlike `x.name`, it never falls back on a dict's key. */
+const attr = define({ name: TEXT }, (input, { name }) => {
+  const isKeyOnly = input instanceof Dict && getAttribute(new Dict(), name) instanceof Undefined;
+  return isKeyOnly ? new Undefined(`object of type 'dict' has no attribute '${name}'`) : getAttribute(input, name);
+});
+
+export const dictFilters: Record<string, Filter> = {
+  attr,
+  combine,
+  dict2items: define(PAIR_NAMES, (input, { key_name, value_name }) => toPairs(asDict(input), key_name, value_name)),
+  extract,
+  items: simple((input) => asDict(input).entries().map((pair) => new Tuple(pair))),
+  items2dict,
+  rekey_on_member: rekeyOnMember,
+  subelements,
+};

@@ -1,0 +1,34 @@
+import { PyObject, type Value } from '../../values/model.ts';
+import { repr, str } from '../../values/repr.ts';
+
+const ENTITIES: Readonly<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&#34;', "'": '&#39;' };
+
+/** Text that is already safe in HTML, so that `escape` leaves it alone. */
+export class Markup extends PyObject {
+  readonly typeName = 'Markup';
+  constructor(readonly text: string) {
+    super();
+  }
+  repr(): string {
+    return `Markup(${repr(this.text)})`;
+  }
+  override str(): string {
+    return this.text;
+  }
+  override truthy(): boolean {
+    return this.text !== '';
+  }
+  override equals(other: Value): boolean {
+    return this.text === (other instanceof Markup ? other.text : other);
+  }
+  override serialised(): Value {
+    return this.text;
+  }
+  override items(): Value[] {
+    return Array.from(this.text);
+  }
+}
+
+export function escapeHtml(value: Value): string {
+  return value instanceof Markup ? value.text : str(value).replace(/[&<>"']/g, (char) => ENTITIES[char] ?? char);
+}

@@ -1,0 +1,102 @@
+import { Bytes } from '../../values/bytes.ts';
+import { truthy } from '../../values/compare.ts';
+import { InputError } from '../../values/errors.ts';
+import { fromJson, toJson } from '../../values/json.ts';
+import type { Value } from '../../values/model.ts';
+import { toYaml } from '../../values/yaml-dump.ts';
+import { loadAllYaml, loadYaml } from '../../values/yaml-load.ts';
+import type { Filter } from '../types.ts';
+import { bytesOf } from './encoding.ts';
+import { Markup } from './markup.ts';
+import { itemsOf } from './members.ts';
+import { among, asInteger, asNumber, asText, define, optional, Parameter, simple } from './signature.ts';
+
+function asIndent(value: Value, what: string): string | number | null {
+  return value === null || typeof value === 'string' ? value : asInteger(value, what);
+}
+
+function asSeparators(value: Value, what: string): [string, string] {
+  const [comma, colon, ...rest] = itemsOf(value).map((item) => asText(item, what));
+  if (comma === undefined || colon === undefined || rest.length > 0) throw new InputError(`${what} must be two strings`);
+  return [comma, colon];
+}
+
+function jsonFilter(indent: number | null, sortKeys: boolean): Filter {
+  const signature = {
+    indent: new Parameter(asIndent, indent),
+    sort_keys: sortKeys,
+    ensure_ascii: true,
+    separators: optional(asSeparators),
+    allow_nan: true,
+    // The rest change nothing for the values that a template can hold.
+    check_circular: true,
+    skipkeys: false,
+    preprocess_unsafe: null,
+    vault_to_text: null,
+    profile: optional(among(['tagless'])),
+  };
+  return define(signature, (input, args) => {
+    const text = toJson(input, {
+      indent: args.indent ?? undefined,
+      sortKeys: args.sort_keys,
+      ensureAscii: args.ensure_ascii,
+      separators: args.separators ?? (indent === null ? undefined : [',', ': ']),
+    });
+    if (!args.allow_nan && /NaN|Infinity/.test(text.replace(/"(?:[^"\\]+|\\.)*"/g, ''))) {
+      throw new InputError('JSON has no form for NaN and infinity');
+    }
+    return text;
+  });
+}
+
+/** Jinja's own: safe inside HTML. */
+const tojson = define({ indent: optional(asIndent) }, (input, { indent }) => {
+  const text = toJson(input, { indent: indent ?? undefined, sortKeys: true });
+  return new Markup(text.replace(/[<>&']/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`));
+});
+
+function yamlFilter(indent: number, flow: boolean | null): Filter {
+  const signature = {
+    indent: new Parameter(optional(asInteger).convert, indent),
+    default_flow_style: new Parameter(optional(truthy).convert, flow),
+    default_style: optional(among(['', "'", '"', '|', '>'])),
+    width: optional(asNumber),
+    sort_keys: true,
+    explicit_start: false,
+    explicit_end: false,
+    canonical: false,
+    line_break: optional(among(['\n', '\r', '\r\n'])),
+    encoding: optional(asText),
+  };
+  return define(signature, (input, args) => {
+    const text = toYaml(input, {
+      indent: args.indent ?? undefined,
+      flow: args.default_flow_style ?? undefined,
+      style: args.default_style ?? undefined,
+      width: args.width ?? undefined,
+      sortKeys: args.sort_keys,
+      explicitStart: args.explicit_start,
+      explicitEnd: args.explicit_end,
+      canonical: args.canonical,
+      lineBreak: args.line_break ?? undefined,
+    });
+    return args.encoding === null ? text : new Bytes(bytesOf(text, args.encoding));
+  });
+}
+
+const AS_DATA = { file: 'the text given to from_yaml', trusted: false };
+
+function isText(value: Value): value is string | Markup {
+  return typeof value === 'string' || value instanceof Markup;
+}
+
+export const serialisationFilters: Record<string, Filter> = {
+  from_json: simple((input) => fromJson(input instanceof Bytes ? input.buffer.toString() : asText(input))),
+  from_yaml: simple((input) => (isText(input) ? loadYaml(asText(input), AS_DATA) : input)),
+  from_yaml_all: simple((input) => (isText(input) ? loadAllYaml(asText(input), AS_DATA) : (input ?? []))),
+  to_json: jsonFilter(null, false),
+  to_nice_json: jsonFilter(4, true),
+  to_nice_yaml: yamlFilter(4, false),
+  to_yaml: yamlFilter(2, null),
+  tojson,
+};

@@ -1,0 +1,48 @@
+import { fixed, scaled } from '../../values/decimal.ts';
+import { InputError } from '../../values/errors.ts';
+import { int } from '../../values/model.ts';
+import { repr, str } from '../../values/repr.ts';
+import type { Filter } from '../types.ts';
+import { readFloat } from './conversions.ts';
+import { asNumber, asText, define, optional, wrongType } from './signature.ts';
+
+/** By power of 1024. */
+const LETTERS = 'BKMGTPEZY';
+const PREFIXES = ['', 'kilo', 'mega', 'giga', 'tera', 'peta', 'exa', 'zetta', 'yotta'];
+
+function powerReached(size: number, base: number): number {
+  let power = LETTERS.length - 1;
+  while (power > 0 && size < Number(BigInt(base) ** BigInt(power))) power--;
+  return power;
+}
+
+const humanReadable = define({ isbits: false, unit: optional(asText) }, (input, { isbits, unit }) => {
+  const size = asNumber(input);
+  const power = unit === null ? powerReached(size, 1024) : Math.max(0, Array.from(LETTERS).indexOf(unit.toUpperCase()));
+  const name = isbits ? 'bits' : 'Bytes';
+  const amount = `${size < 0 ? '-' : ''}${fixed(Math.abs(size) / 1024 ** power, 2)}`;
+  return `${amount} ${power === 0 ? name : LETTERS.charAt(power) + name.charAt(0)}`;
+});
+
+const humanToBytes = define({ default_unit: optional(asText), isbits: false }, (input, { default_unit, isbits }) => {
+  const [, amount, unit = default_unit ?? 'B'] = /^(\d*\.?\d+)\s*([A-Za-z]+)?\s*$/.exec(str(input)) ?? [];
+  if (amount === undefined) throw new InputError(`${repr(input)} is not a size`);
+  const letter = unit.charAt(0).toUpperCase();
+  const power = LETTERS.indexOf(letter);
+  const [symbol, word] = [letter + (isbits ? 'b' : 'B'), PREFIXES[power] + (isbits ? 'bit' : 'byte')];
+  if (power < 0 || !(unit.length === 1 || (power > 0 && unit === symbol) || unit.toLowerCase() === word)) {
+    throw new InputError(`"${unit}" is not a unit of ${isbits ? 'bits' : 'bytes'}`);
+  }
+  return int(scaled(Number(amount) * 1024 ** power, 0));
+});
+
+const filesizeformat = define({ binary: false }, (input, { binary }) => {
+  const size = readFloat(input) ?? wrongType(input, 'the input', 'a number');
+  const base = binary ? 1024 : 1000;
+  const power = powerReached(size, base);
+  if (power === 0) return size === 1 ? '1 Byte' : `${Math.trunc(size)} Bytes`;
+  const letter = LETTERS.charAt(power);
+  return `${fixed(size / base ** power, 1)} ${binary ? `${letter}i` : letter.replace('K', 'k')}B`;
+});
+
+export const sizeFilters: Record<string, Filter> = { filesizeformat, human_readable: humanReadable, human_to_bytes: humanToBytes };

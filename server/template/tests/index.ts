@@ -1,0 +1,15 @@
+import { BUILTIN, pluginTable } from '../filters/table.ts';
+import type { PluginTable, Test } from '../types.ts';
+import { comparisonTests } from './comparisons.ts';
+import { kindTests } from './kinds.ts';
+import { pathTests } from './paths.ts';
+import { resultTests } from './results.ts';
+import { textTests } from './text.ts';
+import { version } from './version.ts';
+
+export const tests: PluginTable<Test> = pluginTable([
+  {
+    names: BUILTIN,
+    plugins: { ...comparisonTests, ...kindTests, ...pathTests, ...resultTests, ...textTests, version, version_compare: version },
+  },
+]);
