@@ -58,4 +58,6 @@ export const LIMITS = {
   inspectionSeconds: 60,
   /** Bytes of a file on a host that a module reads whole, to edit, search or return it. */
   remoteFileBytes: 128 * 1024 * 1024,
+  /** Bytes that a `pipe`, `lines` or `url` lookup reads. */
+  lookupBytes: 128 * 1024 * 1024,
 } as const;

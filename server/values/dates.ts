@@ -3,6 +3,7 @@ import { InputError } from './errors.ts';
 import { Method } from './method.ts';
 import { Float, PyObject, Tuple, type Value } from './model.ts';
 import { repr, str } from './repr.ts';
+import { strftime } from './strftime.ts';
 
 export interface DateTimeFields {
   year: number;
@@ -55,6 +56,22 @@ export abstract class Moment extends PyObject {
     return (new Date(Number(floorDivide(this.wall, 1000n))).getUTCDay() + 6) % 7;
   }
 
+  /** From 1. */
+  dayOfYear(): number {
+    return Number((this.wall - new PyDate(this.fields.year, 1, 1).wall) / DAY) + 1;
+  }
+
+  /** Seconds since 1970. A naive time is local. */
+  timestamp(): number {
+    return Number(this.instant()) / 1e6;
+  }
+
+  protected instant(): bigint {
+    const wall = Number(this.wall / 1000n);
+    const offset = this.fields.offset ?? localOffset(wall - localOffset(wall) * 1000);
+    return this.wall - BigInt(offset) * SECOND;
+  }
+
   override str(): string {
     return this.isoformat(' ');
   }
@@ -92,6 +109,10 @@ export abstract class Moment extends PyObject {
             str(args[0] ?? keywords.get('sep') ?? 'T'),
             str(args[1] ?? keywords.get('timespec') ?? 'auto'),
           );
+      case 'strftime':
+        return (args, keywords) => strftime(str(args[0] ?? keywords.get('format') ?? ''), this);
+      case 'ctime':
+        return () => strftime('%c', this);
       case 'weekday':
         return () => this.weekday();
       case 'isoweekday':
@@ -99,7 +120,7 @@ export abstract class Moment extends PyObject {
       case 'toordinal':
         return () => Number(floorDivide(this.wall, DAY)) + 719_163;
       case 'isocalendar':
-        return () => this.isoCalendar();
+        return () => new Tuple(this.isoCalendar(), ['year', 'week', 'weekday']);
       case 'replace':
         return (args, keywords) => this.replace(args, keywords);
       default:
@@ -115,12 +136,12 @@ export abstract class Moment extends PyObject {
     return this.wall - other.wall - BigInt((own ?? 0) - (theirs ?? 0)) * SECOND;
   }
 
-  private isoCalendar(): Tuple {
+  isoCalendar(): [year: number, week: number, weekday: number] {
     // A week belongs to the year of its Thursday.
     const thursday = this.wall + BigInt(3 - this.weekday()) * DAY;
     const { year } = fieldsAt(thursday, undefined);
     const week = Number((thursday - new PyDate(year, 1, 1).wall) / (7n * DAY)) + 1;
-    return new Tuple([year, week, this.weekday() + 1]);
+    return [year, week, this.weekday() + 1];
   }
 
   private replace(args: Value[], keywords: ReadonlyMap<string, Value>): Moment {
@@ -159,7 +180,7 @@ function isoOffset(offset: number): string {
   return `${offset < 0 ? '-' : '+'}${pad(Math.floor(minutes / 60))}:${pad(minutes % 60)}`;
 }
 
-function localOffset(milliseconds: number): number {
+export function localOffset(milliseconds: number): number {
   return 0 - new Date(milliseconds).getTimezoneOffset() * 60;
 }
 
@@ -194,11 +215,6 @@ export class PyDateTime extends Moment {
   static at(milliseconds: number, { utc = false } = {}): PyDateTime {
     const wall = milliseconds + (utc ? 0 : localOffset(milliseconds) * 1000);
     return new PyDateTime(fieldsAt(BigInt(Math.round(wall * 1000)), undefined));
-  }
-
-  /** Seconds since 1970. A naive time is local. */
-  timestamp(): number {
-    return Number(this.instant()) / 1e6;
   }
 
   repr(): string {
@@ -245,12 +261,6 @@ export class PyDateTime extends Moment {
 
   protected with(fields: DateTimeFields): PyDateTime {
     return new PyDateTime(fields);
-  }
-
-  private instant(): bigint {
-    const wall = Number(this.wall / 1000n);
-    const offset = this.fields.offset ?? localOffset(wall - localOffset(wall) * 1000);
-    return this.wall - BigInt(offset) * SECOND;
   }
 }
 

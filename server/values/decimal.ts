@@ -1,7 +1,7 @@
 /** Decimal forms of a float that is finite and not negative, rounded half to even on its exact value, as C does. */
 
 /** The value times ten to the power, rounded to an integer. */
-function scaled(value: number, power: number): bigint {
+export function scaled(value: number, power: number): bigint {
   const view = new DataView(new ArrayBuffer(8));
   view.setFloat64(0, value);
   const raw = view.getBigUint64(0);

@@ -11,7 +11,11 @@ export class Float {
 }
 
 export class Tuple {
-  constructor(readonly items: readonly Value[]) {}
+  constructor(
+    readonly items: readonly Value[],
+    /** For a named tuple: the attribute that stands for each item. */
+    readonly names?: readonly string[],
+  ) {}
 }
 
 /** Any other kind of value. Templates reach only what a subclass offers through these methods. */

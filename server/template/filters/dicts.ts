@@ -1,9 +1,9 @@
 import { InputError } from '../../values/errors.ts';
 import { LIST_MERGES, mergeDicts } from '../../values/merge.ts';
 import { Dict, Tuple, type Value } from '../../values/model.ts';
-import { repr } from '../../values/repr.ts';
+import { repr, typeName } from '../../values/repr.ts';
 import { Undefined } from '../../values/undefined.ts';
-import { getAttribute, getItem } from '../access.ts';
+import { getItem, ownAttribute } from '../access.ts';
 import type { Filter } from '../types.ts';
 import { flatten } from './lists.ts';
 import { isSequence, itemsOf } from './members.ts';
@@ -72,10 +72,9 @@ const extract = define({ container: VALUE, morekeys: null }, (input, { container
   return [input, ...more].reduce((value, key) => getItem(value, key), container);
 });
 
-/** Unlike `x.name`, it never falls back on a dict's key. */
 const attr = define({ name: TEXT }, (input, { name }) => {
-  const isKeyOnly = input instanceof Dict && getAttribute(new Dict(), name) instanceof Undefined;
-  return isKeyOnly ? new Undefined(`object of type 'dict' has no attribute '${name}'`) : getAttribute(input, name);
+  const found = ownAttribute(input, name);
+  return found === undefined ? new Undefined(`object of type '${typeName(input)}' has no attribute '${name}'`) : found;
 });
 
 export const dictFilters: Record<string, Filter> = {

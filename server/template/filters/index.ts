@@ -1,6 +1,7 @@
 import type { Filter, PluginTable } from '../types.ts';
 import { comment } from './comment.ts';
 import { conversionFilters } from './conversions.ts';
+import { dateFilters } from './dates.ts';
 import { defaultFilters } from './defaults.ts';
 import { dictFilters } from './dicts.ts';
 import { encodingFilters } from './encoding.ts';
@@ -28,6 +29,7 @@ export const filters: PluginTable<Filter> = pluginTable([
     plugins: {
       comment,
       ...conversionFilters,
+      ...dateFilters,
       ...defaultFilters,
       ...dictFilters,
       ...encodingFilters,

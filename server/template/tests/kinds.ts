@@ -6,6 +6,7 @@ import { Undefined } from '../../values/undefined.ts';
 import { Markup } from '../filters/markup.ts';
 import { isSequence } from '../filters/members.ts';
 import { acceptingUndefined, define, simple, VALUE } from '../filters/signature.ts';
+import { Range } from '../range.ts';
 import type { Test } from '../types.ts';
 
 function isText(value: Value): boolean {
@@ -14,8 +15,7 @@ function isText(value: Value): boolean {
 
 /** Jinja's `sequence` is whatever has a length and can be indexed, so dicts and strings too. */
 function isIndexable(value: Value): boolean {
-  if (value instanceof PyObject && value.typeName === 'range') return true;
-  return isText(value) || isSequence(value) || value instanceof Dict || value instanceof Bytes;
+  return isText(value) || isSequence(value) || value instanceof Dict || value instanceof Bytes || value instanceof Range;
 }
 
 function namesPlugin(kind: 'filter' | 'test'): Test {

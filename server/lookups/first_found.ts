@@ -1,0 +1,49 @@
+import { findInSearchPath } from '../project/search.ts';
+import { isSequence } from '../template/filters/members.ts';
+import { joinPaths } from '../template/filters/paths.ts';
+import { acceptingUndefined, anyValue, defined } from '../template/filters/signature.ts';
+import type { CallContext } from '../template/types.ts';
+import { InputError } from '../values/errors.ts';
+import { iterate } from '../values/iterate.ts';
+import { Dict, OMIT, type Value } from '../values/model.ts';
+import { str } from '../values/repr.ts';
+import { Undefined } from '../values/undefined.ts';
+import { searchPath } from './controller/search.ts';
+import { defineLookup, termText } from './define.ts';
+import { overlay } from './overlay.ts';
+
+const OPTIONS = { files: anyValue([]), paths: anyValue([]), skip: false };
+const TERMS = 'the terms of first_found';
+
+/** Renders the terms one by one, so that an undefined one does not take the others with it. */
+function rendered(terms: Value[], { templar, scope }: CallContext): Value {
+  return templar.variable(TERMS, overlay(scope, Dict.of({ [TERMS]: terms }))) ?? [];
+}
+
+export default acceptingUndefined(
+  defineLookup(OPTIONS, (terms, { options: given, optionsWith, context }) => {
+    const loopSubfolder = context.scope.get('ansible_lookup_subfolder');
+    // Only a loop passes over what is undefined.
+    const isPresent = (value: Value): boolean => value !== OMIT && !((loopSubfolder ? value : defined(value)) instanceof Undefined);
+    const leaves = (value: Value): Value[] => (isSequence(value) ? iterate(value).flatMap(leaves) : [value].filter(isPresent));
+    const split = (value: Value, separators: RegExp): string[] => leaves(value).flatMap((leaf) => termText(leaf).split(separators));
+
+    // As in Ansible, the options of a dict stay in force for the terms after it.
+    let options = given;
+    const names = leaves(terms.length > 0 ? rendered(terms, context) : given.files).flatMap((term) => {
+      if (term instanceof Dict) {
+        const named = Object.keys(OPTIONS).filter((name) => term.has(name) && isPresent(term.get(name) ?? null));
+        options = optionsWith(new Map(named.map((name) => [name, term.get(name) ?? []])));
+      }
+      const files = split(term instanceof Dict ? options.files : term, /[,;]/);
+      const folders = split(options.paths, /[,:;]/);
+      return folders.length === 0 ? files : folders.flatMap((folder) => files.map((file) => joinPaths([folder, file])));
+    });
+    for (const name of names) {
+      const path = findInSearchPath(searchPath(context), str(loopSubfolder ?? 'files'), name || '.');
+      if (path !== undefined) return [path];
+    }
+    if (options.skip) return [];
+    throw new InputError('No file was found when using first_found.', { help: `Looked for ${names.join(', ') || 'nothing'}.` });
+  }),
+);

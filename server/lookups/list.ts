@@ -1,0 +1,3 @@
+import { defineLookup } from './define.ts';
+
+export default defineLookup({}, (terms) => terms);
