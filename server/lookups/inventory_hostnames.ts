@@ -11,7 +11,7 @@ export default defineLookup({}, (terms, { context }) => {
   const graph = new Graph((name) => name);
   for (const [group, hosts] of asDict(context.scope.get('groups') ?? new Dict(), '"groups"').entries()) {
     const node = graph.group(str(group));
-    for (const host of itemsOf(hosts)) graph.join(graph.host(str(host)), node);
+    for (const host of itemsOf(hosts)) graph.join(node, graph.host(str(host)));
   }
   return matchTerms(graph, flatten(terms).map(termText).flatMap(splitPattern), () => undefined);
 });

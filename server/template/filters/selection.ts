@@ -2,25 +2,15 @@ import { truthy } from '../../values/compare.ts';
 import { InputError } from '../../values/errors.ts';
 import { iterate } from '../../values/iterate.ts';
 import type { Value } from '../../values/model.ts';
-import { Undefined, UndefinedUse } from '../../values/undefined.ts';
 import type { CallContext, Filter, Keywords } from '../types.ts';
 import { attributeReader } from './members.ts';
-import { acceptingUndefined, asText, binder, defined, VALUE } from './signature.ts';
+import { acceptingUndefined, asText, binder, VALUE } from './signature.ts';
 
 const bindAttribute = binder({ attribute: VALUE, default: null });
 
-/** An item that is undefined, or that the filter finds undefined, stays in the result for a later filter to handle. */
 function applying([name = null, ...args]: Value[], keywords: Keywords, context: CallContext): (item: Value) => Value {
   const filter = context.filter(asText(name, 'the name of the filter'));
-  return (item) => {
-    try {
-      if (!filter.acceptsUndefined) [item, ...args, ...keywords.values()].forEach(defined);
-      return filter(item, args, keywords, context);
-    } catch (error) {
-      if (error instanceof UndefinedUse) return error.value;
-      throw error;
-    }
-  };
+  return (item) => filter(item, args, keywords, context);
 }
 
 function map(input: Value, args: Value[], keywords: Keywords, context: CallContext): Value[] {
@@ -33,7 +23,7 @@ function map(input: Value, args: Value[], keywords: Keywords, context: CallConte
 function testing([name, ...args]: Value[], keywords: Keywords, context: CallContext): (value: Value) => boolean {
   if (name === undefined) return truthy;
   const test = context.test(asText(name, 'the name of the test'));
-  return (value) => (value instanceof Undefined && !test.acceptsUndefined ? value.fail() : test(value, args, keywords, context));
+  return (value) => test(value, args, keywords, context);
 }
 
 function selecting(wanted: boolean, by: 'item' | 'attribute'): Filter {

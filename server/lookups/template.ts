@@ -1,0 +1,36 @@
+import { dirname, join } from 'node:path';
+import { templateVariables } from '../template/file-variables.ts';
+import { asDict, Parameter } from '../template/filters/signature.ts';
+import { Dict } from '../values/model.ts';
+import { findFile, searchPath } from './controller/search.ts';
+import { defineLookup, termText } from './define.ts';
+import { overlay } from './overlay.ts';
+
+const OPTIONS = {
+  template_vars: new Parameter(asDict, new Dict()),
+  trim_blocks: true,
+  variable_start_string: '{{',
+  variable_end_string: '}}',
+  comment_start_string: '{#',
+  comment_end_string: '#}',
+  // Ansible still takes these two, and they no longer do anything.
+  convert_data: null,
+  jinja2_native: null,
+};
+
+export default defineLookup(OPTIONS, (terms, { options, context }) =>
+  terms.map(termText).map((name) => {
+    const file = findFile(context, 'templates', name);
+    const own = templateVariables({ name, file, destination: null }, context.scope, context.settings);
+    const scope = overlay(context.scope, new Dict([...own.entries(), ...options.template_vars.entries()]));
+    return context.templar.renderValue(context.files.readText(file), scope, {
+      file,
+      searchPath: [dirname(file), ...searchPath(context).flatMap((folder) => [join(folder, 'templates'), folder])],
+      trimBlocks: options.trim_blocks,
+      variableStart: options.variable_start_string,
+      variableEnd: options.variable_end_string,
+      commentStart: options.comment_start_string,
+      commentEnd: options.comment_end_string,
+    });
+  }),
+);
