@@ -24,9 +24,7 @@ export function listPlaybooks(launch: Launch, secrets: LaunchSecrets, options: L
   try {
     const lines = launch.playbooks.flatMap((playbook) => {
       const plays = workspace.loader.playbook(resolve(launch.directory, playbook));
-      const details = detailed
-        ? plays.flatMap((play, index) => describePlay(play, index, workspace, launch, options))
-        : [];
+      const details = detailed ? plays.flatMap((play, index) => describePlay(play, index, workspace, options)) : [];
       return ['', `playbook: ${playbook}`, ...details];
     });
     output.write(printable(`${lines.join('\n')}\n`));
@@ -47,8 +45,8 @@ function sorted(tags: readonly string[]): string[] {
   return [...new Set(tags)].sort();
 }
 
-function describePlay(play: Play, index: number, workspace: Workspace, launch: Launch, options: ListOptions): string[] {
-  const { templar, variables, inventory, limit, settings } = workspace;
+function describePlay(play: Play, index: number, workspace: Workspace, options: ListOptions): string[] {
+  const { templar, variables, inventory, limit } = workspace;
   const names = (value: Value, task?: Task): string[] =>
     [templar.resolve(value, variables.scope({ play, task }))].flat(2).map(str);
   const namesOrSource = (value: Value, task?: Task): string[] => {
@@ -73,7 +71,7 @@ function describePlay(play: Play, index: number, workspace: Workspace, launch: L
   }
   const tasks = mainTasks([...play.preTasks, ...play.tasks, ...play.postTasks])
     .map((task) => ({ task, tags: sorted(task.context.tags.flatMap((tag) => namesOrSource(tag, task))) }))
-    .filter(({ tags }) => selectedByTags(tags, launch.tags ?? settings.tagsRun, launch.skipTags ?? settings.tagsSkip));
+    .filter(({ tags }) => selectedByTags(tags, workspace.options.tags, workspace.options.skipTags));
   if (options.listTasks) {
     lines.push('    tasks:');
     for (const { task, tags } of tasks) {

@@ -1,4 +1,5 @@
 import type { Position } from '../../shared/position.ts';
+import { OverridingText } from '../playbook/context.ts';
 import type { Templar } from '../template/types.ts';
 import { asBoolean, numeric } from '../values/compare.ts';
 import { InputError } from '../values/errors.ts';
@@ -18,6 +19,7 @@ export class Keywords {
   value(written: Value | undefined): Value | undefined {
     if (written === undefined) return undefined;
     const value = typeof written === 'object' ? this.templar.resolve(written, this.scope) : written;
+    if (value === OMIT && written instanceof OverridingText) return this.value(written.inherited);
     return value === null || value === OMIT ? undefined : value;
   }
 

@@ -30,7 +30,7 @@ export function inherit(outer: Context, entry: Entry, level: string | undefined,
   for (const key of entry.fields.keys()) {
     if (isInherited(key)) {
       keywords ??= { ...outer.keywords };
-      keywords[key] = entry.get(key);
+      keywords[key] = overriding(key, entry.get(key), outer.keywords[key]);
     } else if (key === 'when') {
       context = { ...context, when: [...outer.when, ...entry.items(key)] };
     } else if (key === 'tags') {
@@ -47,6 +47,23 @@ export function inherit(outer: Context, entry: Entry, level: string | undefined,
     }
   }
   return keywords ? { ...context, keywords } : context;
+}
+
+/** A keyword's template, with the enclosing value that applies if it gives `omit`. */
+export class OverridingText extends TemplateText {
+  constructor(
+    text: TemplateText,
+    readonly inherited: Value,
+  ) {
+    super(text.source, text.position);
+  }
+}
+
+function overriding(key: InheritedKeyword, own: Value | undefined, inherited: Value | undefined): Value | undefined {
+  // An omitted `delegate_to` means the host itself, whatever encloses the task.
+  return own instanceof TemplateText && inherited !== undefined && key !== 'delegate_to'
+    ? new OverridingText(own, inherited)
+    : own;
 }
 
 export function withKeyword(context: Context, keyword: InheritedKeyword, value: Value): Context {

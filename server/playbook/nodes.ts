@@ -29,13 +29,6 @@ function readNode(entry: Entry, site: Site): Node {
   const collections = entry.has('collections') ? readCollections(entry) : site.context.collections;
   const call = readCall(entry, site.inHandlers ? HANDLER_KEYWORDS : TASK_KEYWORDS, collections, site.session);
   const { action } = call;
-  if (site.inHandlers && (action === 'include_role' || action === 'import_role')) {
-    throw malformed(
-      `"${action}" cannot be a handler.`,
-      entry.keyAt(call.key),
-      'Let the handler include a task file that has it.',
-    );
-  }
   if (action === 'include_tasks' || action === 'include_role') return readInclude(entry, call, action, site);
   if (action === 'import_tasks' || action === 'import_role') return readImport(entry, call, action, site);
   return readTask(entry, call, site);
@@ -131,8 +124,15 @@ export function roleHandlers({ site, position, dependencies, handlersFile }: Ope
 /** Each task of a block among handlers is a handler of its own. */
 export function asHandlers(nodes: readonly Node[], site: Site): Task[] {
   return nodes.flatMap((node) => {
+    if (node.kind === 'role') return [];
+    if (node.kind === 'task' ? node.action === 'include_role' : node.block.some(({ kind }) => kind === 'role')) {
+      throw malformed(
+        'A role cannot be a handler.',
+        node.position,
+        'Let the handler include a task file that brings in the role.',
+      );
+    }
     if (node.kind === 'task') return node;
-    if (node.kind === 'role') return asHandlers(node.tasks, site);
     if (node.loop || node.retry) {
       throw malformed(
         'A block among handlers cannot repeat.',
