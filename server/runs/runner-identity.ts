@@ -44,6 +44,10 @@ export function ownIdentity(): string {
   return JSON.stringify(identity);
 }
 
+export function runnerPid(identity: string): number {
+  return (JSON.parse(identity) as Identity).pid;
+}
+
 export function runnerState(identity: string): RunnerState {
   const { machine, pid, started } = JSON.parse(identity) as Identity;
   if (machine !== thisMachine() || started === undefined) return 'elsewhere';
@@ -55,7 +59,7 @@ export function runnerState(identity: string): RunnerState {
 /** Ends a runner on this machine, and with `group` the processes that it started here. */
 export function killRunner(identity: string, group: boolean): void {
   if (!['alive', 'stopped'].includes(runnerState(identity))) return;
-  const { pid } = JSON.parse(identity) as Identity;
+  const pid = runnerPid(identity);
   try {
     process.kill(group ? -pid : pid, 'SIGKILL');
   } catch {

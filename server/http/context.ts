@@ -1,0 +1,36 @@
+import type { FastifyReply } from 'fastify';
+import type { Routes } from '../../shared/api.ts';
+import type { Dispatcher } from '../runs/queue.ts';
+import type { Snapshots } from '../runs/snapshots.ts';
+import type { Store } from '../store/store.ts';
+import type { Principal } from './access.ts';
+import type { Authenticator } from './sign-in.ts';
+
+/** What routes and sockets work with. */
+export interface Services {
+  store: Store;
+  dispatcher: Dispatcher;
+  snapshots: Snapshots;
+  authenticator: Authenticator;
+  /** The project's folder, without links. */
+  directory: string;
+  /** Where browsers reach the server, if a proxy changes the Host header. */
+  publicUrl: string | undefined;
+  /** Takes a fault that no caller can be told of. */
+  report(error: unknown): void;
+}
+
+type ParamsOf<Path> = Path extends `${string}:${infer Rest}`
+  ? Rest extends `${infer Name}/${infer Tail}`
+    ? Name | ParamsOf<Tail>
+    : Rest
+  : never;
+
+/** One request, checked and signed in. */
+export type Call<Key extends keyof Routes> = Omit<Routes[Key], 'response'> &
+  Services & { params: Record<ParamsOf<Key>, string>; principal: Principal; reply: FastifyReply };
+
+/** A handler gives its response, or the reply once it has sent something itself. */
+export type Handlers = {
+  [Key in keyof Routes]: (call: Call<Key>) => Promise<Routes[Key]['response'] | FastifyReply>;
+};

@@ -1,0 +1,85 @@
+import { createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import type { IncomingHttpHeaders } from 'node:http';
+import { join } from 'node:path';
+import { fastifyCookie } from '@fastify/cookie';
+import type { FastifyReply } from 'fastify';
+import { createPrivateFile } from '../store/folder.ts';
+import { Refusal } from '../store/refusal.ts';
+import { InputError } from '../values/errors.ts';
+import type { Principal } from './access.ts';
+
+const SESSION_SECONDS = 30 * 86_400;
+
+/** Knows who a token or a browser's session belongs to. */
+export interface Authenticator {
+  /** Cookies are shared by all ports of a machine, so each installation has its own name. */
+  readonly cookieName: string;
+  byToken(token: string): Promise<Principal | undefined>;
+  bySession(session: string): Promise<Principal | undefined>;
+  /** Gives the value of the cookie. */
+  startSession(principal: Principal): Promise<string>;
+}
+
+/** The token that a server without PLAYHEAD_ADMIN_TOKEN uses. It is kept, so that a restart signs nobody out. */
+export function keptToken(folder: string): string {
+  const path = join(folder, 'token');
+  createPrivateFile(path, () => `${randomBytes(24).toString('base64url')}\n`);
+  const token = readFileSync(path, 'utf8').trim();
+  if (token === '') throw new InputError(`${path} is empty.`, { help: 'Delete it, and a new token is made.' });
+  return token;
+}
+
+/** One token, whose holder is the admin. A session is a signed date, and ends with it or with the token. */
+export function adminAuthenticator(token: string): Authenticator {
+  const admin: Principal = { name: 'admin', role: 'admin' };
+  const sign = (text: string): Buffer => createHmac('sha256', token).update(text).digest();
+  const same = (left: string, right: string): boolean => timingSafeEqual(sign(left), sign(right));
+  const sessionUntil = (time: number): string => `${time}.${sign(`session ${time}`).toString('base64url')}`;
+  return {
+    cookieName: `playhead-${sign('cookie').toString('hex', 0, 2)}`,
+    byToken: async (given) => (same(given, token) ? admin : undefined),
+    async bySession(session: string): Promise<Principal | undefined> {
+      const until = Number.parseInt(session, 10);
+      return until > Date.now() && same(session, sessionUntil(until)) ? admin : undefined;
+    },
+    startSession: async () => sessionUntil(Date.now() + SESSION_SECONDS * 1000),
+  };
+}
+
+export async function identify(
+  authenticator: Authenticator,
+  headers: IncomingHttpHeaders,
+  token = /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1],
+): Promise<Principal> {
+  const session = fastifyCookie.parse(headers.cookie ?? '')[authenticator.cookieName] ?? '';
+  const principal = await (token === undefined ? authenticator.bySession(session) : authenticator.byToken(token));
+  if (principal) return principal;
+  throw new Refusal('unknown-caller', token === undefined ? 'You are not signed in.' : 'This token is not valid.', {
+    help: 'Open the link that "playhead serve" printed, or send "Authorization: Bearer TOKEN".',
+  });
+}
+
+export async function setSessionCookie(
+  authenticator: Authenticator,
+  reply: FastifyReply,
+  principal: Principal,
+): Promise<void> {
+  const { protocol, headers } = reply.request;
+  reply.setCookie(authenticator.cookieName, await authenticator.startSession(principal), {
+    path: '/',
+    httpOnly: true,
+    // Not strict, so that a link to a run from a chat opens signed in. Changes check their origin instead.
+    sameSite: 'lax',
+    secure: protocol === 'https' || headers['x-forwarded-proto'] === 'https',
+    maxAge: SESSION_SECONDS,
+  });
+}
+
+/** Whether a page of another site, or of another port, made this request. Scripts send neither header. */
+export function isForeign(headers: IncomingHttpHeaders, publicUrl: string | undefined): boolean {
+  const { origin, host } = headers;
+  if (origin === undefined) return ['cross-site', 'same-site'].includes(String(headers['sec-fetch-site']));
+  if (!URL.canParse(origin)) return true;
+  return new URL(origin).host !== host && (publicUrl === undefined || new URL(publicUrl).origin !== origin);
+}

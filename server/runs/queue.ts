@@ -1,0 +1,78 @@
+import { interruptRun } from '../store/lifecycle.ts';
+import { LIVE, readShownLaunch, runsWithStatus } from '../store/runs.ts';
+import type { Store } from '../store/store.ts';
+import { coalesce } from './coalesce.ts';
+import type { LaunchSecrets } from './launch.ts';
+import { runnerPid } from './runner-identity.ts';
+import { spawnRunner } from './runner-process.ts';
+
+/** Sees to it that a queued run gets a runner. */
+export interface Dispatcher {
+  /** Takes up what an earlier server left queued. */
+  open(): Promise<void>;
+  dispatch(id: string, secrets: LaunchSecrets): Promise<void>;
+  /** Leaves the runners alone. */
+  close(): Promise<void>;
+}
+
+/** Starts runners on this machine, in order. A run that waits at a gate does not count against the limit. */
+export class LocalQueue implements Dispatcher {
+  /** Secrets stay in memory, so they do not outlast the server. */
+  private readonly waiting = new Map<string, LaunchSecrets>();
+  /** Runners that have been started, and may not have taken their run yet. */
+  private readonly started = new Set<string>();
+  private readonly advance: () => void;
+  private readonly stopWatching: () => void;
+
+  constructor(
+    private readonly store: Store,
+    private readonly limit: number,
+    private readonly report: (error: unknown) => void,
+  ) {
+    this.advance = coalesce(() => this.startNext(), report);
+    this.stopWatching = store.watch(this.advance);
+  }
+
+  async open(): Promise<void> {
+    const { store } = this;
+    for (const { id } of await runsWithStatus(store.db, ['queued'])) {
+      if (this.waiting.has(id) || this.started.has(id)) continue;
+      const reason = 'The server stopped while the run was queued, and its passwords were not kept.';
+      if ((await readShownLaunch(store, id)).needs.length === 0) await this.dispatch(id, {});
+      else await interruptRun(store, id, reason, (run) => run.status === 'queued');
+    }
+  }
+
+  async dispatch(id: string, secrets: LaunchSecrets): Promise<void> {
+    this.waiting.set(id, secrets);
+    this.advance();
+  }
+
+  async close(): Promise<void> {
+    this.stopWatching();
+    this.waiting.clear();
+  }
+
+  private async startNext(): Promise<void> {
+    if (this.waiting.size === 0) return;
+    const candidates = [...this.waiting];
+    const runs = await runsWithStatus(this.store.db, ['queued', 'running']);
+    const queued = new Set(runs.filter((run) => run.status === 'queued').map((run) => run.id));
+    let working = runs.filter((run) => (queued.has(run.id) ? this.started.has(run.id) : run.origin === 'server')).length;
+    for (const [id, secrets] of candidates) {
+      if (queued.has(id) && working++ >= this.limit) continue;
+      this.waiting.delete(id);
+      if (queued.has(id)) this.start(id, secrets).catch(this.report);
+    }
+  }
+
+  private async start(id: string, secrets: LaunchSecrets): Promise<void> {
+    this.started.add(id);
+    const { directory } = await readShownLaunch(this.store, id);
+    const { pid, ending } = await spawnRunner({ location: this.store.location, id, secrets }, directory);
+    this.started.delete(id);
+    await interruptRun(this.store, id, `The runner ${ending}.`, (run) =>
+      LIVE.includes(run.status) ? run.runner !== null && runnerPid(run.runner) === pid : !this.waiting.has(id),
+    );
+  }
+}

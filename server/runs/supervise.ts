@@ -1,0 +1,44 @@
+import { LEASE_MS, vouchFor } from '../store/leases.ts';
+import { interruptRun, requestCancel } from '../store/lifecycle.ts';
+import { findRun, LIVE, runsWithStatus } from '../store/runs.ts';
+import type { RunRow } from '../store/schema.ts';
+import type { Store } from '../store/store.ts';
+import { killRunner, runnerState } from './runner-identity.ts';
+
+/** After Cancel, a runner is ended by force if it is silent for this long, or has not stopped after that long. */
+const SILENT_MS = 5000;
+const STOPPING_MS = 30_000;
+
+async function endByForce(store: Store, run: RunRow): Promise<void> {
+  // First, since a runner that was frozen in the middle of a commit holds SQLite's write lock.
+  if (run.runner) killRunner(run.runner, run.origin === 'server');
+  const reason = 'The runner was ended by force. Commands that it had started may still be running on the hosts.';
+  await interruptRun(store, run.id, reason, (now) => now.lease_holder === run.lease_holder);
+}
+
+async function superviseRun(store: Store, run: RunRow): Promise<void> {
+  const now = Date.now();
+  const state = run.runner ? runnerState(run.runner) : 'elsewhere';
+  const unchanged = (locked: RunRow): boolean =>
+    locked.lease_holder === run.lease_holder && locked.lease_expires === run.lease_expires;
+  if (state === 'gone') return interruptRun(store, run.id, 'The runner process is gone.', unchanged);
+  if (run.cancelled_at !== null) {
+    const silent = now - Math.max(run.cancelled_at, run.heard_at ?? 0) > SILENT_MS;
+    if (silent || now - run.cancelled_at > STOPPING_MS) return endByForce(store, run);
+  }
+  const left = (run.lease_expires ?? 0) - now;
+  // A template or a hash can keep a runner from renewing its lease, and so can a laptop's sleep.
+  if (state === 'alive') return left < LEASE_MS / 2 ? vouchFor(store.db, run) : undefined;
+  if (left < 0) await interruptRun(store, run.id, `The runner has not answered for ${LEASE_MS / 1000} s.`, unchanged);
+}
+
+/** Looks once at every live run, and interrupts those whose runner has died. */
+export async function superviseRuns(store: Store): Promise<void> {
+  for (const run of await runsWithStatus(store.db, LIVE)) await superviseRun(store, run);
+}
+
+export async function cancelRun(store: Store, id: string, by: string, force = false): Promise<void> {
+  await requestCancel(store, id, by);
+  const run = await findRun(store.db, id);
+  if (force && LIVE.includes(run.status)) await endByForce(store, run);
+}
