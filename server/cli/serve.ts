@@ -1,0 +1,84 @@
+import { realpathSync } from 'node:fs';
+import { isIPv6 } from 'node:net';
+import { resolve } from 'node:path';
+import { type Command, Option } from 'commander';
+import { LIMITS } from '../../shared/limits.ts';
+import { startServer } from '../http/server.ts';
+import { adminAuthenticator, keptToken } from '../http/sign-in.ts';
+import { statOf } from '../project/disk.ts';
+import type { Retention } from '../store/retention.ts';
+import { openStore } from '../store/store.ts';
+import { InputError } from '../values/errors.ts';
+import { printError } from './errors.ts';
+import { output } from './output.ts';
+import { addRetentionOptions, wholeNumber } from './retention-options.ts';
+
+const DEFAULT_PORT = 4680;
+
+interface ServeOptions extends Retention {
+  project?: string[];
+  host: string;
+  port: number;
+  maxRuns: number;
+}
+
+export default function defineServe(command: Command): void {
+  addRetentionOptions(command)
+    .option('--project <folder>', 'the playbooks to offer (default: the current folder)', (folder, earlier: string[] = []) => [
+      ...earlier,
+      folder,
+    ])
+    .option('--host <address>', 'the address to listen on', '127.0.0.1')
+    .option('--port <number>', 'the port to listen on; 0 takes a free one', wholeNumber(0, 65_535), DEFAULT_PORT)
+    .addOption(
+      new Option('--max-runs <number>', 'runs that work at once; the rest queue')
+        .env('PLAYHEAD_MAX_RUNS')
+        .argParser(wholeNumber(1))
+        .default(LIMITS.concurrentRuns),
+    )
+    .action(serve);
+}
+
+/** `npm start` names the examples itself. A further folder is the user's, and starts from where they called npm. */
+function projectFolder(given: string[] = []): string {
+  const { npm_lifecycle_event: script, INIT_CWD: calledFrom } = process.env;
+  const base = given.length > 1 && script === 'start' && calledFrom ? calledFrom : '.';
+  const folder = resolve(base, given.at(-1) ?? '.');
+  if (!statOf(folder)?.isDirectory()) throw new InputError(`The project ${folder} is not a folder.`);
+  return realpathSync(folder);
+}
+
+function publicUrl(): string | undefined {
+  const url = process.env.PLAYHEAD_URL || undefined;
+  if (url === undefined || (/^https?:/.test(url) && URL.canParse(url))) return url;
+  throw new InputError(`PLAYHEAD_URL is "${url}", which is no address like https://playhead.example.com.`);
+}
+
+function addressOf(host: string, port: number): string {
+  const name = host === '0.0.0.0' || host === '::' ? 'localhost' : host;
+  return `http://${isIPv6(name) ? `[${name}]` : name}:${port}`;
+}
+
+async function serve({ project, ...options }: ServeOptions): Promise<void> {
+  const directory = projectFolder(project);
+  const url = publicUrl();
+  const store = await openStore();
+  const givenToken = process.env.PLAYHEAD_ADMIN_TOKEN?.trim();
+  const token = givenToken || keptToken(store.location.folder);
+  const server = await startServer(store, {
+    ...options,
+    directory,
+    publicUrl: url,
+    authenticator: adminAuthenticator(token),
+    report: (error) => void printError(error),
+  });
+  // A token from the environment is somebody's secret, and this output may go to a log.
+  const query = givenToken ? '' : `?token=${token}`;
+  const link = new URL(query, url ?? addressOf(options.host, server.port));
+  output.write(`Playhead serves ${directory}\nRuns are kept in ${store.location.folder}\n\n  Open ${link}\n\n`);
+  if (givenToken) output.write('Sign in with the token in PLAYHEAD_ADMIN_TOKEN.\n');
+  await new Promise((stop) => process.once('SIGINT', stop).once('SIGTERM', stop));
+  await server.close();
+  await store.close();
+  await output.exit(0);
+}
