@@ -10,6 +10,10 @@ interface LazyCommand {
 
 const COMMANDS: Readonly<Record<string, LazyCommand>> = {
   run: { summary: 'run playbooks, with the arguments of ansible-playbook', load: () => import('./run.ts') },
+  serve: { summary: 'serve the dashboard and the API', load: () => import('./serve.ts') },
+  resume: { summary: 'go on with an interrupted run', load: () => import('./resume.ts') },
+  backup: { summary: 'copy the stored runs, also while some are live', load: () => import('./backup.ts') },
+  prune: { summary: 'delete old runs and free their space', load: () => import('./prune.ts') },
 };
 
 /** As Python's argparse has it. */
