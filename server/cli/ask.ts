@@ -34,11 +34,8 @@ export async function ask({ prompt, hidden, signal }: Question): Promise<string 
     let answer: string | undefined;
     const close = (): void => reader.close();
     signal?.addEventListener('abort', close);
-    reader.on('SIGINT', () => {
-      // In raw mode the terminal sends Ctrl-C as a key.
-      close();
-      process.kill(process.pid, 'SIGINT');
-    });
+    // In raw mode the terminal sends Ctrl-C as a key.
+    reader.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
     reader.once('close', () => {
       signal?.removeEventListener('abort', close);
       if (hidden || answer === undefined) screen.write('\n');

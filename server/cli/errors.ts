@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../../shared/diagnostic.ts';
+import { diagnosticOf } from '../diagnostics/from-error.ts';
 import type { ProjectFiles } from '../project/files.ts';
 import { formatDiagnostic } from '../report/diagnostic.ts';
 import { createPaint } from '../report/paint.ts';
@@ -8,9 +9,8 @@ import { output, wantsColour } from './output.ts';
 /** Ansible's exit code for a fault of its own. */
 const UNEXPECTED = 250;
 
-export function printDiagnostic(diagnostic: Diagnostic, files?: ProjectFiles): void {
-  const sourceLine = diagnostic.sourceLine ?? (diagnostic.position && files?.sourceLine(diagnostic.position));
-  output.writeError(formatDiagnostic({ ...diagnostic, sourceLine }, createPaint(wantsColour(process.stderr))));
+export function printDiagnostic(diagnostic: Diagnostic): void {
+  output.writeError(formatDiagnostic(diagnostic, createPaint(wantsColour(process.stderr))));
   output.flush();
 }
 
@@ -20,8 +20,7 @@ export const printWarning: Warn = (message, position) =>
 /** Prints what stopped a command, and gives its exit code. */
 export function printError(error: unknown, files?: ProjectFiles): number {
   if (error instanceof InputError) {
-    const { message, position, help } = error;
-    printDiagnostic({ rule: 'load', severity: 'error', message, position, help }, files);
+    printDiagnostic(diagnosticOf(error, files));
     return error.exitCode;
   }
   // The system refused something, such as a file or a port. Its message names which.

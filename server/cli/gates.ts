@@ -5,6 +5,8 @@ import { printWarning } from './errors.ts';
 import { type Answer, converse, describeGate } from './gate-dialogue.ts';
 import { output } from './output.ts';
 
+const WAITING = 'Waiting for an answer from the dashboard or the API.';
+
 export interface TerminalGatesOptions {
   /** Whether there is a terminal to read from. */
   interactive: boolean;
@@ -28,6 +30,7 @@ export function createTerminalGates({
     (process.stdout.isTTY ? output.write : output.writeError)(printable(describeGate(gate)));
     const given = await converse(gate, (question) => ask({ ...question, signal }));
     if (given) await answer(given);
+    else if (!signal.aborted) printWarning(`The input has ended. ${WAITING} Ctrl-C cancels the run.`);
   }
 
   return (event) => {
@@ -40,7 +43,7 @@ export function createTerminalGates({
       } else if (gate.expires?.timed) {
         output.write(printable(describeGate(gate)));
       } else if (attended) {
-        output.write(printable(`${describeGate(gate)}Waiting for an answer from the dashboard or the API.\n`));
+        output.write(printable(`${describeGate(gate)}${WAITING}\n`));
       }
     } else if (event.type === 'gate.closed') {
       open.get(event.gate)?.abort();
