@@ -23,6 +23,8 @@ export class HostStep {
   startedAt = performance.now();
   /** An event has shown the host as busy with this step. */
   announced = false;
+  /** Something has gone out to the host. */
+  dispatched = false;
   /** The scope whose readings explain the result. */
   lastScope: HostScope | undefined;
   private slots: Slots[] = [];

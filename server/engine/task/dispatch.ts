@@ -54,8 +54,8 @@ export async function dispatch(at: HostStep, task: Task, keywords: Keywords, cal
     }
     await at.takeSlots(keywords.number('throttle', written.throttle) ?? 0, outward);
     if (outward) journal.record(intentKey(key, repeat));
-    if (!at.announced) world.recording.emit({ type: 'host.started', task: at.row.number, host: at.host });
-    at.announced = true;
+    if (!at.dispatched) world.recording.emit({ type: 'host.started', task: at.row.number, host: at.host });
+    at.announced = at.dispatched = true;
     await world.recording.flush().catch((error: unknown) => {
       throw new RunEnding(error);
     });
@@ -113,7 +113,8 @@ async function askAboutUnknown(at: HostStep, key: string): Promise<Outcome | und
   });
   if (action === 'retry') return undefined;
   const fields = Dict.of({ outcome_unknown: true });
-  if (action !== 'continue') return { ...failure(`The outcome is unknown, and ${by} failed the host.`, fields), answered: true };
+  if (action !== 'continue')
+    return { ...failure(`The outcome is unknown, and ${by} failed the host.`, fields), answered: true };
   // It counts as changed, so that its handlers run.
   const data = fields.set('msg', `The outcome is unknown, and ${by} chose to continue.`);
   return { ...outcomeOf({ changed: true, data, show: 'whole' }), answered: true };

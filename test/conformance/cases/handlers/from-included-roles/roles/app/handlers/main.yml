@@ -1,0 +1,2 @@
+- {name: Restart, debug: {msg: "{{ role_name }}"}}
+- {name: Listener, debug: {msg: listener}, listen: topic}

@@ -1,0 +1,1 @@
+- {name: Configure, debug: {msg: "{{ unit }}"}, changed_when: true, notify: Restart}

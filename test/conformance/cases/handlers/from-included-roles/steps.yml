@@ -1,0 +1,1 @@
+- {name: Step, debug: {msg: '{{ item }}'}}

@@ -1,0 +1,1 @@
+- {name: 'Inner {{ item }}', debug: {msg: '{{ [item, ansible_loop_var] }}'}}

@@ -1,0 +1,1 @@
+- {name: Db, debug: {msg: db}}

@@ -1,0 +1,2 @@
+- {name: Break web1, fail: {}, when: inventory_hostname == 'web1'}
+- {name: Web, debug: {msg: web}}

@@ -1,0 +1,1 @@
+- set_fact: {inner: '{{ inventory_hostname }}'}

@@ -1,0 +1,2 @@
+shared: imported
+imported_default: imported

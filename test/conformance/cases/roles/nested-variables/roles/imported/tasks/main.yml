@@ -1,0 +1,1 @@
+- debug: {msg: "{{ [shared, shared_var, given | default('unset'), keyword | default('unset'), outer_var, ansible_parent_role_names | default([])] }}"}

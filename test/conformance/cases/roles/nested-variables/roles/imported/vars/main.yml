@@ -1,0 +1,2 @@
+shared_var: imported
+imported_var: imported

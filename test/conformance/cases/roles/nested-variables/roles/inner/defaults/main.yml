@@ -1,0 +1,2 @@
+shared: inner
+inner_default: inner

@@ -1,0 +1,2 @@
+shared_var: inner
+inner_var: inner

@@ -1,0 +1,2 @@
+shared: leaf
+leaf_default: leaf

@@ -1,0 +1,2 @@
+shared_var: leaf
+leaf_var: leaf

@@ -1,0 +1,2 @@
+shared: outer
+outer_default: outer

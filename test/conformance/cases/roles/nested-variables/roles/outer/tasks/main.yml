@@ -1,0 +1,3 @@
+- debug: {msg: "{{ [shared, shared_var, given | default('unset'), keyword | default('unset'), outer_var, ansible_parent_role_names | default([])] }}"}
+- include_role: {name: inner}
+- import_role: {name: imported}

@@ -1,0 +1,2 @@
+shared_var: outer
+outer_var: outer

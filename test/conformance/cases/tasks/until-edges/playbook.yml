@@ -1,0 +1,21 @@
+- hosts: web1
+  gather_facts: false
+  tasks:
+    - {name: No retries, debug: {msg: 1}, until: false, retries: 0, register: none_left}
+    - {debug: {var: none_left}}
+    - {name: Broken until, debug: {msg: 1}, until: nope, retries: 1, delay: 0, ignore_errors: true}
+    - {name: Skipped, debug: {msg: 1}, until: false, retries: 1, delay: 0, when: false}
+    - {name: Undefined argument, debug: {msg: "{{ nope }}"}, retries: 1, delay: 0, failed_when: false, ignore_errors: true}
+    - {name: Counts itself, set_fact: {count: "{{ count | default(0) + 1 }}"}, until: count >= 3, retries: 2, delay: 0, ignore_errors: true}
+    - {debug: {msg: "{{ count | default('unset') }}"}}
+    - {name: Exhausted, debug: {msg: 1}, until: false, retries: 1, delay: 0, ignore_errors: true, register: spent}
+    - {debug: {msg: "{{ [spent.attempts, spent.retries is defined, spent.failed] }}"}}
+    - {name: Assertion retried, assert: {that: "tried is defined"}, register: tried, retries: 2, delay: 0, ignore_errors: true}
+    - {name: Facts in failed_when, set_fact: {level: 3}, failed_when: level > 2, ignore_errors: true}
+    - {debug: {msg: "{{ level is defined }}"}}
+    - {name: Omitted keywords, debug: {msg: 1}, become: "{{ omit }}", delegate_to: "{{ omit }}", ignore_errors: "{{ omit }}"}
+    - {name: Empty delegate, debug: {msg: 1}, delegate_to: "", ignore_errors: true}
+    - {name: Bad keyword, debug: {msg: 1}, check_mode: "{{ 'perhaps' }}", ignore_errors: true}
+    - {name: Undefined keyword, debug: {msg: 1}, become_user: "{{ nope }}", ignore_errors: true}
+    - {name: Undefined environment, debug: {msg: 1}, environment: {A: "{{ nope }}"}, ignore_errors: true}
+    - {name: Undefined notify, debug: {msg: 1}, notify: "{{ nope }}", ignore_errors: true}
