@@ -1,4 +1,4 @@
-import { Dict, Float, OMIT, Tuple, TemplateText, type Value, VaultText } from '../values/model.ts';
+import { Dict, OMIT, Tuple, TemplateText, type Value, VaultText } from '../values/model.ts';
 import { Undefined } from '../values/undefined.ts';
 
 /**
@@ -79,26 +79,36 @@ export function plainKey(key: Value): Value {
   return key instanceof TemplateText ? key.source : key;
 }
 
+/** Stands in a lazy list for an item that has not been converted yet. */
 class Unread {
-  constructor(readonly member: Value) {}
+  constructor(
+    readonly member: Value,
+    readonly read: () => Value,
+  ) {}
 }
 
 const SLOTS = Symbol('slots');
 type Slots = (Value | Unread)[];
 
+const READ_ON_DEMAND: ProxyHandler<Slots> = {
+  get(slots, property): unknown {
+    if (property === SLOTS) return slots;
+    const slot: unknown = Reflect.get(slots, property);
+    if (!(slot instanceof Unread)) return slot;
+    const value = slot.read();
+    Reflect.set(slots, property, value);
+    return value;
+  },
+};
+
 /** A copy of a list that converts each item when it is first read. `Array.isArray` holds for it. */
 export function lazyList(source: readonly Value[], convert: Convert): Value[] {
-  const slots: Slots = source.map((member) => (typeof member === 'object' && member ? new Unread(member) : member));
-  return new Proxy(slots, {
-    get(target, property): unknown {
-      if (property === SLOTS) return target;
-      const slot: unknown = Reflect.get(target, property);
-      if (!(slot instanceof Unread)) return slot;
-      const value = convert(slot.member);
-      Reflect.set(target, property, value);
-      return value;
-    },
-  }) as Value[];
+  const slots = (slotsOf(source) ?? source).map((slot, index) => {
+    if (typeof slot !== 'object' || slot === null) return slot;
+    if (slot instanceof Unread) return new Unread(slot.member, () => convert(source[index] ?? null));
+    return new Unread(slot, () => convert(slot));
+  });
+  return new Proxy(slots, READ_ON_DEMAND) as Value[];
 }
 
 function slotsOf(list: readonly Value[]): Slots | undefined {
@@ -112,18 +122,11 @@ export function isLazy(value: Value): boolean {
 /** A copy for a template to change. It is made level by level, as far as the template reads. */
 export function privateCopy(value: Value): Value {
   if (Array.isArray(value)) {
-    return slotsOf(value) || !value.some(Array.isArray) ? copyList(value) : lazyList(value, privateCopy);
+    const flat = !isLazy(value) && !value.some(Array.isArray);
+    return flat ? value.map(privateCopy) : lazyList(value, privateCopy);
   }
   if (value instanceof Tuple) return new Tuple(value.items.map(privateCopy));
   return value instanceof Dict ? new LazyDict(value, privateCopy) : value;
-}
-
-function copyList(list: Value[]): Value[] {
-  const slots = slotsOf(list);
-  if (!slots) return list.map(privateCopy);
-  // Each stand-in names an index, so that copying a lazy list reads none of its items.
-  const standIns = slots.map((_, index) => new Float(index));
-  return lazyList(standIns, (standIn) => privateCopy(list[(standIn as Float).value] ?? null));
 }
 
 const inertness = new WeakMap<object, boolean>();
