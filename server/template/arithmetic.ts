@@ -141,7 +141,9 @@ export function modulo(left: Value, right: Value): Value {
 
 const FLOOR_DIVIDE: Operation = {
   floats(left, right) {
-    const quotient = Math.round((left - MODULO.floats(left, right)) / right);
+    const rest = left % divisor(right);
+    const whole = (left - rest) / right - (rest !== 0 && rest < 0 !== right < 0 ? 1 : 0);
+    const quotient = Math.floor(whole) + (whole - Math.floor(whole) > 0.5 ? 1 : 0);
     // Zero takes the sign of the true quotient.
     return quotient === 0 ? Math.trunc(left / right) : quotient;
   },

@@ -63,7 +63,8 @@ export function compileExpression(node: Expression, around: Surroundings): Evalu
     case 'constant': {
       const { value } = node;
       const embeds = around.embedding === 'here' || around.embedding === 'everywhere';
-      if (embeds && typeof value === 'string' && /\{[{%#]/.test(value)) return (frame) => frame.rendering.embedded(value);
+      if (embeds && typeof value === 'string' && /\{[{%#]/.test(value))
+        return (frame) => frame.rendering.embedded(value);
       return () => value;
     }
     case 'name': {
@@ -91,7 +92,12 @@ export function compileExpression(node: Expression, around: Surroundings): Evalu
       return (frame) => getItem(object(frame), key(frame));
     }
     case 'slice': {
-      const [object, start, stop, step] = [compile(node.object), compile(node.start), compile(node.stop), compile(node.step)];
+      const [object, start, stop, step] = [
+        compile(node.object),
+        compile(node.start),
+        compile(node.stop),
+        compile(node.step),
+      ];
       return (frame) => getSlice(object(frame), start(frame), stop(frame), step(frame));
     }
     case 'call':
@@ -121,7 +127,10 @@ export function compileExpression(node: Expression, around: Surroundings): Evalu
       return (frame) => apply(left(frame), right(frame));
     }
     case 'compare':
-      return comparison(compile(node.first), node.rest.map(([operator, operand]) => ({ holds: COMPARISONS[operator], operand: compile(operand) })));
+      return comparison(
+        compile(node.first),
+        node.rest.map(([operator, operand]) => ({ holds: COMPARISONS[operator], operand: compile(operand) })),
+      );
     case 'conditional': {
       const branch = (child: Expression): Evaluate => compileExpression(child, { ...inner, optional: true });
       const [condition, whenTrue] = [branch(node.condition), branch(node.whenTrue)];
@@ -148,7 +157,10 @@ function concatenation(items: Evaluate[]): Evaluate {
   };
 }
 
-function comparison(first: Evaluate, rest: { holds(left: Value, right: Value): boolean; operand: Evaluate }[]): Evaluate {
+function comparison(
+  first: Evaluate,
+  rest: { holds(left: Value, right: Value): boolean; operand: Evaluate }[],
+): Evaluate {
   return (frame) => {
     let left = first(frame);
     for (const { holds, operand } of rest) {
@@ -175,7 +187,8 @@ export function compilePluginCall(
   }
   let plugin = around.optional ? undefined : find();
   const [positional, keywords] = [compilePositional(args, around), compileKeywords(args, around)];
-  return (input, frame) => callPlugin(kind, name, (plugin ??= find()), input, positional(frame), keywords(frame), frame.rendering);
+  return (input, frame) =>
+    callPlugin(kind, name, (plugin ??= find()), input, positional(frame), keywords(frame), frame.rendering);
 }
 
 /** `caller` is the body of a `call` block. */
@@ -189,7 +202,8 @@ export function compileCall(node: Call, around: Surroundings): (frame: Frame, ca
     const named = caller ? new Map([...given, ['caller', caller]]) : given;
     if (target instanceof Undefined) return target;
     if (target instanceof LookupFunction) return target.run(args, named, frame.rendering);
-    if (!(target instanceof PyObject) || !target.call) throw new InputError(`'${typeName(target)}' object is not callable`);
+    if (!(target instanceof PyObject) || !target.call)
+      throw new InputError(`'${typeName(target)}' object is not callable`);
     try {
       return (target instanceof Macro ? undefined : firstUndefined(args, named)) ?? target.call(args, named);
     } catch (error) {

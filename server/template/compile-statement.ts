@@ -142,7 +142,10 @@ function compileIf(node: StatementOf<'if'>, place: Place): Execute {
 function compileFor(node: StatementOf<'for'>, place: Place): Execute {
   const [items, assign] = [compileExpression(node.items, place), compileTarget(node.target)];
   const condition = node.condition && compileExpression(node.condition, scoped(place));
-  const [body, otherwise] = [compileStatements(node.body, scoped(place)), compileStatements(node.otherwise, scoped(place))];
+  const [body, otherwise] = [
+    compileStatements(node.body, scoped(place)),
+    compileStatements(node.otherwise, scoped(place)),
+  ];
 
   function over(source: Value, depth: number): Execute {
     return (outer, output) => {
@@ -170,7 +173,9 @@ function compileFor(node: StatementOf<'for'>, place: Place): Execute {
 }
 
 function compileWith(node: StatementOf<'with'>, place: Place): Execute {
-  const bindings = node.bindings.map(([target, value]) => [compileTarget(target), compileExpression(value, place)] as const);
+  const bindings = node.bindings.map(
+    ([target, value]) => [compileTarget(target), compileExpression(value, place)] as const,
+  );
   const body = compileStatements(node.body, scoped(place));
   return (frame, output) => {
     const inner = frame.child();
@@ -183,7 +188,10 @@ function compileMacro({ name, parameters, body, reads }: MacroDefinition, place:
   return {
     name,
     reads,
-    parameters: parameters.map(({ name, fallback }) => ({ name, fallback: fallback && compileExpression(fallback, place) })),
+    parameters: parameters.map(({ name, fallback }) => ({
+      name,
+      fallback: fallback && compileExpression(fallback, place),
+    })),
     body: compileStatements(body, place),
   };
 }

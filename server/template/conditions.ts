@@ -9,12 +9,18 @@ import { type Environment, renderText, runProgram } from './rendering.ts';
 import type { Scope } from './types.ts';
 
 const ALL_TEMPLATE = /^\{[{%#].*[}%#]\}$/s;
-const SWITCH = "Ansible's ALLOW_BROKEN_CONDITIONALS setting (ANSIBLE_ALLOW_BROKEN_CONDITIONALS=true) accepts the old form.";
+const SWITCH =
+  "Ansible's ALLOW_BROKEN_CONDITIONALS setting (ANSIBLE_ALLOW_BROKEN_CONDITIONALS=true) accepts the old form.";
 
 const warned = new WeakMap<Environment, Set<string>>();
 
 /** Decides a condition as ansible-core 2.19 and later do: it is an expression, and its result must be a boolean. */
-export function decide(environment: Environment, condition: Value, scope: Scope, position: Position | undefined): boolean {
+export function decide(
+  environment: Environment,
+  condition: Value,
+  scope: Scope,
+  position: Position | undefined,
+): boolean {
   if (typeof condition === 'boolean') return condition;
   if (condition instanceof VaultText) return decide(environment, condition.decrypt(), scope, position);
   const written = condition instanceof TemplateText ? condition.source : condition;
@@ -24,7 +30,10 @@ export function decide(environment: Environment, condition: Value, scope: Scope,
     return true;
   }
   if (text === undefined) {
-    const help = condition instanceof Dict ? 'Put the condition in quotes: YAML reads ": " as a dict.' : 'Write true, false or an expression.';
+    const help =
+      condition instanceof Dict
+        ? 'Put the condition in quotes: YAML reads ": " as a dict.'
+        : 'Write true, false or an expression.';
     tolerate(environment, 'Conditional expressions must be strings.', help, position);
     return truthy(condition);
   }
@@ -47,7 +56,8 @@ function inBraces(environment: Environment, text: string, scope: Scope, position
   const result = renderText(environment, text, position, scope);
   const help = 'Write the condition without {{ }}.';
   if (typeof result === 'string') {
-    if (isWritten(result)) return result.trim() === '' ? decide(environment, '', scope, position) : expression(environment, result, scope);
+    if (isWritten(result))
+      return result.trim() === '' ? decide(environment, '', scope, position) : expression(environment, result, scope);
     throw new InputError('Encountered untrusted template or expression.', {
       help: `The braces gave text that does not stand in the project, and such text is never evaluated. ${help}`,
     });
@@ -61,7 +71,8 @@ function inBraces(environment: Environment, text: string, scope: Scope, position
 }
 
 function advice(result: Value): string {
-  if (typeof result === 'string') return 'Add `| bool` to read yes or no, or `| length > 0` to ask whether there is text.';
+  if (typeof result === 'string')
+    return 'Add `| bool` to read yes or no, or `| length > 0` to ask whether there is text.';
   if (result === null) return 'Add `is not none`, or `is truthy`.';
   return typeof result === 'object' ? 'Add `| length > 0`, or `is truthy`.' : 'Compare the number, as in `!= 0`.';
 }

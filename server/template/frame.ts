@@ -5,7 +5,6 @@ import type { LookupContext } from './lookup.ts';
 import type { Output } from './output.ts';
 import type { Syntax } from './syntax.ts';
 
-
 export type Evaluate = (frame: Frame) => Value;
 export type Execute = (frame: Frame, output: Output) => void;
 

@@ -16,7 +16,9 @@ import { Range } from './range.ts';
 const FUNCTIONS = methodTable<null>(
   {
     'range(start, stop?, step?)': (_, start, stop, step) =>
-      stop === undefined ? new Range(0, intArgument(start), 1) : new Range(intArgument(start), intArgument(stop), intArgument(step, 1)),
+      stop === undefined
+        ? new Range(0, intArgument(start), 1)
+        : new Range(intArgument(start), intArgument(stop), intArgument(step, 1)),
     'joiner(sep?)'(_, separator = ', ') {
       let calls = 0;
       return new Method('joiner', () => (calls++ === 0 ? '' : separator));
@@ -27,7 +29,8 @@ const FUNCTIONS = methodTable<null>(
       const now = PyDateTime.at(Date.now(), { utc: truthy(utc) });
       return truthy(format) ? formatValue(now, textArgument(format)) : now;
     },
-    'undef(hint?)': (_, hint = null) => new Undefined(truthy(hint) ? str(hint) : 'Mandatory variable has not been overridden'),
+    'undef(hint?)': (_, hint = null) =>
+      new Undefined(truthy(hint) ? str(hint) : 'Mandatory variable has not been overridden'),
   },
   {
     dict: (_, args, keywords) => update(new Dict(), args, keywords),
@@ -41,7 +44,9 @@ const FUNCTIONS = methodTable<null>(
 
 /** The names that every template has, unless a variable hides them. */
 export const GLOBALS: ReadonlyMap<string, Value> = new Map<string, Value>([
-  ...[...FUNCTIONS].map(([name, run]) => [name, new Method(name, (args, keywords) => run(null, args, keywords))] as const),
+  ...[...FUNCTIONS].map(
+    ([name, run]) => [name, new Method(name, (args, keywords) => run(null, args, keywords))] as const,
+  ),
   ['lookup', new LookupFunction(false)],
   ['query', new LookupFunction(true)],
   ['q', new LookupFunction(true)],

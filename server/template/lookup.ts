@@ -39,7 +39,8 @@ export class LookupFunction extends PyObject {
       const given = lookup.acceptsUndefined ? terms : terms.map((term) => finish(term, defined));
       results = offTheClock(() => lookup(given, options, context));
     } catch (error) {
-      if (error instanceof UndefinedError) return error instanceof UndefinedUse ? error.value : new Undefined(error.message);
+      if (error instanceof UndefinedError)
+        return error instanceof UndefinedUse ? error.value : new Undefined(error.message);
       const failure = pluginFailure('lookup', name, error);
       const errors = keywords.get('errors');
       if (error instanceof LimitError || (errors !== 'warn' && errors !== 'ignore')) throw failure;

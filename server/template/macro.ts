@@ -56,14 +56,19 @@ export class Macro extends PyObject {
     const given = parameters.map((parameter, index) => (index < args.length ? args[index] : take(parameter.name)));
     parameters.forEach((parameter, index) => {
       const value = given[index];
-      frame.set(parameter.name, value === undefined ? new Undefined(`parameter '${parameter.name}' was not provided`) : value);
+      frame.set(
+        parameter.name,
+        value === undefined ? new Undefined(`parameter '${parameter.name}' was not provided`) : value,
+      );
     });
     parameters.forEach((parameter, index) => {
       if (given[index] === undefined && parameter.fallback) frame.set(parameter.name, parameter.fallback(frame));
     });
     if (this.takes('caller')) frame.set('caller', take('caller') ?? new Undefined('No caller defined'));
     if (this.takes('kwargs')) frame.set('kwargs', new Dict(unused));
-    else for (const keyword of unused.keys()) throw new InputError(`macro '${name}' takes no keyword argument '${keyword}'`);
+    else
+      for (const keyword of unused.keys())
+        throw new InputError(`macro '${name}' takes no keyword argument '${keyword}'`);
     if (this.takes('varargs')) frame.set('varargs', new Tuple(args.slice(parameters.length)));
     else if (args.length > parameters.length) {
       throw new InputError(`macro '${name}' takes not more than ${parameters.length} argument(s)`);

@@ -17,7 +17,8 @@ export class Output {
       this.content = activity.onCopies ? snapshot(value) : value;
       return;
     }
-    const text = (typeof content === 'string' ? content : printed(content)) + (typeof value === 'string' ? value : printed(value));
+    const text =
+      (typeof content === 'string' ? content : printed(content)) + (typeof value === 'string' ? value : printed(value));
     checkText(text.length);
     this.content = text;
   }

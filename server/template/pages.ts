@@ -113,5 +113,7 @@ export function findTemplate(names: Value, frame: Frame): Program | undefined {
 export function requireTemplate(names: Value, frame: Frame): Program {
   const program = findTemplate(names, frame);
   if (program) return program;
-  throw new InputError(`${repr(names)} not found in search path: ${[...new Set(frame.rendering.searchPath)].join(', ')}`);
+  throw new InputError(
+    `${repr(names)} not found in search path: ${[...new Set(frame.rendering.searchPath)].join(', ')}`,
+  );
 }

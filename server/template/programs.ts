@@ -46,7 +46,13 @@ export class Programs {
 
   private compile({ body, source, syntax, tokens, reads }: Parsed, embedding: Place['embedding']): Program {
     const { plugins, allowEmbedded } = this;
-    const place: Place = { source, plugins, optional: false, embedding: allowEmbedded ? embedding : 'nowhere', blocks: new Map() };
+    const place: Place = {
+      source,
+      plugins,
+      optional: false,
+      embedding: allowEmbedded ? embedding : 'nowhere',
+      blocks: new Map(),
+    };
     const [first] = body;
     const [only, ...others] = body.length === 1 && first?.kind === 'output' ? first.values : [];
     const bare = only && others.length === 0 && source.position(0) === undefined;

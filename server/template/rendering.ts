@@ -32,25 +32,23 @@ export interface Environment extends TemplarOptions {
 }
 
 /** Renders a template that stands in YAML. The result may still be lazy. */
-export function renderText(environment: Environment, source: string, position: Position | undefined, scope: Scope): Value {
+export function renderText(
+  environment: Environment,
+  source: string,
+  position: Position | undefined,
+  scope: Scope,
+): Value {
   try {
-    return withTrailingNewlines(source, environment.programs.templates.get(source), scope, environment);
+    return withTrailingNewlines(runProgram(environment, environment.programs.templates.get(source), scope), source);
   } catch (error) {
     throw located(error, position);
   }
 }
 
 /** Jinja drops the last newline of a template, and Ansible gives text back as many as the template ends in. */
-export function withTrailingNewlines(
-  source: string,
-  program: Program,
-  scope: Scope,
-  environment: Environment,
-  searchPath?: readonly string[],
-): Value {
-  const value = runProgram(environment, program, scope, searchPath);
+export function withTrailingNewlines(value: Value, source: string, newline = '\n'): Value {
   if (typeof value !== 'string' || !source.endsWith('\n')) return value;
-  return value + program.syntax.newlineSequence.repeat(Math.max(0, trailingNewlines(source) - trailingNewlines(value)));
+  return value + newline.repeat(Math.max(0, trailingNewlines(source) - trailingNewlines(value)));
 }
 
 function trailingNewlines(text: string): number {
@@ -59,7 +57,12 @@ function trailingNewlines(text: string): number {
   return count;
 }
 
-export function runProgram(environment: Environment, program: Program, scope: Scope, searchPath?: readonly string[]): Value {
+export function runProgram(
+  environment: Environment,
+  program: Program,
+  scope: Scope,
+  searchPath?: readonly string[],
+): Value {
   const frame = new Frame(new ScopeRendering(environment, program, scope, searchPath));
   const { onCopies } = activity;
   enter();

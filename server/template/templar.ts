@@ -8,7 +8,14 @@ import { defined, finish, type Leaf, printed, storable } from './finish.ts';
 import { settled } from './lazy.ts';
 import { Failed } from './markers.ts';
 import { Programs } from './programs.ts';
-import { bind, type Environment, renderText, runProgram, type TemplarOptions, withTrailingNewlines } from './rendering.ts';
+import {
+  bind,
+  type Environment,
+  renderText,
+  runProgram,
+  type TemplarOptions,
+  withTrailingNewlines,
+} from './rendering.ts';
 import { DEFAULT_SYNTAX, type Syntax } from './syntax.ts';
 import type { RenderOptions, Scope, Templar } from './types.ts';
 
@@ -29,11 +36,17 @@ export function createTemplar(options: TemplarOptions): Templar {
     return at(undefined, () => finish(value, leaf));
   }
 
-  function renderFile<Result>(source: string, scope: Scope, given: RenderOptions, end: (value: Value) => Result): Result {
+  function renderFile<Result>(
+    source: string,
+    scope: Scope,
+    given: RenderOptions,
+    end: (value: Value) => Result,
+  ): Result {
     const { file } = given;
     return at({ file, line: 1, column: 1 }, () => {
       const program = programs.file(source, { file, syntax: syntaxOf(given) });
-      return end(withTrailingNewlines(source, program, scope, environment, [...given.searchPath, dirname(file)]));
+      const value = runProgram(environment, program, scope, [...given.searchPath, dirname(file)]);
+      return end(withTrailingNewlines(value, source, given.newlineSequence));
     });
   }
 

@@ -23,7 +23,10 @@ rendered: ["{{ word }}", {k: "{{ numbers }}"}, "{{ omit }}"]
 
 /** Choices are written one after another, with ` ¦ ` or a line break between them. */
 function any(choices: TemplateStringsArray): string[] {
-  return choices.raw.join('').trim().split(/ ¦ |\n\s*/);
+  return choices.raw
+    .join('')
+    .trim()
+    .split(/ ¦ |\n\s*/);
 }
 
 const VALUES: Rules = {
@@ -98,15 +101,23 @@ const TEMPLATES: Rules = {
     {% macro c() %}[{{ caller(«value») }}]{% endmacro %}{% call(x) c() %}«block»{% endcall %}
     {% set j = joiner('|') %}{% set c = cycler(1, 2) %}{% for i in names %}{{ j() }}{{ c.next() }}{{ c.current }}{% endfor %}
     {% set l = [] %}{% set d = {'l': l} %}{{ l.append(x) }}{{ d.l.append(1) }}{{ l }}{{ d }}
-    {% for u in users %}{{ u.update(age=x) }}{% endfor %}{{ users[0].age }} ¦ {{ numbers.append(x) }}{{ numbers }}`,
+    {% for u in users %}{{ u.update(age=x) }}{% endfor %}{{ users[0].age }} ¦ {{ numbers.append(x) }}{{ numbers | string }}`,
   loopAttribute: any`index ¦ index0 ¦ revindex ¦ revindex0 ¦ first ¦ last ¦ length ¦ previtem | default('-') ¦ nextitem | default('-')
     cycle('a', 'b') ¦ changed(x) ¦ depth0`,
   special: ['', '', '{{ varargs }}', '{{ kwargs }}'],
   arguments: ['', '1', '1, 2', '1, 2, 3', 'a=1', '1, z=2', '*names[:2]', "**{'a': 5}", '1, a=2'],
 
   whitespace: ['«header»«gap»«spacing»«gap»«spacing»«gap»'],
-  header: ['', '', '#jinja2:lstrip_blocks:True\n', '#jinja2: trim_blocks: False\n', '#jinja2:lstrip_blocks:True,trim_blocks:False\n',
-    '#jinja2:keep_trailing_newline:True\n', "#jinja2:newline_sequence:'\\r\\n'\n", "#jinja2:line_statement_prefix:'%',line_comment_prefix:'##'\n"],
+  header: [
+    '',
+    '',
+    '#jinja2:lstrip_blocks:True\n',
+    '#jinja2: trim_blocks: False\n',
+    '#jinja2:lstrip_blocks:True,trim_blocks:False\n',
+    '#jinja2:keep_trailing_newline:True\n',
+    "#jinja2:newline_sequence:'\\r\\n'\n",
+    "#jinja2:line_statement_prefix:'%',line_comment_prefix:'##'\n",
+  ],
   gap: ['', ' ', '\n', '\n\n', '  \n  ', 'a', '\ta ', '\r\n', 'b\n ', ' ## c\n', '\n% if true\n y\n % endif\n'],
   mark: ['', '', '', '-', '+'],
   spacing: any`{{«mark» 1 }} ¦ {{ 'x' -}} ¦ {#«mark» c «mark»#} ¦ {%«mark» if true «mark»%}«gap»«spacing»«gap»{%«mark» endif «mark»%}

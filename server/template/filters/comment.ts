@@ -32,7 +32,9 @@ export const comment: Filter = define(
     const decoration = args.decoration ?? style.decoration;
     const bare = decoration.trimEnd();
     const [beginning, prefix, end] = [args.beginning ?? style.beginning, args.prefix ?? bare, args.end ?? style.end];
-    const body = asText(input).split(args.newline).join(args.newline + decoration);
+    const body = asText(input)
+      .split(args.newline)
+      .join(args.newline + decoration);
     return [
       ...repeated(beginning, beginning ? 1 : 0),
       ...repeated(prefix === args.newline ? '' : prefix, prefix ? args.prefix_count : 0),

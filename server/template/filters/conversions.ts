@@ -61,7 +61,9 @@ function toBoolean(input: Value, context: CallContext): boolean {
   if (TRUE_WORDS.has(word)) return true;
   if (FALSE_WORDS.has(word)) return false;
   const result = numeric(input) === 1;
-  context.warn(`The bool filter took a ${typeName(input)} that is no boolean as ${repr(result)}; Ansible deprecates this.`);
+  context.warn(
+    `The bool filter took a ${typeName(input)} that is no boolean as ${repr(result)}; Ansible deprecates this.`,
+  );
   return result;
 }
 

@@ -32,11 +32,17 @@ const combine = define({ others: REST, recursive: false, list_merge: oneOf(...LI
   if (terms.length < 2) return terms[0] ?? new Dict();
   const options = { recursive: args.recursive, listMerge: args.list_merge };
   // Ansible merges from the highest priority down, which shows in the order of joined lists.
-  return terms.map((term) => asDict(term, 'all that is combined')).reduceRight((high, low) => mergeDicts(low, high, options));
+  return terms
+    .map((term) => asDict(term, 'all that is combined'))
+    .reduceRight((high, low) => mergeDicts(low, high, options));
 });
 
 function elementsOf(input: Value): Value[] {
-  return input instanceof Dict ? input.values() : isSequence(input) ? itemsOf(input) : wrongType(input, 'the input', 'a list or a dict');
+  return input instanceof Dict
+    ? input.values()
+    : isSequence(input)
+      ? itemsOf(input)
+      : wrongType(input, 'the input', 'a list or a dict');
 }
 
 const rekeyOnMember = define({ key: VALUE, duplicates: oneOf('error', 'overwrite') }, (input, { key, duplicates }) => {
@@ -82,7 +88,11 @@ export const dictFilters: Record<string, Filter> = {
   combine,
   dict2items: define(PAIR_NAMES, (input, { key_name, value_name }) => toPairs(asDict(input), key_name, value_name)),
   extract,
-  items: simple((input) => asDict(input).entries().map((pair) => new Tuple(pair))),
+  items: simple((input) =>
+    asDict(input)
+      .entries()
+      .map((pair) => new Tuple(pair)),
+  ),
   items2dict,
   rekey_on_member: rekeyOnMember,
   subelements,

@@ -26,7 +26,9 @@ const b64encode = define({ encoding: 'utf-8', urlsafe: false }, (input, { encodi
 
 /** Python skips characters outside the alphabet, but insists on the padding. */
 const b64decode = define({ encoding: 'utf-8', urlsafe: false }, (input, { encoding, urlsafe }) => {
-  const text = bytesOf(input).toString().replace(urlsafe ? /[^\w+/=-]/g : /[^A-Za-z\d+/=]/g, '');
+  const text = bytesOf(input)
+    .toString()
+    .replace(urlsafe ? /[^\w+/=-]/g : /[^A-Za-z\d+/=]/g, '');
   const digits = text.replaceAll('=', '');
   const missing = (4 - (digits.length % 4)) % 4;
   if (missing === 3 || !text.endsWith('='.repeat(missing))) throw new InputError('Incorrect padding');

@@ -17,7 +17,10 @@ function namesIn(folder: string, pattern: string): string[] {
 export function globFiles(pattern: string, base = ''): string[] {
   return pattern
     .split('/')
-    .reduce((folders, part) => folders.flatMap((folder) => namesIn(folder, part).map((name) => `${folder}${name}/`)), [base])
+    .reduce(
+      (folders, part) => folders.flatMap((folder) => namesIn(folder, part).map((name) => `${folder}${name}/`)),
+      [base],
+    )
     .map((path) => path.slice(0, -1))
     .filter((path) => statOf(path)?.isFile());
 }

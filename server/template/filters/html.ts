@@ -11,12 +11,16 @@ import { type Arguments, asDict, asInteger, asText, define, optional, simple } f
 function stripTags(input: Value): string {
   // Loaded on first use: templates are synchronous, and few runs need the table of entities.
   const { decodeHTML } = createRequire(import.meta.url)('entities') as typeof Entities;
-  const text = str(input).replace(/<!--.*?-->/gs, '').replace(/<[^>]*>/g, '');
+  const text = str(input)
+    .replace(/<!--.*?-->/gs, '')
+    .replace(/<[^>]*>/g, '');
   return decodeHTML(text.trim().replace(/\s+/g, ' '));
 }
 
 const xmlattr = define({ autospace: true }, (input, { autospace }) => {
-  const entries = asDict(input).entries().filter(([, value]) => value !== null);
+  const entries = asDict(input)
+    .entries()
+    .filter(([, value]) => value !== null);
   const attributes = entries.map(([name, value]) => {
     if (/[\s/>=]/.test(asText(name, 'each name'))) throw new InputError(`"${str(name)}" cannot name an attribute`);
     return `${escapeHtml(name)}="${escapeHtml(value)}"`;
@@ -67,7 +71,8 @@ function anchor(link: string, args: Arguments<typeof LINKING>): string {
     return `<a href="${/^https?:\/\//.test(link) ? '' : 'https://'}${link}"${attributes}>${shown}</a>`;
   }
   const address = link.replace(/^mailto:/, '');
-  if (EMAIL.test(address) && (address !== link || !/^www\.|^@|:/.test(link))) return `<a href="mailto:${address}">${address}</a>`;
+  if (EMAIL.test(address) && (address !== link || !/^www\.|^@|:/.test(link)))
+    return `<a href="mailto:${address}">${address}</a>`;
   const hasScheme = args.extra_schemes?.some((scheme) => link !== scheme && link.startsWith(scheme));
   return hasScheme ? `<a href="${link}"${attributes}>${link}</a>` : link;
 }

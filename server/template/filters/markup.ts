@@ -1,7 +1,13 @@
 import { PyObject, type Value } from '../../values/model.ts';
 import { repr, str } from '../../values/repr.ts';
 
-const ENTITIES: Readonly<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&#34;', "'": '&#39;' };
+const ENTITIES: Readonly<Record<string, string>> = {
+  '&': '&amp;',
+  '<': '&lt;',
+  '>': '&gt;',
+  '"': '&#34;',
+  "'": '&#39;',
+};
 
 /** Text that is already safe in HTML, so that `escape` leaves it alone. */
 export class Markup extends PyObject {

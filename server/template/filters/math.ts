@@ -68,7 +68,9 @@ const root = define({ base: new Parameter(asNumber, 2) }, (input, { base }) =>
 export const mathFilters: Record<string, Filter> = {
   abs: simple(absolute),
   log,
-  pow: define({ y: new Parameter(asNumber) }, (input, { y }) => real(asNumber(power(new Float(asNumber(input)), new Float(y))))),
+  pow: define({ y: new Parameter(asNumber) }, (input, { y }) =>
+    real(asNumber(power(new Float(asNumber(input)), new Float(y)))),
+  ),
   root,
   round,
   sum,

@@ -22,7 +22,9 @@ const sort = define({ reverse: false, case_sensitive: false, attribute: null }, 
 });
 
 const dictsort = define({ case_sensitive: false, by: oneOf('key', 'value'), reverse: false }, (input, args) => {
-  const pairs = asDict(input).entries().map((pair) => new Tuple(pair));
+  const pairs = asDict(input)
+    .entries()
+    .map((pair) => new Tuple(pair));
   return sortedBy(pairs, keyReader(args.by === 'key' ? 0 : 1, args.case_sensitive), args.reverse);
 });
 

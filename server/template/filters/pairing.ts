@@ -13,7 +13,9 @@ export function product(lists: Value[][]): Value[][] {
 
 export function zipLongest(lists: Value[][], fill: Value): Value[][] {
   const longest = Math.max(0, ...lists.map((list) => list.length));
-  return Array.from({ length: longest }, (_none, index) => lists.map((list) => (index < list.length ? (list[index] ?? null) : fill)));
+  return Array.from({ length: longest }, (_none, index) =>
+    lists.map((list) => (index < list.length ? (list[index] ?? null) : fill)),
+  );
 }
 
 function tuples(rows: Value[][]): Tuple[] {

@@ -22,7 +22,10 @@ export function dirname(path: string): string {
 }
 
 export function joinPaths(parts: readonly string[]): string {
-  return parts.reduce((path, part) => (part.startsWith('/') ? part : path === '' || path.endsWith('/') ? path + part : `${path}/${part}`), '');
+  return parts.reduce(
+    (path, part) => (part.startsWith('/') ? part : path === '' || path.endsWith('/') ? path + part : `${path}/${part}`),
+    '',
+  );
 }
 
 function normalise(path: string): string {
@@ -111,7 +114,10 @@ export const pathFilters: Record<string, Filter> = {
   normpath: ofPath(normalise),
   path_join: simple((input) => (typeof input === 'string' ? input : joinPaths(pathsOf(input)))),
   realpath: ofPath(realPath),
-  relpath: define({ start: optional(asText) }, (input, { start }) => posix.relative(start ?? '.', asText(input)) || '.'),
+  relpath: define(
+    { start: optional(asText) },
+    (input, { start }) => posix.relative(start ?? '.', asText(input)) || '.',
+  ),
   splitext: ofPath(splitExtension),
   win_basename: ofPath((path) => splitWindowsPath(path)[1]),
   win_dirname: ofPath((path) => splitWindowsPath(path)[0]),

@@ -14,7 +14,9 @@ const replace = define(
   (input, args) => {
     const { text, count } = regexOf(args.pattern, args).subCounting(args.replacement, str(input), args.count);
     if (args.mandatory_count !== 0 && args.mandatory_count !== count) {
-      throw new InputError(`${repr(args.pattern)} must match ${args.mandatory_count} times, and matches ${count} times`);
+      throw new InputError(
+        `${repr(args.pattern)} must match ${args.mandatory_count} times, and matches ${count} times`,
+      );
     }
     return text;
   },
@@ -23,7 +25,8 @@ const replace = define(
 function groupNamed(reference: Value): string {
   const [, name, number] = /^\\(?:g<(\S+)>|(\d+))/.exec(asText(reference, 'a group')) ?? [];
   const group = name ?? number;
-  if (group === undefined) throw new InputError(`${repr(reference)} names no group`, { help: 'Write \\1 or \\g<name>.' });
+  if (group === undefined)
+    throw new InputError(`${repr(reference)} names no group`, { help: 'Write \\1 or \\g<name>.' });
   return group;
 }
 

@@ -6,7 +6,13 @@ import { bytesOf, textOf } from './encoding.ts';
 import { asInteger, asText, define, optional, TEXT } from './signature.ts';
 
 const passwordHash = define(
-  { hashtype: 'sha512', salt: optional(str), salt_size: optional(asInteger), rounds: optional(asInteger), ident: optional(str) },
+  {
+    hashtype: 'sha512',
+    salt: optional(str),
+    salt_size: optional(asInteger),
+    rounds: optional(asInteger),
+    ident: optional(str),
+  },
   (input, { hashtype, salt, salt_size, rounds, ident }) =>
     hashPassword(asText(input), {
       scheme: hashtype,

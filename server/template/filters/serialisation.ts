@@ -17,7 +17,8 @@ function asIndent(value: Value, what: string): string | number | null {
 
 function asSeparators(value: Value, what: string): [string, string] {
   const [comma, colon, ...rest] = itemsOf(value).map((item) => asText(item, what));
-  if (comma === undefined || colon === undefined || rest.length > 0) throw new InputError(`${what} must be two strings`);
+  if (comma === undefined || colon === undefined || rest.length > 0)
+    throw new InputError(`${what} must be two strings`);
   return [comma, colon];
 }
 

@@ -34,7 +34,10 @@ function operation(
 export const setFilters: Record<string, Filter> = {
   difference: operation('difference', (left, right) => keep(left, right, false)),
   intersect: operation('intersection', (left, right) => keep(left, right, true)),
-  symmetric_difference: operation('symmetricDifference', (left, right) => [...keep(left, right, false), ...keep(right, left, false)]),
+  symmetric_difference: operation('symmetricDifference', (left, right) => [
+    ...keep(left, right, false),
+    ...keep(right, left, false),
+  ]),
   union: operation('union', (left, right) => [...left, ...right]),
   unique: define({ case_sensitive: false, attribute: null }, (input, { case_sensitive, attribute }) =>
     distinct(itemsOf(input), keyReader(attribute, case_sensitive)),

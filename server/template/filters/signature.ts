@@ -120,7 +120,8 @@ export function binder<Declared extends Signature>(
     }
     for (const [name, value] of keywords) {
       const slot = slots.find((candidate) => candidate.name === name && candidate !== rest);
-      if (!slot) throw new InputError(`it has no argument "${name}"`, { help: didYouMean(name, Object.keys(signature)) });
+      if (!slot)
+        throw new InputError(`it has no argument "${name}"`, { help: didYouMean(name, Object.keys(signature)) });
       if (slot.index < Math.min(args.length, positional.length)) throw new InputError(`${slot.what} is given twice`);
       bound[name] = slot.parameter.convert(value, slot.what);
     }

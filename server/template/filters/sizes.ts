@@ -45,4 +45,8 @@ const filesizeformat = define({ binary: false }, (input, { binary }) => {
   return `${fixed(size / base ** power, 1)} ${binary ? `${letter}i` : letter.replace('K', 'k')}B`;
 });
 
-export const sizeFilters: Record<string, Filter> = { filesizeformat, human_readable: humanReadable, human_to_bytes: humanToBytes };
+export const sizeFilters: Record<string, Filter> = {
+  filesizeformat,
+  human_readable: humanReadable,
+  human_to_bytes: humanToBytes,
+};

@@ -30,7 +30,8 @@ const replace = define({ old: VALUE, new: VALUE, count: optional(asInteger) }, (
 
 const truncate = define({ length: 255, killwords: false, end: '...', leeway: optional(asInteger) }, (input, args) => {
   const [room, leeway] = [args.length - length(args.end), args.leeway ?? 5];
-  if (room < 0 || leeway < 0) throw new InputError('"length" must have room for "end", and "leeway" cannot be negative');
+  if (room < 0 || leeway < 0)
+    throw new InputError('"length" must have room for "end", and "leeway" cannot be negative');
   if (length(input) <= args.length + leeway) return input;
   const kept = Array.from(asText(input)).slice(0, room).join('');
   return (args.killwords ? kept : kept.replace(/ [^ ]*$/, '')) + args.end;

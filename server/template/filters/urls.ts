@@ -26,7 +26,17 @@ export function splitUrl(url: string): UrlParts {
   const [, username = null, password = null] = at < 0 ? [] : (/^([^:]*)(?::(.*))?$/s.exec(netloc.slice(0, at)) ?? []);
   const [, bracketed, bare, port] = /^(?:\[([^\]]*)\]|([^:]*))(?::(.*))?/s.exec(netloc.slice(at + 1)) ?? [];
   const hostname = (bracketed ?? bare)?.replace(/^[^%]*/, (name) => name.toLowerCase()) || null;
-  return { fragment, hostname, netloc, password, path, port: port || null, query, scheme: scheme.toLowerCase(), username };
+  return {
+    fragment,
+    hostname,
+    netloc,
+    password,
+    path,
+    port: port || null,
+    query,
+    scheme: scheme.toLowerCase(),
+    username,
+  };
 }
 
 const urlsplit = define({ query: '' }, (input, { query }) => {
@@ -48,7 +58,9 @@ function urlencode(input: Value): string {
   if (!(input instanceof Dict) && !isSequence(input)) return percentEncode(input, /[^\w.~/-]/g);
   const pairs = input instanceof Dict ? input.entries() : itemsOf(input).map(itemsOf);
   if (pairs.some((pair) => pair.length !== 2)) throw new InputError('each item must be a pair of a name and a value');
-  return pairs.map((pair) => pair.map((part) => percentEncode(part, /[^\w.~ -]/g).replaceAll(' ', '+')).join('=')).join('&');
+  return pairs
+    .map((pair) => pair.map((part) => percentEncode(part, /[^\w.~ -]/g).replaceAll(' ', '+')).join('='))
+    .join('&');
 }
 
 function urldecode(input: Value): string {
@@ -57,4 +69,8 @@ function urldecode(input: Value): string {
     .replace(/(?:%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
 }
 
-export const urlFilters: Record<string, Filter> = { urldecode: simple(urldecode), urlencode: simple(urlencode), urlsplit };
+export const urlFilters: Record<string, Filter> = {
+  urldecode: simple(urldecode),
+  urlencode: simple(urlencode),
+  urlsplit,
+};

@@ -36,7 +36,9 @@ function wrapLine(text: string, { width, break_long_words, break_on_hyphens }: W
       room -= length(chunk);
     }
     if (chunk !== undefined && length(chunk) > width && break_long_words && room > 0) {
-      const fitting = Array.from(chunk.slice(0, room * 2)).slice(0, room).join('');
+      const fitting = Array.from(chunk.slice(0, room * 2))
+        .slice(0, room)
+        .join('');
       const head = (break_on_hyphens && /^-*[^-].*-/s.exec(fitting)?.[0]) || fitting;
       line.push(head);
       pending.push(chunk.slice(head.length));

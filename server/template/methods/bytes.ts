@@ -5,7 +5,16 @@ import { decode } from './encodings.ts';
 import { type MethodBody, methodTable, textArgument } from './table.ts';
 import { TEXT_METHODS } from './text.ts';
 
-const TEXT_ONLY = ['encode', 'casefold', 'isdecimal', 'isnumeric', 'isidentifier', 'isprintable', 'maketrans', 'translate'];
+const TEXT_ONLY = [
+  'encode',
+  'casefold',
+  'isdecimal',
+  'isnumeric',
+  'isidentifier',
+  'isprintable',
+  'maketrans',
+  'translate',
+];
 
 // Bytes beyond ASCII are neither letters nor spaces, so they stand in as characters of the private use area.
 const PRIVATE = 0xe000;
@@ -16,7 +25,9 @@ const shared = [...TEXT_METHODS]
   .map(([name, run]): [string, MethodBody<Buffer>] => [
     name,
     (buffer, args, keywords) =>
-      asBytes(run(textOf(buffer), args.map(asText), new Map([...keywords].map(([key, value]) => [key, asText(value)])))),
+      asBytes(
+        run(textOf(buffer), args.map(asText), new Map([...keywords].map(([key, value]) => [key, asText(value)]))),
+      ),
   ]);
 
 export const BYTES_METHODS = methodTable<Buffer>(

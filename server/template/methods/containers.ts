@@ -14,7 +14,10 @@ export const MUTATORS: ReadonlySet<string> = new Set(
   'append clear extend insert pop popitem remove reverse setdefault sort update'.split(' '),
 );
 
-export const TUPLE_METHODS = methodTable<readonly Value[]>({ 'count(value)': count, 'index(value, start?, stop?)': indexOf });
+export const TUPLE_METHODS = methodTable<readonly Value[]>({
+  'count(value)': count,
+  'index(value, start?, stop?)': indexOf,
+});
 
 export const LIST_METHODS = methodTable<Value[]>({
   'count(value)': count,
@@ -49,7 +52,8 @@ export const DICT_METHODS = methodTable<Dict>(
       return value === undefined ? fallback : value;
     },
     'fromkeys(iterable, value?)': (_, keys = null, value = null) => new Dict(iterate(keys).map((key) => [key, value])),
-    'setdefault(key, default?)': (dict, key = null, fallback = null) => (dict.has(key) ? dict : dict.set(key, fallback)).get(key) ?? null,
+    'setdefault(key, default?)': (dict, key = null, fallback = null) =>
+      (dict.has(key) ? dict : dict.set(key, fallback)).get(key) ?? null,
     'pop(key, default?)': (dict, key = null, fallback) => pop(dict, key, fallback),
     'popitem()'(dict) {
       const key = dict.keys().at(-1);

@@ -13,7 +13,12 @@ const FIELD = /\{\{|\}\}|\{((?:[^{}]|\{[^{}]*\})*)\}|[{}]/g;
 const PARTS = /^([^.[!:]*)((?:\.[^.[!:]+|\[[^\]]+\])*)(?:!(.))?(?::(.*))?$/s;
 
 /** Python's `str.format`. */
-export function formatText(text: string, args: Value[], named: (name: string) => Value | undefined, access: Access): string {
+export function formatText(
+  text: string,
+  args: Value[],
+  named: (name: string) => Value | undefined,
+  access: Access,
+): string {
   let automatic = 0;
   let manual = false;
 
@@ -33,7 +38,9 @@ export function formatText(text: string, args: Value[], named: (name: string) =>
     const [, name = '', path = '', conversion, spec = ''] = parts;
     let value = argument(name);
     for (const [, attribute, key = ''] of path.matchAll(/\.([^.[]+)|\[([^\]]+)\]/g)) {
-      value = attribute ? access.getAttribute(value, attribute) : access.getItem(value, /^\d+$/.test(key) ? Number(key) : key);
+      value = attribute
+        ? access.getAttribute(value, attribute)
+        : access.getItem(value, /^\d+$/.test(key) ? Number(key) : key);
     }
     if (value instanceof Undefined) value.fail();
     return formatValue(conversion ? convert(value, conversion) : value, spec.replace(FIELD, replace));

@@ -22,7 +22,8 @@ export const TEXT_METHODS = methodTable<string>({
   'casefold()': (text) => text.toUpperCase().toLowerCase().replaceAll('ς', 'σ'),
   'capitalize()': capitalize,
   'title()': title,
-  'swapcase()': (text) => text.replace(/\p{Cased}/gu, (char) => (LOWER.test(char) ? char.toUpperCase() : char.toLowerCase())),
+  'swapcase()': (text) =>
+    text.replace(/\p{Cased}/gu, (char) => (LOWER.test(char) ? char.toUpperCase() : char.toLowerCase())),
 
   'isalnum()': (text) => /^[\p{L}\p{N}]+$/u.test(text),
   'isalpha()': (text) => /^\p{L}+$/u.test(text),
@@ -40,20 +41,26 @@ export const TEXT_METHODS = methodTable<string>({
   'strip(chars?)': (text, chars) => strip(text, optionalText(chars), 'both'),
   'lstrip(chars?)': (text, chars) => strip(text, optionalText(chars), 'left'),
   'rstrip(chars?)': (text, chars) => strip(text, optionalText(chars), 'right'),
-  'removeprefix(prefix)': (text, prefix) => (text.startsWith(textArgument(prefix)) ? text.slice(textArgument(prefix).length) : text),
+  'removeprefix(prefix)': (text, prefix) =>
+    text.startsWith(textArgument(prefix)) ? text.slice(textArgument(prefix).length) : text,
   'removesuffix(suffix)': (text, suffix) =>
     text.endsWith(textArgument(suffix)) ? text.slice(0, text.length - textArgument(suffix).length) : text,
   'split(sep?, maxsplit?)': (text, separator, limit) => split(text, optionalText(separator), intArgument(limit, -1)),
-  'rsplit(sep?, maxsplit?)': (text, separator, limit) => splitFromRight(text, optionalText(separator), intArgument(limit, -1)),
+  'rsplit(sep?, maxsplit?)': (text, separator, limit) =>
+    splitFromRight(text, optionalText(separator), intArgument(limit, -1)),
   'splitlines(keepends?)': (text, keepEnds) => splitLines(text, truthy(keepEnds ?? false)),
   'partition(sep)': (text, separator) => partition(split(text, textArgument(separator), 1), separator, [text, '', '']),
-  'rpartition(sep)': (text, separator) => partition(splitFromRight(text, textArgument(separator), 1), separator, ['', '', text]),
+  'rpartition(sep)': (text, separator) =>
+    partition(splitFromRight(text, textArgument(separator), 1), separator, ['', '', text]),
   'join(iterable)': join,
-  'replace(old, new, count?)': (text, old, fresh, count) => replace(text, textArgument(old), textArgument(fresh), intArgument(count, -1)),
+  'replace(old, new, count?)': (text, old, fresh, count) =>
+    replace(text, textArgument(old), textArgument(fresh), intArgument(count, -1)),
 
-  'center(width, fillchar?)': (text, width, fill = ' ') => justify(text, intArgument(width), textArgument(fill), 'center'),
+  'center(width, fillchar?)': (text, width, fill = ' ') =>
+    justify(text, intArgument(width), textArgument(fill), 'center'),
   'ljust(width, fillchar?)': (text, width, fill = ' ') => justify(text, intArgument(width), textArgument(fill), 'left'),
-  'rjust(width, fillchar?)': (text, width, fill = ' ') => justify(text, intArgument(width), textArgument(fill), 'right'),
+  'rjust(width, fillchar?)': (text, width, fill = ' ') =>
+    justify(text, intArgument(width), textArgument(fill), 'right'),
   'zfill(width)'(text, width) {
     const sign = /^[-+]/.test(text) ? text.charAt(0) : '';
     return sign + justify(text.slice(sign.length), intArgument(width) - sign.length, '0', 'right');

@@ -10,6 +10,14 @@ import { version } from './version.ts';
 export const tests: PluginTable<Test> = pluginTable([
   {
     names: BUILTIN,
-    plugins: { ...comparisonTests, ...kindTests, ...pathTests, ...resultTests, ...textTests, version, version_compare: version },
+    plugins: {
+      ...comparisonTests,
+      ...kindTests,
+      ...pathTests,
+      ...resultTests,
+      ...textTests,
+      version,
+      version_compare: version,
+    },
   },
 ]);

@@ -15,7 +15,9 @@ function isText(value: Value): boolean {
 
 /** Jinja's `sequence` is whatever has a length and can be indexed, so dicts and strings too. */
 function isIndexable(value: Value): boolean {
-  return isText(value) || isSequence(value) || value instanceof Dict || value instanceof Bytes || value instanceof Range;
+  return (
+    isText(value) || isSequence(value) || value instanceof Dict || value instanceof Bytes || value instanceof Range
+  );
 }
 
 function namesPlugin(kind: 'filter' | 'test'): Test {

@@ -16,7 +16,9 @@ function isLink(path: string): boolean {
 
 function isMount(path: string): boolean {
   const [own, parent] = [statOf(path), statOf(`${path}/..`)];
-  return own !== undefined && parent !== undefined && !isLink(path) && (own.dev !== parent.dev || own.ino === parent.ino);
+  return (
+    own !== undefined && parent !== undefined && !isLink(path) && (own.dev !== parent.dev || own.ino === parent.ino)
+  );
 }
 
 function existing(path: string): Stats {
@@ -55,5 +57,7 @@ export const pathTests: Record<string, Test> = {
   link_exists: ofPath((path) => isLink(path) || statOf(path) !== undefined),
   mount,
   same_file: sameFile,
-  vaulted_file: define({}, (input, _args, { files }) => isVault(files.readBytes(resolve(asText(input)), { decrypt: false }))),
+  vaulted_file: define({}, (input, _args, { files }) =>
+    isVault(files.readBytes(resolve(asText(input)), { decrypt: false })),
+  ),
 };

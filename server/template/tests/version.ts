@@ -25,12 +25,14 @@ function loose(text: string): Value[] {
 }
 
 function strict(text: string): Value[] | undefined {
-  const [, major, minor = '', patch = '0', stage = 'final', serial = '0'] = /^(\d+)\.(\d+)(?:\.(\d+))?(?:([ab])(\d+))?$/.exec(text) ?? [];
+  const [, major, minor = '', patch = '0', stage = 'final', serial = '0'] =
+    /^(\d+)\.(\d+)(?:\.(\d+))?(?:([ab])(\d+))?$/.exec(text) ?? [];
   return major === undefined ? undefined : [major, minor, patch, stage, serial].map(numberOrText);
 }
 
 function semantic(text: string): Value[] | undefined {
-  const [, core, prerelease] = /^(\d+\.\d+\.\d+)(?:-([\da-z-]+(?:\.[\da-z-]+)*))?(?:\+[\da-z-]+(?:\.[\da-z-]+)*)?$/i.exec(text) ?? [];
+  const [, core, prerelease] =
+    /^(\d+\.\d+\.\d+)(?:-([\da-z-]+(?:\.[\da-z-]+)*))?(?:\+[\da-z-]+(?:\.[\da-z-]+)*)?$/i.exec(text) ?? [];
   if (core === undefined || /(?:^|\.)0\d+(?:\.|$)/.test(`${core}.${prerelease ?? ''}`)) return undefined;
   return [loose(core), prerelease === undefined, identifiers(prerelease?.split('.') ?? [], true)];
 }
@@ -83,7 +85,8 @@ export const version: Test = define(
     version_type: optional(among(['loose', 'strict', 'semver', 'semantic', 'pep440'])),
   },
   (input, args) => {
-    if (args.strict !== null && args.version_type !== null) throw new InputError('give "strict" or "version_type", not both');
+    if (args.strict !== null && args.version_type !== null)
+      throw new InputError('give "strict" or "version_type", not both');
     const scheme = args.version_type ?? (args.strict ? 'strict' : 'loose');
     const keyOf = (value: Value): Value[] => {
       if (!truthy(value)) throw new InputError('a version cannot be empty');
