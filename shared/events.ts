@@ -74,7 +74,10 @@ export type EventData =
   | { type: 'run.resumed'; by: string }
   /** The body holds the recap. */
   | { type: 'run.finished'; status: 'succeeded' | 'failed' | 'cancelled'; exitCode: number }
-  /** One for each `serial` batch. No hosts means that none matched. The body holds the hosts' groups. */
+  /**
+   * One for each `serial` batch. No hosts means that none matched. The body holds the hosts' groups and, where a
+   * further playbook starts, the recap so far.
+   */
   | {
       type: 'play.started';
       play: number;

@@ -12,7 +12,11 @@ import { PlayWalk } from './walk.ts';
 export async function runPlays(run: Run, plays: readonly Play[]): Promise<number> {
   const { startAtTask } = run.world.options;
   const start = findStart(plays, startAtTask);
-  for (const [index, play] of plays.entries()) if ((await runPlay(run, play, index + 1, start)) === 'run') break;
+  for (const [index, play] of plays.entries()) {
+    // As in Ansible, a playbook that lost a host is the last.
+    if (play.startsPlaybook && run.failed.size + run.unreachable.size > 0) break;
+    if ((await runPlay(run, play, index + 1, start)) === 'run') break;
+  }
   if (!start.found) run.world.warn(`No task matches "${startAtTask}". --start-at-task sees no dynamic includes.`);
   return run.unreachable.size > 0 ? 4 : run.failed.size > 0 ? 2 : 0;
 }
@@ -34,7 +38,9 @@ async function runPlay(run: Run, play: Play, number: number, start: Start): Prom
   for (const [index, size] of (plan.hosts.length > 0 ? plan.batchSizes : [0]).entries()) {
     const hosts = plan.hosts.slice(offset, (offset += size));
     const key = `${number}.${index}`;
-    journal.once(key, () => announce(run, play, { play: number, name: plan.name, hosts, batch: index, check: plan.check }));
+    journal.once(key, () =>
+      announce(run, play, { play: number, name: plan.name, hosts, batch: index, check: plan.check }),
+    );
     if (hosts.length === 0) break;
     lists.startBatch(hosts);
     const batch = new Batch(run, play, { ...plan, number, gatherFrom }, selection, key, hosts);
@@ -47,13 +53,18 @@ async function runPlay(run: Run, play: Play, number: number, start: Start): Prom
 }
 
 function announce(
-  { world }: Run,
-  { position }: Play,
+  { world, recap }: Run,
+  { position, startsPlaybook }: Play,
   facts: { play: number; name: string; hosts: string[]; batch: number; check: boolean },
 ): void {
   const groups = new Map<string, string[]>();
   for (const host of facts.hosts) {
     for (const group of world.inventory.groupNames(host)) if (!groups.get(group)?.push(host)) groups.set(group, [host]);
   }
-  world.recording.emit({ type: 'play.started', ...facts, position }, { groups: Object.fromEntries(groups) });
+  const follows = startsPlaybook && facts.play > 1 && facts.batch === 0;
+  const soFar = follows ? structuredClone(Object.fromEntries(recap)) : undefined;
+  world.recording.emit(
+    { type: 'play.started', ...facts, position },
+    { groups: Object.fromEntries(groups), recap: soFar },
+  );
 }

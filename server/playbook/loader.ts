@@ -15,7 +15,10 @@ export function createLoader(options: LoaderOptions): Loader {
   const session: Session = { ...options, folders: [], includes: new WeakMap() };
   const loaded = new WeakMap<Task, Map<string, Included>>();
   return {
-    playbook: (path) => readPlaybook(path, options.directory ?? dirname(path), session),
+    playbook(path) {
+      const plays = readPlaybook(path, options.directory ?? dirname(path), session);
+      return plays.map((play, index) => (index === 0 ? { ...play, startsPlaybook: true } : play));
+    },
     include(_play, task, args) {
       const known = loaded.get(task) ?? new Map<string, Included>();
       const key = repr(args);

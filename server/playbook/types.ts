@@ -61,6 +61,8 @@ export interface RoleUse {
   /** Equal for uses that Ansible takes for the same, and runs once a host unless `allowDuplicates`. */
   readonly identity: string;
   readonly allowDuplicates: boolean;
+  /** `private_role_vars` keeps its variables from the rest of the play, although it is in `roles`. */
+  readonly private?: boolean;
   /** The role's own files, lowest first. */
   readonly defaults: readonly VarLayer[];
   readonly vars: readonly VarLayer[];
@@ -166,6 +168,8 @@ export interface VarsPrompt {
 
 export interface Play {
   readonly position: Position;
+  /** It is the first play of a playbook on the command line. */
+  readonly startsPlaybook?: true;
   /** The folder of the file that holds the play. */
   readonly directory: string;
   readonly name: string | TemplateText | undefined;

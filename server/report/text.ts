@@ -81,6 +81,7 @@ class TextReport {
       case 'run.finished':
         return this.recap(body);
       case 'play.started':
+        this.recap(body);
         return this.play(event);
       case 'play.stopped':
         // Ansible says it twice.

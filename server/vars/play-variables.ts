@@ -36,8 +36,9 @@ export class PlayVariables {
     const added = roles.filter((role) => !this.publicRoles.includes(role));
     if (added.length === 0) return;
     this.publicRoles.push(...added);
-    this.roleDefaults = new Tier(this.publicRoles.flatMap((role) => exported(role, 'defaults')));
-    this.roleVars = new Tier(this.publicRoles.flatMap((role) => exported(role, 'vars')));
+    const shown = this.publicRoles.filter((role) => !role.private);
+    this.roleDefaults = new Tier(shown.flatMap((role) => exported(role, 'defaults')));
+    this.roleVars = new Tier(shown.flatMap((role) => exported(role, 'vars')));
   }
 
   tiersOf(context: Context): TaskTiers {
