@@ -6,6 +6,10 @@ import { defaultFilters } from './defaults.ts';
 import { dictFilters } from './dicts.ts';
 import { encodingFilters } from './encoding.ts';
 import { htmlFilters } from './html.ts';
+import { hardwareFilters } from './ip/hardware.ts';
+import { addressFilters } from './ip/ipaddr.ts';
+import { subnetFilters } from './ip/subnets.ts';
+import { jsonQuery } from './json-query/query.ts';
 import { listFilters } from './lists.ts';
 import { mathFilters } from './math.ts';
 import { orderingFilters } from './ordering.ts';
@@ -50,5 +54,10 @@ export const filters: PluginTable<Filter> = pluginTable([
       ...urlFilters,
       ...wrappingFilters,
     },
+  },
+  { names: ['community.general'], plugins: { json_query: jsonQuery } },
+  {
+    names: ['ansible.utils', 'ansible.netcommon'],
+    plugins: { ...addressFilters, ...hardwareFilters, ...subnetFilters },
   },
 ]);

@@ -14,7 +14,7 @@ function end(input: Value, which: 'first' | 'last'): Value {
   return items[which === 'first' ? 0 : items.length - 1] ?? null;
 }
 
-function reverse(input: Value): Value {
+export function reverse(input: Value): Value {
   const reversed = itemsOf(input).reverse();
   return typeof input === 'string' ? reversed.join('') : reversed;
 }

@@ -12,7 +12,7 @@ function real(result: number): Float {
   return new Float(result);
 }
 
-function absolute(input: Value): Value {
+export function absolute(input: Value): Value {
   if (input instanceof Float) return new Float(Math.abs(input.value));
   const number = numeric(input) ?? wrongType(input, 'the input', 'a number');
   return number < 0 ? -number : number;

@@ -1,5 +1,6 @@
 import { BUILTIN, pluginTable } from '../filters/table.ts';
 import type { PluginTable, Test } from '../types.ts';
+import { addressTests } from './addresses.ts';
 import { comparisonTests } from './comparisons.ts';
 import { kindTests } from './kinds.ts';
 import { pathTests } from './paths.ts';
@@ -20,4 +21,5 @@ export const tests: PluginTable<Test> = pluginTable([
       version_compare: version,
     },
   },
+  { names: ['ansible.utils'], plugins: addressTests },
 ]);
