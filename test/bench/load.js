@@ -39,7 +39,7 @@ function time([program, ...args]) {
   const env = { ...process.env, PLAYHEAD_DATA: join(directory, 'data') };
   const times = Array.from({ length: ROUNDS }, () => {
     const start = performance.now();
-    execFileSync(program, args, { cwd: directory, env, stdio: ['ignore', 'pipe', 'pipe'] });
+    execFileSync(program, args, { cwd: directory, env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] });
     return (performance.now() - start) / 1000;
   });
   return times.sort((left, right) => left - right)[ROUNDS >> 1];

@@ -1,6 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { encrypt } from '../../server/project/vault.ts';
+import { answerGate, readOpenGates } from '../../server/store/gates.ts';
+import { openStore } from '../../server/store/store.ts';
 import { runCli, startCli } from '../support/cli.ts';
 import { lacks } from '../support/programs.ts';
 import { writeProject } from '../support/project.ts';
@@ -121,6 +123,20 @@ describe.skipIf(lacks('script'))('playhead run in a terminal', () => {
     const { stdout } = await run.done;
     expect(stdout).toContain('"msg": "opened small 3"');
     expect(stdout).not.toContain('sesame-1');
+  });
+
+  it('withdraws its question when somebody else answers, and names them', async () => {
+    const directory = project(['{pause: {prompt: Which?}, register: given}', 'debug: var=given.user_input']);
+    const run = start(directory);
+    await run.answers('to abort: ', 'half-typ');
+    const store = await openStore({ folder: `${directory}/.data` });
+    onTestFinished(() => store.close());
+    const gate = await vi.waitUntil(async () => (await readOpenGates(store.db))[0], { timeout: 60_000 });
+    await answerGate(store, gate.run, gate.id, { action: 'continue', input: 'green' }, 'operator');
+    const { code, stdout } = await run.done;
+    expect(stdout).toContain('Continued by operator for one, two.');
+    expect(stdout).toContain('"given.user_input": "green"');
+    expect(code).toBe(0);
   });
 
   it('steps through tasks', async () => {
