@@ -98,7 +98,7 @@ export function lookAt(path: string, { inside, literal }: LookOptions = {}): Que
   const descend =
     inside === undefined
       ? ''
-      : `case $_p in */) _p=$_p${quote(inside)};; *) [ -d "$_p" ] && _p=$_p/${quote(inside)};; esac\n`;
+      : `case $_p in */) _p="$_p"${quote(inside)};; *) [ -d "$_p" ] && _p=$_p/${quote(inside)};; esac\n`;
   const script = String.raw`_p=${word} _s=
 ${descend}printf '%s\0' "$_p"
 case $_p in /*|'') ;; *) _p=./$_p;; esac

@@ -123,7 +123,7 @@ function validation(command: string): string {
   if (!command.replaceAll('%%', '').includes('%s')) throw new ModuleFailure(`validate must contain %s: ${command}`);
   const words = splitWords(command).map((word, index) => {
     const parts = word.split(/(%[%s])/).map((part, at) => {
-      if (at % 2 === 1) return part === '%s' ? '$_t' : '%';
+      if (at % 2 === 1) return part === '%s' ? '"$_t"' : '%';
       return at > 0 && part.startsWith('~') ? quote(part) : expandingWord(part);
     });
     return { assignment: `_v${index}=${parts.join('')}`, use: `"$_v${index}"` };

@@ -1,0 +1,103 @@
+import { truncateSync } from 'node:fs';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { fileModuleTests } from '../support/file-behaviour.ts';
+import { testHosts } from '../support/hosts.ts';
+import { runModule } from '../support/modules.ts';
+import { writeProject } from '../support/project.ts';
+import { startTarget } from '../support/target.ts';
+
+function useTarget(kind) {
+  const hosts = testHosts();
+  let target;
+  beforeAll(async () => {
+    target = await startTarget(kind);
+  });
+  afterAll(async () => {
+    await hosts.close();
+    await target.stop();
+  });
+  return (request) => hosts.open(target.variables, request);
+}
+
+describe('the file modules under busybox', () => {
+  const open = useTarget('busybox');
+  fileModuleTests(open);
+
+  test('accounts are found without getent', async () => {
+    const args = { path: '/root/owned', state: 'directory', owner: 'sshd', group: 'root' };
+    expect(await runModule(open(), 'file', args)).toMatchObject({ changed: true, uid: 100, gid: 0 });
+  });
+});
+
+describe('the file modules on Debian', () => {
+  const open = useTarget('debian');
+  const root = () => open({ keywords: { become: true } });
+  const shell = async (script) => {
+    const { rc, stdout, stderr } = await root().run(`set -e; ${script}`);
+    expect(rc, stderr.toString()).toBe(0);
+    return stdout.toString();
+  };
+
+  test('a replaced file keeps its owner, mode and access list', async () => {
+    await shell(
+      'mkdir /srv/kept; cd /srv/kept; echo old | tee a b c; chown admin:deploy *; chmod 4750 *; setfacl -m u:nobody:r *',
+    );
+    const before = await shell('getfacl -p /srv/kept/*');
+    await runModule(root(), 'copy', { dest: '/srv/kept/a', content: 'new\n' });
+    await runModule(root(), 'lineinfile', { path: '/srv/kept/b', regexp: 'old', line: 'new' });
+    await runModule(
+      root(),
+      'copy',
+      { dest: '/srv/kept', src: 'tree/' },
+      { directory: writeProject({ 'tree/c': 'new\n' }) },
+    );
+    expect(await shell('cat /srv/kept/*; getfacl -p /srv/kept/*')).toBe(`new\nnew\nnew\n${before}`);
+  });
+
+  test('an unprivileged user is told what is denied', async () => {
+    await shell('mkdir -m 700 /srv/closed; echo old >/srv/shared; chmod 666 /srv/shared');
+    const denied = [
+      ['stat', { path: '/srv/closed/f' }],
+      ['file', { path: '/srv/closed/f', state: 'absent' }],
+      ['slurp', { path: '/etc/shadow' }],
+      ['copy', { dest: '/srv/shared', content: 'new' }],
+    ];
+    for (const [name, args] of denied) await expect(runModule(open(), name, args)).rejects.toThrow('Permission denied');
+    await runModule(open(), 'copy', { dest: '/srv/shared', content: 'new', unsafe_writes: true });
+    expect(await shell('cat /srv/shared; find /tmp /srv -name ".playhead*"')).toBe('new');
+  });
+
+  test('an unprivileged user unpacks read-only folders', async () => {
+    await shell('mkdir -p /srv/ro/d; echo x >/srv/ro/d/f; chmod 555 /srv/ro/d; tar -C /srv/ro -cf /srv/ro.tar d');
+    const unpack = async () =>
+      (await runModule(open(), 'unarchive', { src: '/srv/ro.tar', dest: '~', remote_src: true })).changed;
+    expect([await unpack(), await unpack()]).toEqual([true, false]);
+    expect(await shell('stat -c %U:%a ~deploy/d; find ~deploy -name ".playhead*"')).toBe('deploy:555\n');
+  });
+
+  test('a full or read-only file system leaves the old file and nothing else', async () => {
+    await shell('mkdir /srv/small; mount -t tmpfs -o size=64k none /srv/small; echo old >/srv/small/f');
+    const directory = writeProject({ big: '', 'tree/f': 'x'.repeat(100_000) });
+    truncateSync(`${directory}/big`, 5_000_000);
+    const attempts = [
+      ['copy', { dest: '/srv/small/f', src: 'big' }],
+      ['copy', { dest: '/srv/small', src: 'tree/' }],
+      ['lineinfile', { path: '/srv/small/f', line: 'x'.repeat(64_000) }],
+      ['unarchive', { dest: '/srv/small', src: 'big' }],
+    ];
+    for (const [name, args] of attempts)
+      await expect(runModule(root(), name, args, { directory })).rejects.toThrow('No space left');
+    await shell('mount -o remount,ro /srv/small');
+    for (const [name, args] of attempts.slice(0, 3))
+      await expect(runModule(root(), name, args, { directory })).rejects.toThrow('Read-only');
+    expect(await shell('ls -A /srv/small; cat /srv/small/f')).toBe('f\nold\n');
+  });
+
+  test('flags of chattr are set and cleared once', async () => {
+    const changes = [];
+    for (const attributes of ['+d', '+d', '-d', '-d']) {
+      changes.push((await runModule(root(), 'copy', { dest: '/srv/flagged', content: 'x', attributes })).changed);
+    }
+    expect(changes).toEqual([true, false, true, false]);
+  });
+});
