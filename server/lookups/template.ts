@@ -1,6 +1,5 @@
-import { dirname, join } from 'node:path';
-import { templateVariables } from '../template/file-variables.ts';
 import { asDict, Parameter } from '../template/filters/signature.ts';
+import { templateFileScope, templateSearchPath } from '../template/template-file.ts';
 import { Dict } from '../values/model.ts';
 import { findFile, searchPath } from './controller/search.ts';
 import { defineLookup, termText } from './define.ts';
@@ -21,11 +20,13 @@ const OPTIONS = {
 export default defineLookup(OPTIONS, (terms, { options, context }) =>
   terms.map(termText).map((name) => {
     const file = findFile(context, 'templates', name);
-    const own = templateVariables({ name, file, destination: null }, context.scope, context.settings);
-    const scope = overlay(context.scope, new Dict([...own.entries(), ...options.template_vars.entries()]));
+    const scope = overlay(
+      templateFileScope(context.scope, { name, path: file }, context.settings),
+      options.template_vars,
+    );
     return context.templar.renderValue(context.files.readText(file), scope, {
       file,
-      searchPath: [dirname(file), ...searchPath(context).flatMap((folder) => [join(folder, 'templates'), folder])],
+      searchPath: templateSearchPath(searchPath(context), file),
       trimBlocks: options.trim_blocks,
       variableStart: options.variable_start_string,
       variableEnd: options.variable_end_string,

@@ -43,7 +43,11 @@ export function ownAttribute(value: Value, name: string): Value | undefined {
   if (value instanceof Dict) return method(DICT_METHODS, value, name);
   if (typeof value === 'string') return method(STRING_METHODS, value, name);
   if (Array.isArray(value)) return method(LIST_METHODS, value, name);
-  if (value instanceof Tuple) return method(TUPLE_METHODS, value.items, name);
+  if (value instanceof Tuple)
+    return value.names?.includes(name)
+      ? value.items[value.names.indexOf(name)]
+      : method(TUPLE_METHODS, value.items, name);
+  if (value instanceof Markup) return method(STRING_METHODS, value.text, name);
   if (value instanceof Bytes) return method(BYTES_METHODS, value.buffer, name);
   if (value instanceof PyObject) return value.attribute?.(name);
   if (value instanceof Float) return method(FLOAT_METHODS, value.value, name) ?? numberAttribute(value, name);
