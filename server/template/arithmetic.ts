@@ -4,14 +4,14 @@ import { numeric } from '../values/compare.ts';
 import { InputError } from '../values/errors.ts';
 import { percentFormat } from '../values/format.ts';
 import { Float, int, PyObject, Tuple, type Value } from '../values/model.ts';
+import { bitLength, nearestFloat, ratioOf } from '../values/ratio.ts';
 import { typeName } from '../values/repr.ts';
 import { Undefined } from '../values/undefined.ts';
 import { checkItems, checkText } from './budget.ts';
 
 interface Operation {
   floats(left: number, right: number): number;
-  /** Absent where two ints give a float. */
-  ints?(left: bigint, right: bigint): Value;
+  ints(left: bigint, right: bigint): Value;
 }
 
 /** Applies an operator to two numbers, or to an object that defines it. */
@@ -19,7 +19,7 @@ function apply(operator: string, operation: Operation, left: Value, right: Value
   const first = numeric(left);
   const second = numeric(right);
   if (first !== undefined && second !== undefined) {
-    if (operation.ints && !(left instanceof Float) && !(right instanceof Float)) {
+    if (!(left instanceof Float) && !(right instanceof Float)) {
       return operation.ints(BigInt(first), BigInt(second));
     }
     return new Float(operation.floats(toDouble(first), toDouble(second)));
@@ -77,10 +77,6 @@ export function subtract(left: Value, right: Value): Value {
   return apply('-', SUBTRACT, left, right);
 }
 
-function bits(value: bigint): number {
-  return (value < 0n ? -value : value).toString(2).length;
-}
-
 function checkBits(count: number): void {
   if (count > LIMITS.integerBits) throw new InputError(`The number is over the limit of ${LIMITS.integerBits} bits.`);
 }
@@ -88,7 +84,7 @@ function checkBits(count: number): void {
 const MULTIPLY: Operation = {
   floats: (left, right) => left * right,
   ints(left, right) {
-    checkBits(bits(left) + bits(right));
+    checkBits(bitLength(left) + bitLength(right));
     return int(left * right);
   },
 };
@@ -119,7 +115,10 @@ function repeat(sequence: Value, times: Value): Value | undefined {
   return sequence instanceof Tuple ? new Tuple(repeated) : repeated;
 }
 
-const DIVIDE: Operation = { floats: (left, right) => left / divisor(right) };
+const DIVIDE: Operation = {
+  floats: (left, right) => left / divisor(right),
+  ints: (left, right) => new Float(nearestFloat(left, divisor(right))),
+};
 
 export function divide(left: Value, right: Value): Value {
   return apply('/', DIVIDE, left, right);
@@ -154,17 +153,27 @@ export function floorDivide(left: Value, right: Value): Value {
   return apply('//', FLOOR_DIVIDE, left, right);
 }
 
+const LARGEST_EXACT_EXPONENT = 400;
+
+/** V8's power is often off in the last digit, as in `10 ** -5`, so whole powers are worked out exactly. */
+function floatPower(base: number, exponent: number): number {
+  const exact = Number.isInteger(exponent) && Math.abs(exponent) <= LARGEST_EXACT_EXPONENT;
+  if (!exact || base === 0 || !Number.isFinite(base)) return base ** exponent;
+  const [top = 1n, bottom = 1n] = ratioOf(base).map((part) => part ** BigInt(Math.abs(exponent)));
+  return exponent < 0 ? nearestFloat(bottom, top) : nearestFloat(top, bottom);
+}
+
 const POWER: Operation = {
   floats(base, exponent) {
     if (base === 0 && exponent < 0) throw new InputError('0.0 cannot be raised to a negative power');
     if (base === 1) return 1;
-    const result = base ** exponent;
+    const result = floatPower(base, exponent);
     if (Number.isFinite(result) || !Number.isFinite(base) || !Number.isFinite(exponent)) return result;
     throw new InputError(Number.isNaN(result) ? 'The power is a complex number.' : 'Numerical result out of range');
   },
   ints(base, exponent) {
     if (exponent < 0n) return new Float(POWER.floats(toDouble(base), toDouble(exponent)));
-    checkBits((bits(base) - 1) * Number(exponent));
+    checkBits((bitLength(base) - 1) * Number(exponent));
     return int(base ** exponent);
   },
 };

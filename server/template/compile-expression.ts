@@ -12,9 +12,9 @@ import { checkText } from './budget.ts';
 import type { Evaluate, Frame } from './frame.ts';
 import { LookupFunction } from './lookup.ts';
 import { Macro } from './macro.ts';
-import { firstUndefined, MISSING_ELSE, recover } from './markers.ts';
+import { defer, firstUndefined, MISSING_ELSE } from './markers.ts';
 import { pageOf, Self } from './pages.ts';
-import { callPlugin, findPlugin } from './plugins.ts';
+import { callPlugin, findPlugin, unmarked } from './plugins.ts';
 import type { Source } from './syntax.ts';
 import type { Filter, Keywords, TemplatePlugins } from './types.ts';
 
@@ -104,8 +104,8 @@ export function compileExpression(node: Expression, around: Surroundings): Evalu
       return compileCall(node, inner);
     case 'filter':
     case 'test': {
-      const [input, apply] = [compile(node.input), compilePluginCall(node.kind, node.call, inner)];
-      return (frame) => apply(input(frame), frame);
+      const chain = compileChain(node, inner);
+      return (frame) => unmarked(chain(frame));
     }
     case 'not':
     case 'negate':
@@ -138,6 +138,12 @@ export function compileExpression(node: Expression, around: Surroundings): Evalu
       return (frame) => (truthy(condition(frame)) ? whenTrue(frame) : whenFalse(frame));
     }
   }
+}
+
+function compileChain(node: Expression, around: Surroundings): Evaluate {
+  if (node.kind !== 'filter' && node.kind !== 'test') return compileExpression(node, around);
+  const [input, apply] = [compileChain(node.input, around), compilePluginCall(node.kind, node.call, around)];
+  return (frame) => apply(input(frame), frame);
 }
 
 function dictOf(pairs: [Evaluate, Evaluate][]): Evaluate {
@@ -201,15 +207,19 @@ export function compileCall(node: Call, around: Surroundings): (frame: Frame, ca
     const [target, args, given] = [callee(frame), positional(frame), keywords(frame)];
     const named = caller ? new Map([...given, ['caller', caller]]) : given;
     if (target instanceof Undefined) return target;
-    if (target instanceof LookupFunction) return target.run(args, named, frame.rendering);
-    if (!(target instanceof PyObject) || !target.call)
-      throw new InputError(`'${typeName(target)}' object is not callable`);
     try {
-      return (target instanceof Macro ? undefined : firstUndefined(args, named)) ?? target.call(args, named);
+      return call(target, args, named, frame);
     } catch (error) {
-      return recover(error);
+      return defer(error);
     }
   };
+}
+
+function call(target: Value, args: Value[], keywords: Keywords, frame: Frame): Value {
+  if (target instanceof LookupFunction) return target.run(args, keywords, frame.rendering);
+  if (!(target instanceof PyObject) || !target.call)
+    throw new InputError(`'${typeName(target)}' object is not callable`);
+  return (target instanceof Macro ? undefined : firstUndefined(args, keywords)) ?? target.call(args, keywords);
 }
 
 function compilePositional(args: Arguments, around: Surroundings): (frame: Frame) => Value[] {

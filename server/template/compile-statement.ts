@@ -13,6 +13,7 @@ import { Loop } from './loop.ts';
 import { type CompiledMacro, capture, Macro } from './macro.ts';
 import { Namespace } from './objects.ts';
 import { findTemplate, ImportedTemplate, pageOf, renderBlock, renderPage, requireTemplate, topFrame } from './pages.ts';
+import { unmarked } from './plugins.ts';
 
 export interface Place extends Surroundings {
   /** Collects the template's blocks. */
@@ -119,7 +120,7 @@ function filtered(statements: Statement[], calls: PluginCall[], place: Place): E
   const filters = calls.map((call) => compilePluginCall('filter', call, place));
   return (frame) => {
     const inner = frame.child();
-    return filters.reduce((value, apply) => apply(value, inner), capture(body, inner));
+    return unmarked(filters.reduce((value, apply) => apply(value, inner), capture(body, inner)));
   };
 }
 

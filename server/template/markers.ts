@@ -1,15 +1,20 @@
-import type { InputError } from '../values/errors.ts';
-import { PyObject, type Value } from '../values/model.ts';
+import { InputError } from '../values/errors.ts';
+import { PyObject, UnhashableError, type Value } from '../values/model.ts';
 import { Undefined, UndefinedUse } from '../values/undefined.ts';
+import { LimitError } from './budget.ts';
 import type { Keywords } from './types.ts';
 
+/** The errors that have been put off, which may be put off again. */
+const deferred = new WeakSet<object>();
+
 /**
- * A variable whose template failed. Like an undefined one it does harm only where it is used, as in the branch that
- * `ternary` takes. Unlike an undefined one, `default` and `is defined` do not hide it.
+ * The result of a variable, call, filter or test that failed. Like an undefined value it does harm only where it is
+ * used, as in the branch that `ternary` takes. Unlike one, it is not hidden by `default` and `is defined`.
  */
 export class Failed extends Undefined {
   constructor(private readonly error: InputError) {
     super(error.message);
+    deferred.add(error);
   }
   override fail(): never {
     throw this.error;
@@ -41,8 +46,16 @@ export function firstUndefined(args: readonly Value[], keywords: Keywords): Unde
   return undefined;
 }
 
-/** Where work stopped at an undefined value, that value is its result. Any other error goes on. */
-export function recover(error: unknown): Undefined {
+/** Puts off an error until its value is used. A limit, or a fault of Playhead's own, is never put off. */
+export function defer(error: unknown): Undefined {
   if (error instanceof UndefinedUse) return error.value;
+  if (error instanceof UnhashableError) return new Failed(new InputError(error.message));
+  if (error instanceof InputError && !(error instanceof LimitError)) return new Failed(error);
+  throw error;
+}
+
+/** Where work stopped at an undefined or failed value, that value is its result. Any other error goes on. */
+export function recover(error: unknown): Undefined {
+  if (error instanceof UndefinedUse || (error instanceof InputError && deferred.has(error))) return defer(error);
   throw error;
 }

@@ -1,8 +1,9 @@
 import { didYouMean, InputError, messageOf, UndefinedError } from '../values/errors.ts';
 import type { Value } from '../values/model.ts';
-import { Undefined, UndefinedUse } from '../values/undefined.ts';
+import { Undefined } from '../values/undefined.ts';
 import { LimitError, step } from './budget.ts';
-import { Failed, firstUndefined, MISSING_ELSE } from './markers.ts';
+import { Markup } from './filters/markup.ts';
+import { defer, Failed, firstUndefined, MISSING_ELSE } from './markers.ts';
 import type { CallContext, Filter, Keywords, PluginTable, Test } from './types.ts';
 
 type Kind = 'filter' | 'test' | 'lookup';
@@ -14,7 +15,7 @@ export function findPlugin<Plugin>(kind: Kind, table: PluginTable<Plugin>, name:
   throw new InputError(message, { help: didYouMean(name.replace(/^ansible\.(builtin|legacy)\./, ''), table.names()) });
 }
 
-/** Calls a filter or a test. What it cannot work on because it is undefined becomes its result. */
+/** Calls a filter or a test. An undefined value that it cannot work on, or its failure, becomes its result. */
 export function callPlugin(
   kind: Kind,
   name: string,
@@ -31,16 +32,21 @@ export function callPlugin(
   try {
     return plugin(asksIfDefined ? new Undefined() : input, args, keywords, context);
   } catch (error) {
-    if (error instanceof UndefinedUse) return error.value;
-    throw pluginFailure(kind, name, error);
+    return defer(pluginFailure(kind, name, error));
   }
+}
+
+/** Text counts as escaped only along a chain of filters. To everything else it is a plain string. */
+export function unmarked(value: Value): Value {
+  return value instanceof Markup ? value.text : value;
 }
 
 /** A filter as `map` calls it. */
 export function guardedFilter(name: string, filter: Filter): Filter {
   const guarded: Filter = (input, args, keywords, context) => {
     step();
-    return callPlugin('filter', name, filter, input, args, keywords, context);
+    const result = callPlugin('filter', name, filter, input, args, keywords, context);
+    return result instanceof Failed ? result.fail() : unmarked(result);
   };
   guarded.acceptsUndefined = true;
   return guarded;

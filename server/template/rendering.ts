@@ -3,14 +3,14 @@ import { join } from 'node:path';
 import type { Position } from '../../shared/position.ts';
 import type { Settings } from '../config/settings.ts';
 import type { ProjectFiles } from '../project/files.ts';
-import { InputError, type Warn } from '../values/errors.ts';
+import type { Warn } from '../values/errors.ts';
 import { Dict, TemplateText, Tuple, type Value, VaultText } from '../values/model.ts';
 import { describeChain, type Link, Undefined, UndefinedUse } from '../values/undefined.ts';
 import { activity, enter, leave, LimitError } from './budget.ts';
 import { located } from './failures.ts';
 import { Frame, type Program, type Rendering } from './frame.ts';
 import { isInert, isLazy, LazyDict, lazyList, privateCopy } from './lazy.ts';
-import { Failed } from './markers.ts';
+import { defer } from './markers.ts';
 import { Output } from './output.ts';
 import { renderPage } from './pages.ts';
 import { findPlugin, guardedFilter, guardedTest } from './plugins.ts';
@@ -97,13 +97,8 @@ function attempt(work: () => Value): Value {
   try {
     return work();
   } catch (error) {
-    return failed(error);
+    return defer(error);
   }
-}
-
-function failed(error: unknown): Failed {
-  if (error instanceof InputError && !(error instanceof LimitError)) return new Failed(error);
-  throw error;
 }
 
 /** The variables whose templates are being rendered, outermost first. */
@@ -120,7 +115,7 @@ function renderVariable(environment: Environment, text: TemplateText, name: stri
   try {
     return renderText(environment, source, position, scope);
   } catch (error) {
-    if (!(error instanceof UndefinedUse)) return failed(error);
+    if (!(error instanceof UndefinedUse)) return defer(error);
     return new Undefined(error.value.message, [{ name, position: error.position }, ...error.value.chain]);
   } finally {
     underway.pop();

@@ -1,16 +1,10 @@
+import { ratioOf } from './ratio.ts';
+
 /** Decimal forms of a float that is finite and not negative, rounded half to even on its exact value, as C does. */
 
 /** The value times ten to the power, rounded to an integer. */
 export function scaled(value: number, power: number): bigint {
-  const view = new DataView(new ArrayBuffer(8));
-  view.setFloat64(0, value);
-  const raw = view.getBigUint64(0);
-  const biased = raw >> 52n;
-  const exponent = (biased || 1n) - 1075n;
-  let numerator = (raw & ((1n << 52n) - 1n)) | (biased ? 1n << 52n : 0n);
-  let denominator = 1n;
-  if (exponent > 0n) numerator <<= exponent;
-  else denominator <<= -exponent;
+  let [numerator, denominator] = ratioOf(value);
   if (power > 0) numerator *= 10n ** BigInt(power);
   else denominator *= 10n ** BigInt(-power);
   const quotient = numerator / denominator;

@@ -87,7 +87,7 @@ export class VaultText extends PyObject {
 }
 
 class Omit extends PyObject {
-  readonly typeName = 'Omit';
+  readonly typeName = '_OmitType';
   repr(): string {
     return '<<Omit>>';
   }

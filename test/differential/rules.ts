@@ -125,7 +125,7 @@ const TEMPLATES: Rules = {
 
   laziness: any`{{ «use» }} ¦ {{ («use») | default('fallback') }} ¦ {{ («use») is defined }} ¦ <{{ «use» }}>`,
   doubtful: any`nope ¦ missing ¦ broken ¦ omitted ¦ lazy ¦ partial ¦ rendered ¦ lazy.«member» ¦ alias.«member» ¦ partial[«small»] ¦ word ¦ undef()
-    [nope] ¦ {'a': missing} ¦ mapping.nope ¦ nothing.a`,
+    [nope] ¦ {'a': missing} ¦ ('x' | from_json) ¦ word.index('z') ¦ lookup('nope') ¦ mapping.nope ¦ nothing.a`,
   member: any`fine ¦ sibling ¦ missing ¦ broken ¦ omitted ¦ nope`,
   use: any`«doubtful» ¦ «doubtful».fine ¦ «doubtful»[0] ¦ «doubtful» | length ¦ «doubtful» | first ¦ «doubtful» ~ '' ¦ «doubtful» == 1
     word | default(«doubtful») ¦ true | ternary(1, «doubtful») ¦ true or «doubtful» ¦ not «doubtful» ¦ «doubtful» is string ¦ 'fine' in «doubtful»

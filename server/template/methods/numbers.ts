@@ -1,12 +1,13 @@
 import { Bytes } from '../../values/bytes.ts';
 import { InputError } from '../../values/errors.ts';
 import { Float, int, Tuple, type Value } from '../../values/model.ts';
+import { bitLength, ratioOf } from '../../values/ratio.ts';
 import { checkText } from '../budget.ts';
 import { intArgument, methodTable } from './table.ts';
 
 export const INT_METHODS = methodTable<bigint>({
-  'bit_length()': (value) => (value === 0n ? 0 : binary(value).length),
-  'bit_count()': (value) => binary(value).replaceAll('0', '').length,
+  'bit_length()': bitLength,
+  'bit_count()': (value) => value.toString(2).replace(/[-0]/g, '').length,
   'conjugate()': int,
   'is_integer()': () => true,
   'as_integer_ratio()': (value) => new Tuple([int(value), 1]),
@@ -25,9 +26,7 @@ export const FLOAT_METHODS = methodTable<number>({
   'conjugate()': (value) => new Float(value),
   'as_integer_ratio()'(value) {
     if (!Number.isFinite(value)) throw new InputError('cannot convert the float to an integer ratio');
-    let [numerator, denominator] = [value, 1n];
-    while (!Number.isInteger(numerator)) [numerator, denominator] = [numerator * 2, denominator * 2n];
-    return new Tuple([int(BigInt(numerator)), int(denominator)]);
+    return new Tuple(ratioOf(value).map(int));
   },
 });
 
@@ -37,8 +36,4 @@ export function numberAttribute(value: number | bigint | Float, name: string): V
   if (name === 'imag') return value instanceof Float ? new Float(0) : 0;
   if (value instanceof Float) return undefined;
   return name === 'numerator' ? value : name === 'denominator' ? 1 : undefined;
-}
-
-function binary(value: bigint): string {
-  return (value < 0n ? -value : value).toString(2);
 }
