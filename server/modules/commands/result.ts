@@ -1,0 +1,112 @@
+import type { RunResult } from '../../transport/types.ts';
+import type { Plain } from '../../values/convert.ts';
+import { pad, TimeDelta } from '../../values/durations.ts';
+import type { ModuleResult, TaskContext } from '../types.ts';
+import { REFUSAL_MARK, type Refusal, refusalIn } from './launch.ts';
+
+/** What is needed, besides its output, to report on a command. An asynchronous job keeps it on the host. */
+export interface Invocation {
+  /** As the result shows it: the words of `command`, the text of `shell`. */
+  cmd: string | readonly string[];
+  /** As one line, for when it cannot be started. */
+  line: string;
+  stripEmptyEnds: boolean;
+  check: boolean;
+  /** It has `creates` or `removes`, so check mode can tell whether it would run. */
+  conditional: boolean;
+  /** Milliseconds since the epoch. */
+  start: number;
+}
+
+export interface CommandResult extends ModuleResult {
+  data: Record<string, Plain>;
+}
+
+/** Python gives the number of a signal as a negative code. */
+export function returnCode({ rc, signal }: RunResult): number {
+  return signal === undefined ? rc : -signal;
+}
+
+export function liveOutput(task: TaskContext): TaskContext['output'] {
+  return (stream, chunk) => {
+    if (chunk.toString('latin1', 0, REFUSAL_MARK.length) !== REFUSAL_MARK) task.output(stream, chunk);
+  };
+}
+
+/** The result of `raw` and `script`, which leave the output as it is. */
+export function plainResult(result: RunResult): ModuleResult {
+  const rc = returnCode(result);
+  const msg = rc === 0 ? undefined : 'non-zero return code';
+  return {
+    changed: true,
+    failed: rc !== 0,
+    data: { rc, stdout: result.stdout.toString(), stderr: result.stderr.toString(), msg },
+  };
+}
+
+export function commandResult(invocation: Invocation, result: RunResult, end: number): CommandResult {
+  const { cmd, start, stripEmptyEnds } = invocation;
+  const text = (bytes: Buffer): string => {
+    let length = bytes.length;
+    while (stripEmptyEnds && (bytes[length - 1] === 0x0a || bytes[length - 1] === 0x0d)) length--;
+    return bytes.toString('utf8', 0, length);
+  };
+  const refused = refusalIn(result.stdout.toString('utf8', 0, result.stdout[0] === 0x1e ? 8192 : 0));
+  if (refused) return notRun(invocation, refused.refusal, refused.path);
+  const rc = returnCode(result);
+  return {
+    changed: true,
+    failed: rc !== 0,
+    data: {
+      stdout: text(result.stdout),
+      stderr: text(result.stderr),
+      rc,
+      cmd,
+      start: timestamp(start),
+      end: timestamp(end),
+      delta: new TimeDelta(BigInt(Math.max(1, (end - start) * 1000))).str(),
+      msg: rc === 0 ? '' : 'non-zero return code',
+    },
+  };
+}
+
+function notRun({ cmd, line, check, conditional }: Invocation, refusal: Refusal, path: string): CommandResult {
+  const data = { stdout: '', stderr: '', rc: 0, cmd, start: null, end: null, delta: null };
+  const unneeded = (state: string): CommandResult => ({
+    data: {
+      ...data,
+      stdout: `skipped, since ${path} ${state}`,
+      msg: `${check ? 'Would' : 'Did'} not run command since '${path}' ${state}`,
+    },
+  });
+  const unstartable = (rc: number, cause: string): CommandResult => ({
+    failed: true,
+    data: { rc, stdout: '', stderr: '', cmd: line, msg: `Error executing command: [Errno ${rc}] ${cause}: '${path}'` },
+  });
+  switch (refusal) {
+    case 'creates':
+      return unneeded('exists');
+    case 'removes':
+      return unneeded('does not exist');
+    case 'check':
+      return {
+        changed: conditional,
+        skipped: !conditional,
+        data: { ...data, msg: 'Command would have run if not in check mode' },
+      };
+    case 'chdir':
+      return {
+        failed: true,
+        data: { ...data, rc: null, msg: `Unable to change directory before execution: '${path}'` },
+      };
+    case 'missing':
+      return unstartable(2, 'No such file or directory');
+    case 'forbidden':
+      return unstartable(13, 'Permission denied');
+  }
+}
+
+function timestamp(time: number): string {
+  const local = new Date(time - new Date(time).getTimezoneOffset() * 60_000);
+  return `${local.toISOString().slice(0, 19).replace('T', ' ')}.${pad(time % 1000, 3)}000`;
+}
