@@ -17,6 +17,8 @@ interface Waiter {
 /** The shells of one host and user: one, and more while commands overlap. */
 export class ShellPool {
   private readonly shells = new Set<Shell>();
+  /** Shells that were busy at a reset. */
+  private readonly retired = new Set<Shell>();
   private readonly idle: { shell: Shell; since: number }[] = [];
   private readonly waiters = new Set<Waiter>();
   private starting = 0;
@@ -62,15 +64,16 @@ export class ShellPool {
 
   /** Closes idle shells now, and busy ones when they are released. */
   reset(): void {
-    for (const { shell } of this.idle.splice(0)) shell.close();
+    for (const { shell } of this.idle.splice(0)) this.discard(shell);
+    for (const shell of this.shells) this.retired.add(shell);
     this.shells.clear();
     this.resets++;
   }
 
   close(): void {
     for (const waiter of this.waiters) waiter.reject(new UnreachableError('The run has closed its connections'));
-    for (const shell of this.shells) shell.close();
     this.reset();
+    for (const shell of this.retired) this.discard(shell);
   }
 
   private wait(request: HostRequest): Promise<Shell> {
@@ -117,6 +120,7 @@ export class ShellPool {
 
   private discard(shell: Shell): void {
     this.shells.delete(shell);
+    this.retired.delete(shell);
     shell.close();
   }
 

@@ -14,9 +14,9 @@ export interface Command {
 /** Why a command was not started. The host prints it in place of the command's output. */
 export type Refusal = 'chdir' | 'creates' | 'removes' | 'check' | 'missing' | 'forbidden';
 
-export const REFUSAL_MARK = '\u001eplayhead ';
+const REFUSAL_MARK = '\u001eplayhead ';
 
-const REFUSE = `__ph_refuse() { printf '\\036playhead %s %s' "$1" "$2"; exit 0; }`;
+export const REFUSE = `__ph_refuse() { printf '\\036playhead %s %s' "$1" "$2"; exit 0; }`;
 
 /** Python's `glob` finds a broken link too. */
 const EXISTS = `__ph_exists() { IFS=; for __ph in $1; do [ -e "$__ph" ] || [ -L "$__ph" ] && return; done; }`;
@@ -53,9 +53,9 @@ export function launchScript(command: Command, check: boolean): { script: string
   return { script: lines.join('\n'), program: words.join(' ') };
 }
 
-export function refusalIn(stdout: string): { refusal: Refusal; path: string } | undefined {
-  if (!stdout.startsWith(REFUSAL_MARK)) return undefined;
+export function refusalIn(stdout: Buffer): { refusal: Refusal; path: string } | undefined {
+  if (stdout.toString('latin1', 0, REFUSAL_MARK.length) !== REFUSAL_MARK) return undefined;
   const [, refusal, path = ''] =
-    /^(chdir|creates|removes|check|missing|forbidden) (.*)$/s.exec(stdout.slice(REFUSAL_MARK.length)) ?? [];
+    /^(chdir|creates|removes|check|missing|forbidden) (.*)$/s.exec(stdout.toString('utf8', REFUSAL_MARK.length)) ?? [];
   return refusal ? { refusal: refusal as Refusal, path } : undefined;
 }

@@ -2,7 +2,7 @@ import type { RunResult } from '../../transport/types.ts';
 import type { Plain } from '../../values/convert.ts';
 import { pad, TimeDelta } from '../../values/durations.ts';
 import type { ModuleResult, TaskContext } from '../types.ts';
-import { REFUSAL_MARK, type Refusal, refusalIn } from './launch.ts';
+import { type Refusal, refusalIn } from './launch.ts';
 
 /** What is needed, besides its output, to report on a command. An asynchronous job keeps it on the host. */
 export interface Invocation {
@@ -29,7 +29,7 @@ export function returnCode({ rc, signal }: RunResult): number {
 
 export function liveOutput(task: TaskContext): TaskContext['output'] {
   return (stream, chunk) => {
-    if (chunk.toString('latin1', 0, REFUSAL_MARK.length) !== REFUSAL_MARK) task.output(stream, chunk);
+    if (!refusalIn(chunk)) task.output(stream, chunk);
   };
 }
 
@@ -51,7 +51,7 @@ export function commandResult(invocation: Invocation, result: RunResult, end: nu
     while (stripEmptyEnds && (bytes[length - 1] === 0x0a || bytes[length - 1] === 0x0d)) length--;
     return bytes.toString('utf8', 0, length);
   };
-  const refused = refusalIn(result.stdout.toString('utf8', 0, result.stdout[0] === 0x1e ? 8192 : 0));
+  const refused = refusalIn(result.stdout);
   if (refused) return notRun(invocation, refused.refusal, refused.path);
   const rc = returnCode(result);
   return {

@@ -1,0 +1,44 @@
+import { quote } from '../../transport/sh.ts';
+import type { Host } from '../../transport/types.ts';
+import { toValue } from '../../values/convert.ts';
+import { fnmatch } from '../../values/fnmatch.ts';
+import { Dict } from '../../values/model.ts';
+import { hostVariable } from '../commands/host-variable.ts';
+import { expandingWord } from '../remote-file/script.ts';
+import { type Args, type ModuleResult, NotNative, type Options, type TaskContext } from '../types.ts';
+import { type Facts, probe } from './probe.ts';
+import { selectSubsets } from './subsets.ts';
+
+export const SETUP_OPTIONS = {
+  gather_subset: { type: 'strings', default: ['all'] },
+  gather_timeout: { type: 'int', default: 10 },
+  filter: { type: 'strings', default: [] },
+  fact_path: { type: 'path', default: '/etc/ansible/facts.d' },
+} as const satisfies Options;
+
+export async function gather(args: Args<typeof SETUP_OPTIONS>, host: Host, task: TaskContext): Promise<ModuleResult> {
+  const terms = args.gather_subset.length > 0 ? args.gather_subset.map((term) => term.trim()) : ['all'];
+  const { collectors, foreign } = selectSubsets(terms);
+  if (foreign.length > 0) throw new NotNative(`the facts of the subset "${foreign[0]}" are not native`);
+  const preamble = [
+    `fact_path=${args.fact_path ? expandingWord(args.fact_path) : '/dev/null'}`,
+    `python=${quote(hostVariable(task, 'ansible_python_interpreter') ?? 'python3')}`,
+    `limited=; has timeout && limited='timeout ${args.gather_timeout}'`,
+    // The probes need the standard tools, whatever PATH the task has.
+    'has uname && has head || PATH=$PATH:/usr/bin:/bin',
+  ];
+  const seen = await probe(host, collectors, preamble.join('\n'));
+  const patterns = args.filter.filter(Boolean);
+  const facts = new Dict();
+  const keep = (prefix: string, found: Facts): void => {
+    for (const [name, value] of Object.entries(found)) {
+      const matches = (pattern: string): boolean => fnmatch(prefix + name, pattern) || fnmatch(name, pattern);
+      if (value !== undefined && (patterns.length === 0 || patterns.some(matches)))
+        facts.set(prefix + name, toValue(value));
+    }
+  };
+  // Interfaces are facts under their own names, and must not replace another fact.
+  for (const collector of collectors.toReversed()) keep('ansible_', collector.facts(seen));
+  keep('', { gather_subset: terms, module_setup: true });
+  return { effects: [{ type: 'facts', facts }] };
+}

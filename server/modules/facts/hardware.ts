@@ -1,0 +1,86 @@
+import { type Collector, type Facts, fieldsOf, type Seen } from './probe.ts';
+import { storage } from './storage.ts';
+
+const DMI = '/sys/devices/virtual/dmi/id';
+
+const FIRMWARE_FIELDS = [
+  ...['date', 'vendor', 'version'].map((field) => `bios_${field}`),
+  ...['asset_tag', 'name', 'serial', 'vendor', 'version'].map((field) => `board_${field}`),
+  ...['asset_tag', 'serial', 'vendor', 'version'].map((field) => `chassis_${field}`),
+  ...['name', 'serial', 'uuid', 'version'].map((field) => `product_${field}`),
+];
+
+/** SMBIOS chassis types, from 1. */
+const FORM_FACTORS = `Other,Unknown,Desktop,Low Profile Desktop,Pizza Box,Mini Tower,Tower,Portable,Laptop,Notebook,
+Hand Held,Docking Station,All In One,Sub Notebook,Space-saving,Lunch Box,Main Server Chassis,Expansion Chassis,
+Sub Chassis,Bus Expansion Chassis,Peripheral Chassis,RAID Chassis,Rack Mount Chassis,Sealed-case PC,Multi-system,
+CompactPCI,AdvancedTCA,Blade,Blade Enclosure,Tablet,Convertible,Detachable,IoT Gateway,Embedded PC,Mini PC,
+Stick PC`.split(/,\n?/);
+
+export const hardware: Collector = {
+  files: [
+    ...['cpuinfo', 'meminfo', 'uptime', 'self/status'].map((name) => `/proc/${name}`),
+    ...[...FIRMWARE_FIELDS, 'sys_vendor', 'chassis_type'].map((name) => `${DMI}/${name}`),
+    ...(storage.files ?? []),
+  ],
+  paths: storage.paths,
+  commands: storage.commands,
+  facts(seen) {
+    const chassis = seen.file(`${DMI}/chassis_type`);
+    const uptime = seen.file('/proc/uptime');
+    return {
+      ...processors(seen),
+      ...memory(seen),
+      ...Object.fromEntries(FIRMWARE_FIELDS.map((name) => [name, seen.file(`${DMI}/${name}`) ?? 'NA'])),
+      system_vendor: seen.file(`${DMI}/sys_vendor`) ?? 'NA',
+      form_factor: FORM_FACTORS[Number(chassis) - 1] ?? 'NA',
+      uptime_seconds: uptime === undefined ? undefined : Number.parseInt(uptime, 10),
+      ...storage.facts(seen),
+    };
+  },
+};
+
+function processors(seen: Seen): Facts {
+  const blocks = seen.file('/proc/cpuinfo')?.split(/\n\s*\n/) ?? [];
+  const cpus = blocks.map((block) => fieldsOf(block, ':')).filter((fields) => fields.has('processor'));
+  const [first] = cpus;
+  if (!first) return {};
+  const sockets = new Set(cpus.flatMap((fields) => fields.get('physical id') ?? [])).size || cpus.length;
+  const cores = Number(first.get('cpu cores') ?? 1) || 1;
+  const allowed = fieldsOf(seen.file('/proc/self/status'), ':').get('Cpus_allowed_list')?.split(',');
+  const usable = allowed?.reduce((count, range) => {
+    const [from = 0, to = from] = range.split('-').map(Number);
+    return count + to - from + 1;
+  }, 0);
+  return {
+    processor: cpus.flatMap((fields) =>
+      ['processor', 'vendor_id', 'cpu', 'model name'].flatMap((key) => fields.get(key) ?? []),
+    ),
+    processor_count: sockets,
+    processor_cores: cores,
+    processor_threads_per_core: Math.max(1, Math.round(Number(first.get('siblings') ?? 1) / cores)),
+    processor_vcpus: cpus.length,
+    processor_nproc: Math.min(usable ?? cpus.length, cpus.length),
+    flags: first.get('flags')?.split(' '),
+  };
+}
+
+function memory(seen: Seen): Facts {
+  const fields = fieldsOf(seen.file('/proc/meminfo'), ':');
+  if (fields.size === 0) return {};
+  const megabytes = (name: string): number => Math.floor(Number.parseInt(fields.get(name) ?? '0', 10) / 1024);
+  const [total, free] = [megabytes('MemTotal'), megabytes('MemFree')];
+  const [swapTotal, swapFree] = [megabytes('SwapTotal'), megabytes('SwapFree')];
+  const available = free + megabytes('Cached') + megabytes('Buffers');
+  return {
+    memtotal_mb: total,
+    memfree_mb: free,
+    swaptotal_mb: swapTotal,
+    swapfree_mb: swapFree,
+    memory_mb: {
+      real: { total, used: total - free, free },
+      nocache: { free: available, used: total - available },
+      swap: { total: swapTotal, free: swapFree, used: swapTotal - swapFree, cached: megabytes('SwapCached') },
+    },
+  };
+}

@@ -1,0 +1,199 @@
+import { Float } from '../../values/model.ts';
+import { type Collector, type Facts, fieldsOf, type Seen } from './probe.ts';
+
+export const UNAME = { uname: 'uname=$(uname -snrvm); echo "$uname"' };
+
+export function unameOf(seen: Seen): Record<'system' | 'node' | 'release' | 'version' | 'machine', string> {
+  const [, system = '', node = '', release = '', version = '', machine = ''] =
+    /^(\S+) (\S*) (\S+) (.*) (\S+)$/s.exec(seen.output('uname')) ?? [];
+  return { system, node, release, version, machine };
+}
+
+const PYTHON_CODE = `import sys
+try:
+    import _ssl
+    tls = 1
+except ImportError:
+    tls = 0
+print(" ".join(map(str, tuple(sys.version_info) + (tls, getattr(getattr(sys, "implementation", 0), "name", "CPython"), sys.executable))))`;
+
+const PYTHON = {
+  python: `for program in "$python" python3 /usr/libexec/platform-python python; do
+has "$program" && "$program" -ESc '${PYTHON_CODE}' && break
+done`,
+};
+
+export const python: Collector = {
+  commands: PYTHON,
+  facts(seen) {
+    const found = /^(\d+) (\d+) (\d+) (\w+) (\d+) (\d) (\w+) (.*)$/.exec(seen.output('python'));
+    if (!found) return {};
+    const [major, minor, micro, serial] = [1, 2, 3, 5].map((group) => Number(found[group]));
+    const releaselevel = found[4];
+    return {
+      python_version: `${major}.${minor}.${micro}`,
+      python: {
+        version: { major, minor, micro, releaselevel, serial },
+        version_info: [major, minor, micro, releaselevel, serial],
+        executable: found[8],
+        has_sslcontext: found[6] === '1',
+        type: found[7],
+      },
+    };
+  },
+};
+
+export const platform: Collector = {
+  files: ['/var/lib/dbus/machine-id', '/etc/machine-id'],
+  paths: ['/lib64', '/lib/ld-musl-x86_64.so.1'],
+  commands: {
+    ...UNAME,
+    // As Python's getfqdn: the names of the address that the host's name has.
+    names: `set -f; set -- $uname; set -- $(getent ahostsv4 "$2" || getent hosts "$2"); set +f
+if [ $# -gt 0 ]; then getent hosts "$1"; else echo - "$(hostname -f)"; fi`,
+  },
+  facts(seen) {
+    const { system, node, release, version, machine } = unameOf(seen);
+    const names = seen.output('names').split('\n')[0]?.split(/\s+/).slice(1) ?? [];
+    const fqdn = names.find((name) => name.includes('.')) ?? names[0] ?? node;
+    const intel = /^(?:i[3-6]86|x86_64)$/.test(machine);
+    const wide =
+      machine === 'x86_64'
+        ? seen.exists('/lib64', '/lib/ld-musl-x86_64.so.1') || system !== 'Linux'
+        : /64|s390x/.test(machine);
+    return {
+      system,
+      kernel: release,
+      kernel_version: version,
+      machine,
+      architecture: intel && machine !== 'x86_64' ? 'i386' : machine,
+      userspace_architecture: intel ? (wide ? 'x86_64' : 'i386') : undefined,
+      userspace_bits: wide ? '64' : '32',
+      fqdn,
+      hostname: node.split('.')[0],
+      nodename: node,
+      domain: fqdn.split('.').slice(1).join('.'),
+      machine_id: seen.file('/var/lib/dbus/machine-id') ?? seen.file('/etc/machine-id'),
+    };
+  },
+};
+
+export const dateTime: Collector = {
+  commands: { date: "date '+%s|%N|%Y|%m|%d|%H|%M|%S|%A|%w|%W|%Z|%z'" },
+  facts(seen) {
+    const [epoch, nanoseconds = '', year, month, day, hour, minute, second, weekday, number, week, tz, offset] = seen
+      .output('date')
+      .split('|');
+    if (!epoch) return {};
+    // Only GNU's date knows %N.
+    const micro = /^\d{9}$/.test(nanoseconds) ? nanoseconds.slice(0, 6) : '000000';
+    const utc = new Date(Number(epoch) * 1000).toISOString().slice(0, 19);
+    const basic = `${year}${month}${day}T${hour}${minute}${second}`;
+    return {
+      date_time: {
+        ...{ year, month, weekday, weekday_number: number, weeknumber: week, day, hour, minute, second },
+        epoch,
+        epoch_int: epoch,
+        date: `${year}-${month}-${day}`,
+        time: `${hour}:${minute}:${second}`,
+        iso8601_micro: `${utc}.${micro}Z`,
+        iso8601: `${utc}Z`,
+        iso8601_basic: basic + micro,
+        iso8601_basic_short: basic,
+        tz,
+        tz_dst: tz,
+        tz_offset: offset,
+      },
+    };
+  },
+};
+
+export const user: Collector = {
+  files: ['/etc/passwd'],
+  commands: { id: 'id', passwd: 'getent passwd "${LOGNAME:-${USER:-$(id -un)}}"' },
+  facts(seen) {
+    const id = (name: string): number | undefined => {
+      const [, digits] = new RegExp(`\\b${name}=(\\d+)`).exec(seen.output('id')) ?? [];
+      return digits === undefined ? undefined : Number(digits);
+    };
+    const entries = (seen.output('passwd') || (seen.file('/etc/passwd') ?? ''))
+      .split('\n')
+      .map((line) => line.split(':'));
+    const own = entries.length === 1 ? entries[0] : entries.find((fields) => Number(fields[2]) === id('uid'));
+    const [name, , uid = id('uid'), gid = id('gid'), gecos, home, shell] = own ?? [];
+    return {
+      user_id: name,
+      user_uid: Number(uid),
+      user_gid: Number(gid),
+      user_gecos: gecos,
+      user_dir: home,
+      user_shell: shell,
+      real_user_id: id('uid'),
+      effective_user_id: id('euid') ?? id('uid'),
+      real_group_id: id('gid'),
+      effective_group_id: id('egid') ?? id('gid'),
+    };
+  },
+};
+
+export const env: Collector = {
+  commands: { env: 'env -0 || env' },
+  facts(seen) {
+    const text = seen.raw('env');
+    const entries = text.includes('\0') ? text.split('\0') : text.trimEnd().split(/\n(?=\w+=)/);
+    const pairs = entries.filter((entry) => entry.includes('=')).map((entry) => entry.split(/=(.*)/s, 2));
+    return { env: Object.fromEntries(pairs) };
+  },
+};
+
+export const cmdline: Collector = {
+  files: ['/proc/cmdline'],
+  facts(seen) {
+    const words = seen.file('/proc/cmdline')?.match(/(?:[^\s"]|"[^"]*")+/g);
+    if (!words) return {};
+    const all = new Map<string, (string | true)[]>();
+    for (const word of words) {
+      const [name = '', value = true] = word.split(/=(.*)/, 2);
+      all.set(name, value === true ? [true] : [...(all.get(name) ?? []), value]);
+    }
+    const each = (choose: (values: (string | true)[]) => Facts[string]): Facts =>
+      Object.fromEntries([...all].map(([name, values]) => [name, choose(values)]));
+    return {
+      cmdline: each((values) => values.at(-1)),
+      proc_cmdline: each((values) => (values.length > 1 ? values : values[0])),
+    };
+  },
+};
+
+export const lsb: Collector = {
+  files: ['/etc/lsb-release'],
+  commands: { lsb: 'has lsb_release && lsb_release -a' },
+  facts(seen) {
+    const printed = fieldsOf(seen.output('lsb'), ':');
+    const written = fieldsOf(seen.file('/etc/lsb-release'), '=');
+    const field = (name: string): string | undefined =>
+      printed.get(name === 'ID' ? 'Distributor ID' : name) ?? written.get(`DISTRIB_${name.toUpperCase()}`);
+    const release = field('Release');
+    return {
+      lsb: {
+        id: field('ID'),
+        description: field('Description'),
+        release,
+        codename: field('Codename'),
+        major_release: release?.split('.')[0],
+      },
+    };
+  },
+};
+
+export const loadavg: Collector = {
+  files: ['/proc/loadavg'],
+  facts(seen) {
+    const [one, five, fifteen] =
+      seen
+        .file('/proc/loadavg')
+        ?.split(' ')
+        .map((text) => new Float(Number(text))) ?? [];
+    return { loadavg: one && { '1m': one, '5m': five, '15m': fifteen } };
+  },
+};

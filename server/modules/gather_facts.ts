@@ -1,0 +1,9 @@
+import { defineModule } from './define.ts';
+import { gather, SETUP_OPTIONS } from './facts/gather.ts';
+
+// `parallel` concerns several fact modules, and there is only one.
+export default defineModule({
+  options: { ...SETUP_OPTIONS, parallel: { type: 'bool' } },
+  checkMode: true,
+  run: (args, host, task) => gather(args, host, task),
+});
