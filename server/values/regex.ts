@@ -48,6 +48,9 @@ export class PyMatch {
   groups(): (string | null)[] {
     return Array.from({ length: this.regex.groupCount }, (_none, index) => this.group(index + 1));
   }
+  namedGroups(): [string, string | null][] {
+    return this.regex.groupNames.map((name) => [name, this.group(name)]);
+  }
   expand(template: string): string {
     return this.fill(this.regex.parseReplacement(template));
   }
@@ -71,6 +74,9 @@ export class PyRegex {
     this.anywhere = this.build(translation.source, 'g');
   }
 
+  get groupNames(): string[] {
+    return [...this.translation.groupNumbers.keys()];
+  }
   get groupCount(): number {
     return this.translation.groupIndexes.length - 1;
   }
