@@ -36,7 +36,7 @@ export function apply(batch: Batch, walker: Walker, step: Step, outcome: Outcome
     }
     run.count(host, status);
     batch.lose(host, status);
-    if (status === 'unreachable') walker.stop();
+    if (status === 'unreachable') walker.park();
     return 'failed';
   }
 

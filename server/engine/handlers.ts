@@ -18,16 +18,17 @@ export class Handlers {
     }
   }
 
-  /** The last handler of that name, and all that listen to it. Of listeners with one name, again only the last. */
+  /** The handler of that name, and all that listen to it. Of listeners that share a name, only one. */
   notifiedBy(notification: string): readonly Task[] {
     let handlers = this.found.get(notification);
     if (handlers) return handlers;
-    const named = this.all.findLast((handler) => this.spellings(handler).includes(notification));
-    const listeners = new Map<Task | string, Task>();
-    for (const handler of this.all) {
-      if (handler.listen.includes(notification)) listeners.set(this.names.get(handler) ?? handler, handler);
+    const named = this.all.filter((handler) => this.spellings(handler).includes(notification));
+    const listeners = new Map<Task | string, Task[]>();
+    for (const handler of this.all.filter(({ listen }) => listen.includes(notification))) {
+      const name = this.names.get(handler) ?? handler;
+      listeners.set(name, [...(listeners.get(name) ?? []), handler]);
     }
-    handlers = [...(named ? [named] : []), ...listeners.values()];
+    handlers = [named, ...listeners.values()].flatMap((namesakes) => winner(namesakes) ?? []);
     this.found.set(notification, handlers);
     return handlers;
   }
@@ -43,4 +44,10 @@ export class Handlers {
     if (name === undefined) return [];
     return role ? [name, `${role.shortName} : ${name}`, `${role.name} : ${name}`] : [name];
   }
+}
+
+/** Of handlers with one name, Ansible takes the first in the last file that has one. */
+function winner(namesakes: readonly Task[]): Task | undefined {
+  const last = namesakes.at(-1);
+  return namesakes.find(({ position, context }) => position.file === last?.position.file && context.role === last.context.role);
 }

@@ -56,7 +56,9 @@ export function groupIncludes(
     if (!group) {
       const { name, nodes, handlers, publicRoles } = run.world.loader.include(batch.play, task, request.args);
       batch.handlers.add(handlers);
-      run.world.variables.ofPlay(batch.play).publish(publicRoles);
+      const play = run.world.variables.ofPlay(batch.play);
+      play.publish(publicRoles);
+      for (const node of nodes) if (node.kind === 'role' && node.role.via === 'include') play.note(node.role);
       groups.set(number, (group = { group: number, name, nodes, item: request.item, hosts: [] }));
     }
     return group;

@@ -6,7 +6,7 @@ import type { Batch } from './batch.ts';
 import type { HostStep } from './host-step.ts';
 import { passed, skippedByWhen } from './outcomes.ts';
 import type { Outcome, Walker } from './steps.ts';
-import { openHost } from './task/connection.ts';
+import { connectionKeywords, openHost } from './task/connection.ts';
 
 const FOR_EACH_HOST = ['noop', 'flush_handlers', 'reset_connection', 'end_host', 'end_role'];
 const FOR_WHOLE_PLAY = ['refresh_inventory', 'clear_facts', 'clear_host_errors', 'end_batch', 'end_play'];
@@ -39,7 +39,10 @@ export async function runMeta(at: HostStep, task: Task): Promise<Outcome> {
   if (unconditional && task.context.when.length > 0) at.world.warn(`meta: ${command} takes no notice of "when".`, position);
   const skipped = unconditional ? undefined : skippedByWhen(at.world.templar, at.step, scope);
   if (skipped) return skipped;
-  if (command === 'reset_connection') await openHost(at, at.keywords(scope), { signal: at.run.signal, environment: {} }).reset();
+  if (command === 'reset_connection') {
+    const keywords = connectionKeywords(at, at.keywords(scope));
+    await openHost(at, scope, { signal: at.run.signal, environment: {}, keywords }).reset();
+  }
   return passed(Dict.of({ msg: command, changed: false }));
 }
 
@@ -56,6 +59,7 @@ export function applyMeta(batch: Batch, walker: Walker, command: string): void {
       break;
     case 'clear_host_errors':
       for (const host of plan.hosts) for (const hosts of [run.failed, run.unreachable, batch.lost]) hosts.delete(host);
+      for (const each of batch.walkers) each.rejoin();
       break;
     case 'end_host':
       walker.stop();

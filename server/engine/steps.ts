@@ -118,6 +118,7 @@ export class Walker {
   /** Another host's fatal error fails this one as soon as it is out of its `always`. */
   doomed = false;
   private walk: Walk | undefined;
+  private parked = false;
 
   constructor(readonly name: string) {}
 
@@ -127,12 +128,25 @@ export class Walker {
   }
 
   advance(reply: Reply): void {
+    if (this.parked) return;
     const next = this.walk?.next(reply);
     this.step = next && !next.done ? next.value : undefined;
     if (this.doomed && this.step?.frame.section !== 'always') {
       this.doomed = false;
       this.advance({ verdict: 'failed' });
     }
+  }
+
+  /** An unreachable host leaves the play, without `rescue` or `always`, until `clear_host_errors` lets it rejoin. */
+  park(): void {
+    this.parked = true;
+    this.step = undefined;
+  }
+
+  rejoin(): void {
+    if (!this.parked) return;
+    this.parked = false;
+    this.advance({ verdict: 'ok' });
   }
 
   /** Ends the walk where it is: no `always` and no handler follows. */

@@ -7,6 +7,8 @@ import type { Position } from '../../shared/position.ts';
 const CONNECTION_VARIABLE =
   /^ansible_(ssh_(?!host_key_)|become|sudo|su_|su$|paramiko|winrm|psrp|local_|network_os$|rsync_path$|.*_interpreter$|(connection|host|user|port|password|pass|private_key.*|timeout|pipelining|executable|shell_(type|executable)|remote_tmp|async_dir|search_path|playbook_python|module_compression|host_key_checking)$)/;
 
+const IDENTITY = /^(inventory_hostname(_short)?|group_names|ansible_facts)$/;
+
 /** What a run has learnt about one host. It outlives plays. */
 export class HostVariables {
   /** Under the names that modules gave them, as they are injected as variables. */
@@ -21,7 +23,7 @@ export class HostVariables {
 
   addFacts(facts: Dict): void {
     for (const [name, value] of facts.entries()) {
-      if (!CONNECTION_VARIABLE.test(str(name))) this.facts.vars.set(name, value);
+      if (!CONNECTION_VARIABLE.test(str(name)) && !IDENTITY.test(str(name))) this.facts.vars.set(name, value);
     }
     this.namespaced = undefined;
   }

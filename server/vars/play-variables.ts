@@ -18,9 +18,11 @@ export class PlayVariables {
   allHosts: string[] = [];
   readonly prompted: VarLayer = { level: 'vars_prompt', vars: new Dict() };
   readonly own: Tier;
-  readonly publicRoles: RoleUse[] = [];
+  /** All that the play has used so far, for `ansible_play_role_names`. */
+  readonly roles: RoleUse[] = [];
   roleDefaults = new Tier([]);
   roleVars = new Tier([]);
+  private readonly publicRoles: RoleUse[] = [];
   private batchHosts: readonly string[] = [];
   private readonly removed = new Set<string>();
   private remaining: { play?: string[]; batch?: string[] } = {};
@@ -36,9 +38,14 @@ export class PlayVariables {
     const added = roles.filter((role) => !this.publicRoles.includes(role));
     if (added.length === 0) return;
     this.publicRoles.push(...added);
+    added.forEach((role) => this.note(role));
     const shown = this.publicRoles.filter((role) => !role.private);
     this.roleDefaults = new Tier(shown.flatMap((role) => exported(role, 'defaults')));
     this.roleVars = new Tier(shown.flatMap((role) => exported(role, 'vars')));
+  }
+
+  note(role: RoleUse): void {
+    if (!this.roles.some(({ name }) => name === role.name)) this.roles.push(role);
   }
 
   tiersOf(context: Context): TaskTiers {

@@ -8,7 +8,7 @@ import { str } from '../values/repr.ts';
 import type { HostVariables } from './host-variables.ts';
 import { ScopeDict } from './live-dicts.ts';
 import type { PlayVariables } from './play-variables.ts';
-import { CONNECTION_FALLBACKS, SPECIAL } from './special.ts';
+import { CONNECTION_FALLBACKS, OF_HOST, SPECIAL } from './special.ts';
 import { Tier, topmost } from './tier.ts';
 import type { Variables } from './variables.ts';
 
@@ -39,6 +39,8 @@ export class HostScope implements Scope {
   readonly context: Context | undefined;
   readonly ofHostvars: boolean;
   readonly learnt: HostVariables | undefined;
+  /** The host that the task is delegated to, once that is known. */
+  delegate: string | undefined;
   /** What templates have read, once `watch` is called. */
   read: Map<string, Value> | undefined;
   /** Highest precedence first. */
@@ -75,13 +77,14 @@ export class HostScope implements Scope {
   }
 
   get(name: string): Value | undefined {
-    // No special variable may be null-coalesced away: `ansible_config_file` is None without a file.
     const special = SPECIAL.get(name)?.(this);
     if (special !== undefined) return special;
     const value = this.set(name);
     if (value !== undefined) return value;
-    if (name === 'ansible_facts') return this.learnt?.factsNamespace();
-    return this.context ? CONNECTION_FALLBACKS.get(name)?.(this) : undefined;
+    const own = OF_HOST.get(name)?.(this);
+    if (own !== undefined || !this.context) return own;
+    const fallback = CONNECTION_FALLBACKS.get(name);
+    return fallback?.(this.delegate === undefined ? this : this.forHost(this.delegate));
   }
 
   /** The value that someone set, without the variables that Ansible supplies. */
@@ -100,8 +103,7 @@ export class HostScope implements Scope {
         .toReversed()
         .flatMap((layer) => layer.vars.keys().map(str)),
     );
-    if (this.learnt) names.add('ansible_facts');
-    for (const [name, special] of SPECIAL) if (name !== 'vars' && special(this) !== undefined) names.add(name);
+    for (const [name, special] of [...OF_HOST, ...SPECIAL]) if (name !== 'vars' && special(this) !== undefined) names.add(name);
     return names;
   }
 

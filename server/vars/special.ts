@@ -22,12 +22,19 @@ function shortName(host: string): string {
   return isIP(host) ? host : (host.split('.')[0] ?? host);
 }
 
-/** Variables that Ansible sets itself, above every other level. */
-export const SPECIAL: ReadonlyMap<string, Special> = new Map(
+/** What a host knows of itself, unless a variable of that name is set. */
+export const OF_HOST: ReadonlyMap<string, Special> = new Map(
   Object.entries<Special>({
     inventory_hostname: ({ host }) => host,
     inventory_hostname_short: ({ host }) => host && shortName(host),
     group_names: ({ host, variables }) => host && (variables.inventory.groupNames(host) as string[]),
+    ansible_facts: ({ learnt }) => learnt?.factsNamespace(),
+  }),
+);
+
+/** Variables that Ansible sets itself, above every other level. */
+export const SPECIAL: ReadonlyMap<string, Special> = new Map(
+  Object.entries<Special>({
     groups: ({ variables }) => variables.groups(),
     hostvars: ({ variables, ofHostvars }) => (ofHostvars ? undefined : variables.hostvars),
     vars: (scope) => (scope.ofHostvars ? undefined : scope.asDict()),
@@ -48,11 +55,11 @@ export const SPECIAL: ReadonlyMap<string, Special> = new Map(
     ansible_play_hosts: ({ play }) => play?.hosts(),
     ansible_play_batch: ({ play }) => play?.batch(),
     play_hosts: ({ play }) => play?.batch(),
-    role_names: ({ play }) => play && names(play.publicRoles),
-    ansible_play_role_names: ({ play }) => play && names(play.publicRoles),
-    ansible_dependent_role_names: ({ play }) => play && names(play.publicRoles.flatMap(allDependencies)),
+    role_names: ({ play }) => play && names(play.roles),
+    ansible_play_role_names: ({ play }) => play && names(play.roles),
+    ansible_dependent_role_names: ({ play }) => play && names(play.roles.flatMap(allDependencies)),
     ansible_role_names: ({ play }) =>
-      play && names([...play.publicRoles.flatMap(allDependencies), ...play.publicRoles]),
+      play && names([...play.roles.flatMap(allDependencies), ...play.roles]),
     role_name: ({ context }) => context?.role?.shortName,
     role_path: ({ context }) => context?.role?.path,
     role_uuid: ({ context }) => context?.role?.identity,

@@ -8,8 +8,9 @@ import type { Reply, Step, Walker } from '../steps.ts';
 
 /** Releases all hosts at the lowest position together. It owns `run_once` and the failure thresholds. */
 export async function linear(batch: Batch): Promise<void> {
-  let walkers = batch.walkers;
-  while ((walkers = walkers.filter((walker) => walker.step)).length > 0) {
+  for (;;) {
+    const walkers = batch.walkers.filter((walker) => walker.step);
+    if (walkers.length === 0) return;
     const cohort = atLowestPosition(walkers);
     const [first] = cohort as [Walker];
     const step = first.step as Step;
@@ -20,6 +21,10 @@ export async function linear(batch: Batch): Promise<void> {
     const fatal = replies.some((reply) => isFailure(reply) && (alone || reply.outcome?.fatal));
     if (fatal) failTogether(batch, walkers, cohort, replies);
     else cohort.forEach((walker, index) => walker.advance(replies[index] ?? { verdict: 'ok' }));
+    // As in Ansible, only the host that ran a failed `run_once` task is rescued: the others fail in the `rescue` too.
+    const others = cohort.slice(1).filter((walker) => walker.step?.frame.section === 'rescue');
+    if (fatal && once && step.frame.rescuable) failTogether(batch, others, others, []);
+    if (fatal && !step.frame.rescuable) batch.ends = 'run';
     checkThreshold(batch);
   }
 }
@@ -63,10 +68,7 @@ function failTogether(batch: Batch, walkers: readonly Walker[], cohort: readonly
   for (const walker of walkers) {
     if (!walker.step) continue;
     const { rescuable, section } = walker.step.frame;
-    if (!rescuable) {
-      batch.lose(walker.name, 'failed');
-      batch.ends = 'run';
-    }
+    if (!rescuable) batch.lose(walker.name, 'failed');
     // A host that waits at the start of an `always` still runs it; it is failed at the next step outside.
     if (section === 'always' && !replyOf.has(walker)) walker.doomed = true;
     else walker.advance({ ...replyOf.get(walker), verdict: 'failed' });

@@ -1,4 +1,4 @@
-import type { Host, HostRequest } from '../../transport/types.ts';
+import type { ConnectionKeywords, Host, HostRequest } from '../../transport/types.ts';
 import { InputError, UndefinedError } from '../../values/errors.ts';
 import { Dict } from '../../values/model.ts';
 import { str, typeName } from '../../values/repr.ts';
@@ -9,14 +9,13 @@ import type { Keywords } from '../keywords.ts';
 /** The host that a task reaches: its own, or its delegate, with that host's connection variables. */
 export function openHost(
   at: HostStep,
-  keywords: Keywords,
-  { delegate, ...request }: Pick<HostRequest, 'signal' | 'environment'> & { delegate?: string },
+  taskScope: HostScope,
+  { delegate, ...request }: Pick<HostRequest, 'signal' | 'environment' | 'keywords'> & { delegate?: string },
 ): Host {
   const { hosts, templar, options } = at.world;
-  const written = at.step.node.context.keywords;
   const name = delegate ?? at.host;
   // Its own scope, so that connection settings do not fill the task's Variables tab.
-  const scope: HostScope = keywords.scope.forHost(name);
+  const scope = taskScope.forHost(name);
   return hosts.open({
     ...request,
     name,
@@ -25,7 +24,13 @@ export function openHost(
       const value = scope.set(variable);
       return typeof value === 'object' && value !== null ? templar.resolve(value, scope) : value;
     },
-    keywords: {
+    confirmHostKey: options.confirmHostKeys ? (key) => confirmHostKey(at, key) : undefined,
+  });
+}
+
+export function connectionKeywords({ step }: HostStep, keywords: Keywords): ConnectionKeywords {
+  const written = step.node.context.keywords;
+  return {
       connection: keywords.text('connection', written.connection),
       remoteUser: keywords.text('remote_user', written.remote_user),
       port: keywords.number('port', written.port),
@@ -34,9 +39,7 @@ export function openHost(
       becomeMethod: keywords.text('become_method', written.become_method),
       becomeFlags: keywords.text('become_flags', written.become_flags),
       becomeExe: keywords.text('become_exe', written.become_exe),
-    },
-    confirmHostKey: options.confirmHostKeys ? (key) => confirmHostKey(at, key) : undefined,
-  });
+    };
 }
 
 async function confirmHostKey(at: HostStep, key: { address: string; type: string; fingerprint: string }): Promise<boolean> {

@@ -8,7 +8,7 @@ import type { HostStep } from '../host-step.ts';
 import type { Keywords } from '../keywords.ts';
 import { failure, failureFrom, RunEnding } from '../outcomes.ts';
 import type { Outcome } from '../steps.ts';
-import { openHost, renderEnvironment } from './connection.ts';
+import { connectionKeywords, openHost, renderEnvironment } from './connection.ts';
 import { ModuleContext } from './context.ts';
 import { outcomeOf } from './result.ts';
 
@@ -41,9 +41,10 @@ export async function dispatch(at: HostStep, task: Task, keywords: Keywords, cal
   // A `wait_for` that only waits needs no host: all hosts count down at once, and again after a resume.
   const onlyWaits = name === 'wait_for' && !args.has('port') && !args.has('path');
   const outward = action.touchesWorld && !onlyWaits;
-  const environment = action.touchesWorld ? renderEnvironment(at, keywords) : {};
+  const environment = renderEnvironment(at, keywords);
   const context = new ModuleContext(at, task, keywords, { signal, environment });
-  const open = (): Host => openHost(at, keywords, { signal, environment, delegate: call.delegate });
+  const request = { signal, environment, delegate: call.delegate, keywords: connectionKeywords(at, keywords) };
+  const open = (): Host => openHost(at, keywords.scope, request);
   const host = action.touchesWorld ? open() : lazyHost(call.delegate ?? at.host, open);
 
   if (action.touchesWorld) {

@@ -25,6 +25,7 @@ export async function runItem(
   let outcome: Outcome;
   try {
     delegate = keywords.text('delegate_to', written.delegate_to) || undefined;
+    keywords.scope.delegate = delegate;
     // A step that had begun before a resume has passed its `when`, whatever that would give now.
     const skipped = hasBegun(at, key) ? undefined : skippedByWhen(at.world.templar, at.step, keywords.scope);
     if (skipped) return withPolicy(at, keywords, skipped);
@@ -64,6 +65,7 @@ async function runAction(
 /** `db1`, or `db1(192.0.2.7)` where its address differs from its name. */
 function showDelegate({ host, world }: HostStep, delegate: string | undefined): string | undefined {
   if (delegate === undefined || delegate === host) return undefined;
-  const address = world.variables.scope({ host: delegate }).set('ansible_host');
+  const scope = world.variables.scope({ host: delegate });
+  const address = scope.set('ansible_connection') === 'local' ? undefined : scope.set('ansible_host');
   return typeof address === 'string' && address !== delegate ? `${delegate}(${address})` : delegate;
 }

@@ -88,10 +88,7 @@ async function runLoopItem(
   const keywords = at.keywords(at.lastScope ?? at.scope(vars));
   try {
     if (loop.label !== undefined) label = keywords.value(loop.label) ?? null;
-    if (loop.breakWhen.length > 0) {
-      outcome.done = !firstFalse(at.world.templar, loop.breakWhen, keywords.scope);
-      outcome.result.set('break_when_result', outcome.done);
-    }
+    if (loop.breakWhen.length > 0) outcome.done = !firstFalse(at.world.templar, loop.breakWhen, keywords.scope);
     const pause = index < plan.items.length - 1 ? keywords.number('pause', loop.pause) : undefined;
     if (pause) outcome.nextAt = Date.now() + pause * 1000;
   } catch (error) {

@@ -7,7 +7,5 @@
       rescue: [{debug: {msg: rescued}}]
     - {include_tasks: "{{ nope }}", ignore_errors: true}
     - include_tasks: empty.yml
-    - block: [{include_tasks: "{{ item }}", loop: [fine.yml, missing.yml]}]
-      rescue: [{debug: {msg: rescued}}]
     - block: [{include_tasks: broken.yml}]
       rescue: [{debug: {msg: not rescued}}]

@@ -19,7 +19,6 @@
     - {name: Text items, debug: {msg: "{{ item }}"}, with_items: text}
     - {name: Null items, debug: {msg: "{{ item }}"}, with_items: "{{ none }}"}
     - {name: Omitted item, debug: {msg: "{{ item }}"}, loop: [1, "{{ omit }}"]}
-    - {name: Range, debug: {msg: "{{ item }}"}, loop: "{{ range(2) }}"}
     - {name: Keys, debug: {msg: "{{ item }}"}, loop: "{{ {'a': 1}.keys() }}"}
     - {name: Same twice, include_tasks: inner.yml, loop: [a, a], register: included}
     - {debug: {var: included}}

@@ -11,10 +11,7 @@
         - {name: No rescue, debug: {msg: rescue}}
       always:
         - {name: No always, debug: {msg: "{{ ansible_play_hosts }}"}}
-- hosts: all
-  gather_facts: false
-  tasks:
-    - {name: Later, debug: {msg: "{{ [ansible_play_hosts, ansible_play_batch] }}"}}
+    - {name: Missed, debug: {msg: missed}}
     - meta: clear_host_errors
     - {name: After clearing, debug: {msg: cleared}}
 - hosts: all

@@ -11,4 +11,4 @@
     - {import_role: {name: imported}, vars: {given: import}}
     - {include_role: {name: inner}, vars: {given: include}}
     - {include_role: {name: inner, public: true}, vars: {passed: include}}
-    - debug: {msg: "{{ [inner_var, passed | default('unset'), role_names | sort] }}"}
+    - debug: {msg: "{{ [inner_var, passed | default('unset'), role_names | unique | sort] }}"}

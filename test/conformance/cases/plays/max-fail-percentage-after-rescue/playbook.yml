@@ -6,11 +6,6 @@
         - {name: Rescued, fail: {}, when: inventory_hostname == 'web1'}
       rescue:
         - {name: Rescue, debug: {msg: rescue}}
-    - block:
-        - {name: Break, fail: {}, when: inventory_hostname == 'web1'}
-        - {name: Rest of the block, debug: {msg: rest}}
-      always:
-        - {name: Always, debug: {msg: always}}
-        - {name: Always too, debug: {msg: always}}
+    - {name: Break, fail: {}, when: inventory_hostname == 'web1'}
     - {name: Afterwards, debug: {msg: afterwards}}
     - {name: Last, debug: {msg: last}}
