@@ -21,7 +21,7 @@ export function createLoopLookup(
   return (name, written, scope) => {
     const lookup = find(plugins.lookups, name);
     const terms: Value = lookup.acceptsUndefined ? written : templar.resolve(written, scope);
-    return lookup(Array.isArray(terms) ? terms : terms instanceof Tuple ? [...terms.items] : [terms], new Map(), {
+    const items = lookup([untupled(terms)].flat(), new Map(), {
       ...hooks,
       templar,
       scope,
@@ -30,5 +30,11 @@ export function createLoopLookup(
       filter: (filter) => find(plugins.filters, filter),
       test: (test) => find(plugins.tests, test),
     });
+    return items.map(untupled);
   };
+}
+
+/** A variable cannot hold a tuple. */
+function untupled(value: Value): Value {
+  return value instanceof Tuple ? [...value.items] : value;
 }

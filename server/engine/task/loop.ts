@@ -98,6 +98,8 @@ async function runLoopItem(
   }
   for (const [name, value] of vars.entries()) outcome.result.set(name, value);
   const [request] = outcome.includes ?? [];
+  // Ansible registers no `changed` for an item of an include.
+  if (request) outcome.result.delete('changed');
   if (request) request.item = { vars, index, label: outcome.hidden ? CENSORED_LABEL : labelText(label) };
   else reportItem(at, outcome, { index, label, attempt });
   at.run.journal.record(key, forJournal(outcome, at.step));
