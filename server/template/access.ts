@@ -6,6 +6,7 @@ import { Dict, Float, PyObject, Tuple, type Value } from '../values/model.ts';
 import { repr, typeName } from '../values/repr.ts';
 import { Undefined } from '../values/undefined.ts';
 import { activity } from './budget.ts';
+import { Markup } from './filters/markup.ts';
 import { BYTES_METHODS } from './methods/bytes.ts';
 import { DICT_METHODS, LIST_METHODS, MUTATORS, TUPLE_METHODS } from './methods/containers.ts';
 import { FLOAT_METHODS, INT_METHODS, numberAttribute } from './methods/numbers.ts';
@@ -84,6 +85,7 @@ function missing(value: Value, key: Value): Undefined {
 /** `value[start:stop:step]`, with null for a part that is left out. */
 export function getSlice(value: Value, start: Value, stop: Value, step: Value): Value {
   if (value instanceof Undefined) return value;
+  if (value instanceof Markup) return getSlice(value.text, start, stop, step);
   const indices = (size: number): Range => Range.ofSlice(size, bound(start), bound(stop), bound(step));
   function pick<Item>(items: ArrayLike<Item>): Item[] {
     const range = indices(items.length);

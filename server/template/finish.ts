@@ -5,6 +5,7 @@ import { Dict, OMIT, PyObject, Tuple, type Value } from '../values/model.ts';
 import { str } from '../values/repr.ts';
 import { Undefined } from '../values/undefined.ts';
 import { LimitError, step } from './budget.ts';
+import { Markup } from './filters/markup.ts';
 import { isKnownInert, isLazy } from './lazy.ts';
 import { MISSING_ELSE } from './markers.ts';
 import { Range } from './range.ts';
@@ -18,6 +19,7 @@ export type Leaf = (object: PyObject, depth: number) => Value;
  */
 export function finish(value: Value, leaf: Leaf, depth = 0): Value {
   if (typeof value !== 'object' || value === null) return value;
+  if (value instanceof Markup) return value.text;
   if (value instanceof PyObject) return leaf(value, depth);
   if (value instanceof Tuple) return finish([...value.items], leaf, depth);
   if ((!Array.isArray(value) && !(value instanceof Dict)) || isKnownInert(value)) return value;

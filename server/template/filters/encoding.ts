@@ -4,19 +4,19 @@ import { InputError } from '../../values/errors.ts';
 import type { Value } from '../../values/model.ts';
 import { str } from '../../values/repr.ts';
 import { bytesToText, textToBytes } from '../../values/text-bytes.ts';
+import { decode, encode } from '../methods/encodings.ts';
 import type { Filter } from '../types.ts';
-import { callMethod } from './members.ts';
 import { define, simple } from './signature.ts';
 
 const UTF_8 = /^utf[-_]?8$/i;
 
 export function bytesOf(value: Value, encoding = 'utf-8'): Buffer {
   if (value instanceof Bytes) return value.buffer;
-  return UTF_8.test(encoding) ? textToBytes(str(value)) : bytesOf(callMethod(str(value), 'encode', [encoding]));
+  return UTF_8.test(encoding) ? textToBytes(str(value)) : encode(str(value), encoding, 'strict');
 }
 
 export function textOf(bytes: Buffer, encoding = 'utf-8'): string {
-  return UTF_8.test(encoding) ? bytesToText(bytes) : str(callMethod(new Bytes(bytes), 'decode', [encoding]));
+  return UTF_8.test(encoding) ? bytesToText(bytes) : decode(bytes, encoding, 'strict');
 }
 
 const b64encode = define({ encoding: 'utf-8', urlsafe: false }, (input, { encoding, urlsafe }) => {

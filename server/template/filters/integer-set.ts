@@ -69,7 +69,7 @@ export class IntegerSet {
     if (this.isCrowded(0)) this.grow();
   }
 
-  private remove(member: number): boolean {
+  remove(member: number): boolean {
     if (!this.has(member)) return false;
     this.slots[this.place(member)] = REMOVED;
     this.size--;

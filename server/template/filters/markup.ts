@@ -30,6 +30,10 @@ export class Markup extends PyObject {
   override serialised(): Value {
     return this.text;
   }
+  override operate(operator: string, other: Value, reflected: boolean): Value | undefined {
+    if (operator !== '+' || (typeof other !== 'string' && !(other instanceof Markup))) return undefined;
+    return new Markup(reflected ? escapeHtml(other) + this.text : this.text + escapeHtml(other));
+  }
   override items(): Value[] {
     return Array.from(this.text);
   }

@@ -6,7 +6,7 @@ import { getAttribute, getItem } from '../access.ts';
 import type { Keywords } from '../types.ts';
 import { defined } from './signature.ts';
 
-export const NO_KEYWORDS: Keywords = new Map();
+const NO_KEYWORDS: Keywords = new Map();
 
 /** A new list of all that a value holds. An undefined item makes the whole result undefined, as in Ansible. */
 export function itemsOf(value: Value): Value[] {
@@ -48,8 +48,4 @@ export function callMethod(target: Value, name: string, args: Value[] = [], keyw
   const method = defined(getAttribute(target, name));
   if (method instanceof PyObject && method.call) return method.call(args, keywords);
   throw new InputError(`"${name}" is not a method`);
-}
-
-export function linesOf(text: string): string[] {
-  return callMethod(text, 'splitlines') as string[];
 }

@@ -4,8 +4,9 @@ import { length } from '../../values/iterate.ts';
 import { Dict, Tuple, type Value } from '../../values/model.ts';
 import { str } from '../../values/repr.ts';
 import { multiply } from '../arithmetic.ts';
+import { splitLines } from '../methods/text-layout.ts';
 import type { Filter, Keywords } from '../types.ts';
-import { attributeReader, callMethod, itemsOf, linesOf } from './members.ts';
+import { attributeReader, callMethod, itemsOf } from './members.ts';
 import { anyValue, asInteger, asText, define, optional, simple, VALUE } from './signature.ts';
 
 function format(input: Value, args: Value[], keywords: Keywords): string {
@@ -15,7 +16,7 @@ function format(input: Value, args: Value[], keywords: Keywords): string {
 
 const indent = define({ width: anyValue(4), first: false, blank: false }, (input, { width, first, blank }) => {
   const margin = typeof width === 'string' ? width : str(multiply(' ', width));
-  return linesOf(`${asText(input)}\n`)
+  return splitLines(`${asText(input)}\n`, false)
     .map((line, index) => ((index === 0 ? first : blank || line !== '') ? margin + line : line))
     .join('\n');
 });

@@ -2,8 +2,8 @@ import { InputError } from '../../values/errors.ts';
 import { length } from '../../values/iterate.ts';
 import type { Value } from '../../values/model.ts';
 import { repr } from '../../values/repr.ts';
+import { splitLines } from '../methods/text-layout.ts';
 import type { Filter } from '../types.ts';
-import { callMethod, linesOf } from './members.ts';
 import { asText, define, optional, simple } from './signature.ts';
 
 const LETTER = '[\\p{L}_]';
@@ -54,7 +54,7 @@ const wordwrap = define(
   (input, args) => {
     if (args.width < 1) throw new InputError('"width" must be above 0');
     const separator = args.wrapstring ?? '\n';
-    return linesOf(asText(input))
+    return splitLines(asText(input), false)
       .map((line) => wrapLine(line, args).join(separator))
       .join(separator);
   },
@@ -65,7 +65,7 @@ const PAGE_WIDTH = 80;
 /** Ansible's lists and dicts are of types that Python's pprint does not know, so only a string is ever wrapped. */
 function prettyPrint(input: Value): string {
   if (typeof input !== 'string' || length(repr(input)) <= PAGE_WIDTH) return repr(input);
-  const lines = callMethod(input, 'splitlines', [true]) as string[];
+  const lines = splitLines(input, true);
   const chunks = lines.flatMap((line, lineIndex) => {
     const words = line.match(/\S+\s*|\s+/g) ?? [];
     const pieces = [''];
