@@ -63,17 +63,28 @@ function wholeNumber(least: number): (value: string) => number {
   };
 }
 
-/** The flags of ansible-playbook that decide what a run does. */
-export function addLaunchOptions(command: Command): Command {
+/** The flags that decide which hosts and variables there are. */
+export function addInventoryOptions(command: Command): Command {
   return command
-    .optionsGroup('What to run:')
+    .optionsGroup('Hosts and variables:')
     .option(
       '-i, --inventory <source>',
       'an inventory file, folder or script, or hosts with commas; may be repeated',
       collect,
     )
-    .option('-l, --limit <pattern>', 'only the hosts that match this too')
     .option('-e, --extra-vars <vars>', 'key=value, YAML, JSON or @file; may be repeated', collect)
+    .optionsGroup('Vault:')
+    .addOption(new Option('-J, --ask-vault-password', 'ask for the vault password').conflicts('vaultPasswordFile'))
+    .option('--vault-password-file <file>', 'a file or program that gives it; may be repeated', collect)
+    .option('--vault-id <label@source>', 'a labelled password; the source may be "prompt"', collect)
+    .optionsGroup('Options:');
+}
+
+/** The flags of ansible-playbook that decide what a run does. */
+export function addLaunchOptions(command: Command): Command {
+  return addInventoryOptions(command)
+    .optionsGroup('What to run:')
+    .option('-l, --limit <pattern>', 'only the hosts that match this too')
     .option('-t, --tags <tags>', 'only tasks with one of these tags', collectTags)
     .option('--skip-tags <tags>', 'leave out tasks with one of these tags', collectTags)
     .option('--start-at-task <name>', 'start at the first task whose name matches')
@@ -104,10 +115,6 @@ export function addLaunchOptions(command: Command): Command {
     .option('--become-user <name>', 'the user to become')
     .addOption(new Option('-K, --ask-become-pass', 'ask for the password to become').conflicts('becomePasswordFile'))
     .option('--become-password-file <file>', 'a file or program that gives it')
-    .optionsGroup('Vault:')
-    .addOption(new Option('-J, --ask-vault-password', 'ask for the vault password').conflicts('vaultPasswordFile'))
-    .option('--vault-password-file <file>', 'a file or program that gives it; may be repeated', collect)
-    .option('--vault-id <label@source>', 'a labelled password; the source may be "prompt"', collect)
     .optionsGroup('Options:');
 }
 

@@ -10,6 +10,9 @@ interface LazyCommand {
 
 const COMMANDS: Readonly<Record<string, LazyCommand>> = {
   run: { summary: 'run playbooks, with the arguments of ansible-playbook', load: () => import('./run.ts') },
+  check: { summary: 'report what is wrong or suspect, and run nothing', load: () => import('./check.ts') },
+  inventory: { summary: 'print hosts, groups and variables', load: () => import('./inventory.ts') },
+  explain: { summary: "tell where a host's variable is set", load: () => import('./explain.ts') },
   serve: { summary: 'serve the dashboard and the API', load: () => import('./serve.ts') },
   resume: { summary: 'go on with an interrupted run', load: () => import('./resume.ts') },
   backup: { summary: 'copy the stored runs, also while some are live', load: () => import('./backup.ts') },

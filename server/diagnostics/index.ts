@@ -54,15 +54,15 @@ export interface DiagnoseOptions {
 /** What is wrong or suspect in a project that has loaded. None of it keeps a run from starting. */
 export function diagnose(options: DiagnoseOptions): Diagnostic[] {
   const subject = subjectOf(options);
-  // A role that is used twice, or a condition that many tasks inherit, is reported once.
-  const found = new Map<string, Diagnostic>();
-  for (const [rule, run] of Object.entries(options.portable ? { ...RULES, portable } : RULES)) {
-    for (const finding of run(subject)) {
-      const key = `${finding.position && formatPosition(finding.position)} ${finding.message}`;
-      found.set(key, withSourceLine({ rule, ...finding }, options.files));
-    }
-  }
-  return [...found.values()];
+  const rules = Object.entries(options.portable ? { ...RULES, portable } : RULES);
+  const found = rules.flatMap(([rule, run]) => [...run(subject)].map((finding) => ({ rule, ...finding })));
+  return distinct(found).map((diagnostic) => withSourceLine(diagnostic, options.files));
+}
+
+/** A role that is used twice, or a condition that many tasks inherit, is reported once. */
+export function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const keyOf = ({ position, message }: Diagnostic): string => `${position && formatPosition(position)} ${message}`;
+  return [...new Map(diagnostics.map((diagnostic) => [keyOf(diagnostic), diagnostic])).values()];
 }
 
 function subjectOf({ inventory, plays, files, settings, plugins, catalogue }: DiagnoseOptions): Subject {

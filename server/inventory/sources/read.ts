@@ -27,17 +27,22 @@ export function readSource(source: string, context: SourceContext, fail: (unpars
   }
   context.graph.origin = originLayer(source, stats ? dirname(source) : null);
   const errors: InputError[] = [];
-  const readers = stats ? fileReaders(source, context) : source.includes(',') ? [readHostList] : [];
-  // As in Ansible, the formats are tried in turn, and what a failed one has added stays.
-  for (const read of readers) {
+  const attempt = <Result>(work: () => Result): { result: Result } | undefined => {
     try {
-      read(source, context);
-      return true;
+      return { result: work() };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       errors.push(error);
+      return undefined;
     }
-  }
+  };
+  const readers = stats
+    ? attempt(() => fileReaders(source, context))?.result
+    : source.includes(',')
+      ? [readHostList]
+      : [];
+  // As in Ansible, the formats are tried in turn, and what a failed one has added stays.
+  if (readers?.some((read) => attempt(() => read(source, context)))) return true;
   const cause = stats ? 'No enabled inventory plugin reads such a file.' : 'There is no such file.';
   fail({ source, error: errors[0] ?? new InputError(cause) });
   return false;
@@ -61,11 +66,7 @@ function fileReaders(path: string, context: SourceContext): Reader[] {
   if (extension === '.toml') return enabled.has('toml') ? [(): void => readExternally(path, 'toml', context)] : [];
   const ini = enabled.has('ini') ? [readStaticIni] : [];
   if (yamlExtensions.includes(extension) || extension === '.config') return [readYaml, ...ini];
-  if (extension !== '') return ini;
-  return [
-    (): void => (mayBeYamlMapping(context.files.readText(path)) ? readYaml : readStaticIni)(path, context),
-    ...ini,
-  ];
+  return extension === '' && mayBeYamlMapping(context.files.readText(path)) ? [readYaml, ...ini] : ini;
 }
 
 /** Saves parsing a long INI file as YAML only to see that fail. */

@@ -1,4 +1,4 @@
-import { Composer, type CST, type Document, Lexer, Parser, type YAMLError } from 'yaml';
+import { Composer, type CST, type Document, isCollection, isPair, isScalar, Lexer, Parser, type YAMLError } from 'yaml';
 import { LIMITS } from '../../../shared/limits.ts';
 import { InputError } from '../errors.ts';
 import type { Lines } from '../lines.ts';
@@ -24,6 +24,19 @@ for (const name of ['parseQuotedScalar', 'parseFlowCollection']) {
   Reflect.set(LenientLexer.prototype, name, lenient);
 }
 
+// In a flow collection, libyaml reads a dash before a comma or bracket as text.
+type Indicators = (this: { flowLevel: number; peek(length: number): string }) => Generator<string, number>;
+const pushIndicators = Reflect.get(Lexer.prototype, 'pushIndicators') as Indicators;
+const lenientIndicators: Indicators = function (this) {
+  return this.flowLevel > 0 && /^-[,\]}]/.test(this.peek(2)) ? nothing() : pushIndicators.call(this);
+};
+Reflect.set(LenientLexer.prototype, 'pushIndicators', lenientIndicators);
+
+function* nothing(): Generator<string, number> {
+  yield* [];
+  return 0;
+}
+
 /** The documents of a text as trees in which every scalar is still a string. */
 export function parseDocuments(text: string, lines: Lines): Document.Parsed[] {
   const control = /[\0-\x08\v\f\x0e-\x1f\x7f-\x84\x86-\x9f]/.exec(text);
@@ -37,7 +50,17 @@ export function parseDocuments(text: string, lines: Lines): Document.Parsed[] {
     .filter((found) => !isAllowedByLibyaml(found))
     .sort((a, b) => a.pos[0] - b.pos[0]);
   if (error) throw explain(error, text, lines);
+  dropInventedNewline(documents.at(-1)?.contents, text);
   return documents;
+}
+
+/** A block scalar at the very end of a text without a final newline has none either. */
+function dropInventedNewline(node: unknown, text: string): void {
+  if (isCollection(node)) dropInventedNewline(node.items.at(-1), text);
+  else if (isPair(node)) dropInventedNewline(node.value, text);
+  else if (isScalar(node) && node.type?.startsWith('BLOCK') && node.range?.[1] === text.length) {
+    if (text.slice(text.lastIndexOf('\n') + 1).trim() !== '') node.source = node.source?.replace(/\n$/, '');
+  }
 }
 
 export function yamlError(problem: string, lines: Lines, offset: number, help?: string): InputError {

@@ -1,0 +1,35 @@
+import type { Command } from 'commander';
+import { formatDiagnostic } from '../report/diagnostic.ts';
+import { createPaint } from '../report/paint.ts';
+import { checkLaunch } from '../runs/check.ts';
+import { addLaunchOptions, type LaunchOptions, readLaunch } from './launch-options.ts';
+import { output, wantsColour } from './output.ts';
+
+interface CheckOptions extends LaunchOptions {
+  json?: boolean;
+  portable?: boolean;
+}
+
+export default function defineCheck(command: Command): void {
+  addLaunchOptions(command.argument('[playbook...]', 'without one, only the inventory is checked'))
+    .option('--json', 'print the diagnostics as a JSON list')
+    .option('--portable', "also list the uses of Playhead's extensions")
+    .action(async (playbooks: string[], options: CheckOptions) => output.exit(await check(playbooks, options)));
+}
+
+async function check(playbooks: string[], options: CheckOptions): Promise<number> {
+  const { launch, secrets, settings } = await readLaunch(playbooks, options, { connects: false });
+  const diagnostics = await checkLaunch(launch, secrets, { portable: options.portable });
+  const count = (severity: string): number =>
+    diagnostics.filter((diagnostic) => diagnostic.severity === severity).length;
+  if (options.json) output.write(`${JSON.stringify(diagnostics, undefined, 2)}\n`);
+  else {
+    const paint = createPaint(wantsColour(process.stdout, settings));
+    for (const diagnostic of diagnostics) output.write(`${formatDiagnostic(diagnostic, paint)}\n`);
+    const counts = ['error', 'warning', 'notice']
+      .filter(count)
+      .map((word) => `${count(word)} ${word}${count(word) === 1 ? '' : 's'}`);
+    output.write(`${counts.join(', ') || 'No problems found'}.\n`);
+  }
+  return count('error') > 0 ? 1 : 0;
+}
