@@ -1,22 +1,25 @@
+import { str } from '../values/repr.ts';
+import { toList } from './arguments/convert.ts';
 import { defineModule } from './define.ts';
 import { ModuleFailure } from './types.ts';
 
 const WITH_PORT = /^(?:\[([\da-f:.]+)\]|([\w.-]+)):(\d+)$/i;
 
 export default defineModule({
-  options: {
-    name: { type: 'str', required: true, aliases: ['host', 'hostname'] },
-    groups: { type: 'strings', aliases: ['group', 'groupname'] },
-  },
+  // As in Ansible, the spellings `host` and `group` also become variables, and yield to the other spellings.
+  options: { name: { type: 'str', aliases: ['hostname'] }, groups: { type: 'raw', aliases: ['groupname'] } },
   openEnded: true,
   checkMode: true,
   touchesWorld: false,
   run(args, _host, _task, vars) {
-    if (args.name === '') throw new ModuleFailure('the name of the host to add is empty');
-    const [, bracketed, plain, port] = WITH_PORT.exec(args.name) ?? [];
-    const host = bracketed ?? plain ?? args.name;
+    const name = args.name ?? str(vars.get('host') ?? '');
+    if (name === '') throw new ModuleFailure('missing required arguments: name');
+    const [, bracketed, plain, port] = WITH_PORT.exec(name) ?? [];
+    const host = bracketed ?? plain ?? name;
     if (port) vars.set('ansible_ssh_port', Number(port));
-    const groups = [...new Set(args.groups?.map((group) => group.trim()).filter(Boolean))];
+    const given = toList(args.groups ?? vars.get('group') ?? []);
+    if (!given) throw new ModuleFailure("argument 'groups' must be a list");
+    const groups = [...new Set(given.map((group) => str(group).trim()).filter(Boolean))];
     return {
       data: { add_host: { host_name: host, groups, host_vars: vars } },
       effects: [{ type: 'add-host', host, groups, vars }],

@@ -1,5 +1,5 @@
 import { defineModule } from './define.ts';
-import { FILE_OPTIONS, fresh, wantedAttributes } from './remote-file/attributes.ts';
+import { FILE_OPTIONS, fresh, refuseFlagsOnTree, wantedAttributes } from './remote-file/attributes.ts';
 import { linkPlan } from './remote-file/links.ts';
 import { treeBelow } from './remote-file/listing.ts';
 import { PathPlan } from './remote-file/path-plan.ts';
@@ -37,6 +37,7 @@ export default defineModule({
     }
 
     const recursing = args.recurse && (args.state ?? 'directory') === 'directory';
+    if (recursing) refuseFlagsOnTree(args);
     const [look, attributes, tree] = await ask(host, lookAt(args.path), wanted, recursing ? treeBelow(args) : NOTHING);
     const current = args.follow ? look.target : look.entry;
     const state = args.state ?? (args.recurse || look.target?.kind === 'directory' ? 'directory' : 'file');
@@ -59,8 +60,10 @@ export default defineModule({
         return plan.apply(host, task, { dest: path });
       case 'directory':
         ensureFolder(plan, look, current);
-        for (const [name, stat] of tree ?? [])
-          plan.settle(below(path, name), stat, { follow: args.follow, shown: false });
+        for (const [name, stat] of tree ?? []) {
+          if (stat.link) plan.settle(below(path, name), stat.link, { shown: false });
+          plan.settle(below(path, name), stat, { follow: stat.link !== undefined, shown: false });
+        }
         return plan.apply(host, task, { path });
       default:
         if (!current || current.kind === 'directory' || (current.kind === 'link' && args.state)) {

@@ -6,9 +6,9 @@ import { str } from '../values/repr.ts';
 import { defineModule } from './define.ts';
 import { splitLines } from './remote-file/edit.ts';
 import { codecFor, UTF8 } from './remote-file/encoding.ts';
-import { checksumsOf, inBatches, readFiles, statsOf } from './remote-file/listing.ts';
+import { checksumsOf, findBelow, inBatches, readFiles, statsOf } from './remote-file/listing.ts';
 import { parseMode } from './remote-file/mode.ts';
-import { ask, CHECKSUMS, END_FIELD, lookAt, NOTHING, outputOf, type Question } from './remote-file/probe.ts';
+import { ask, CHECKSUMS, lookAt, NOTHING, outputOf, type Question } from './remote-file/probe.ts';
 import { below } from './remote-file/script.ts';
 import type { Stat } from './remote-file/stat.ts';
 import { statValues } from './remote-file/stat-values.ts';
@@ -52,19 +52,19 @@ export default defineModule({
     const files = [];
     let examined = 0;
     for (const root of args.paths) {
-      const [look, now, listing] = await ask(
+      const [look, now, { listing, errors }] = await ask(
         host,
         lookAt(root),
         args.age ? outputOf('date +%s') : NOTHING,
         namesBelow(args),
       );
-      const problem = look.target?.kind === 'directory' ? listing.errors : `'${look.path}' is not a directory`;
+      const problem = look.target?.kind === 'directory' ? errors : `'${look.path}' is not a directory`;
       if (problem) {
         skipped[look.path] = problem;
         task.warn(`Skipped all or part of '${look.path}': ${problem}`);
       }
-      examined += listing.names.length;
-      const named = listing.names.filter((name) => nameFits(name, args)).map((name) => below(look.path, name));
+      examined += listing.length;
+      const named = listing.filter((name) => nameFits(name, args)).map((name) => below(look.path, name));
       for (const paths of inBatches(named, () => 1, PATHS_A_TRIP)) {
         if (files.length >= limit) break;
         const [stats] = await ask(host, statsOf(paths));
@@ -92,21 +92,17 @@ export default defineModule({
 });
 
 /** The entries below the folder last looked at, a folder's own before those of its subfolders. */
-function namesBelow({ recurse, depth, follow }: Given): Question<{ names: string[]; errors: string }> {
+function namesBelow({ recurse, depth, follow }: Given): Question<{ listing: string[]; errors: string }> {
   const deepest = recurse ? depth : 1;
-  const find = `find ${follow ? '-L ' : ''}. -mindepth 1 ${deepest ? `-maxdepth ${deepest} ` : ''}-print0`;
-  return {
-    script: String.raw`_e=; [ -d "$_p" ] && { _e=$({ cd "$_p" && ${find} >&3; } 2>&1); } 3>&1; ${END_FIELD}; printf '%s\0' "$_e"`,
-    read(answers) {
-      const byFolder = new Map<string, string[]>([['.', []]]);
-      for (let name = answers.field(); name !== ''; name = answers.field()) {
-        const siblings = byFolder.get(dirname(name));
-        if (siblings) siblings.push(name.slice(2));
-        else byFolder.set(dirname(name), [name.slice(2)]);
-      }
-      return { names: [...byFolder.values()].flat(), errors: answers.field() };
-    },
-  };
+  return findBelow(follow, `${deepest ? `-maxdepth ${deepest} ` : ''}-print0`, (answers) => {
+    const byFolder = new Map<string, string[]>([['.', []]]);
+    for (let name = answers.field(); name !== ''; name = answers.field()) {
+      const siblings = byFolder.get(dirname(name));
+      if (siblings) siblings.push(name.slice(2));
+      else byFolder.set(dirname(name), [name.slice(2)]);
+    }
+    return [...byFolder.values()].flat();
+  });
 }
 
 function nameFits(path: string, { hidden, patterns, excludes, use_regex }: Given): boolean {

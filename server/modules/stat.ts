@@ -1,7 +1,7 @@
 import { defineModule } from './define.ts';
 import { ask, CHECKSUMS, checksum, holds, lookAt, NOTHING, outputOf } from './remote-file/probe.ts';
 import { statValues } from './remote-file/stat-values.ts';
-import { ModuleFailure } from './types.ts';
+import { ModuleFailure, NotNative } from './types.ts';
 
 /** Ansible's names for the letters of `lsattr`. */
 const FLAG_NAMES: Readonly<Record<string, string>> = {
@@ -35,10 +35,11 @@ export default defineModule({
     checksum_algorithm: { type: 'str', choices: CHECKSUMS, default: 'sha1', aliases: ['checksum', 'checksum_algo'] },
     get_mime: { type: 'bool', default: true, aliases: ['mime', 'mime_type', 'mime-type'] },
     get_attributes: { type: 'bool', default: true, aliases: ['attr', 'attributes'] },
+    get_selinux_context: { type: 'bool', default: false },
   },
-  bridgedOptions: ['get_selinux_context'],
   checkMode: true,
   async run(args, host) {
+    if (args.get_selinux_context) throw new NotNative('get_selinux_context is not native');
     const ifThere = (program: string, flags: string): string =>
       `{ [ -e "$_p" ] || [ -L "$_p" ]; } && command -v ${program} >/dev/null && ${program} ${flags} "$_p"`;
     const [look, readable, writeable, executable, mime, listed, sum] = await ask(

@@ -3,7 +3,7 @@ import type { Host } from '../transport/types.ts';
 import { refuseTogether } from './arguments/check.ts';
 import { defineModule } from './define.ts';
 import { type ArchiveSource, extract, keepsExisting } from './remote-file/archive.ts';
-import { FILE_OPTIONS, type Wanted, wantedAttributes } from './remote-file/attributes.ts';
+import { FILE_OPTIONS, refuseFlagsOnTree, type Wanted, wantedAttributes } from './remote-file/attributes.ts';
 import { findSource, onController } from './remote-file/content.ts';
 import { hostTreeItems } from './remote-file/copy-folder.ts';
 import { treeBelow } from './remote-file/listing.ts';
@@ -42,6 +42,7 @@ export default defineModule({
     refuseTogether(args, 'copy', 'remote_src');
     if (args.include.length > 0 && args.exclude.length > 0)
       throw new ModuleFailure('parameters are mutually exclusive: include|exclude');
+    refuseFlagsOnTree(args);
     const remote = args.remote_src ?? args.copy === false;
     const [created, archive, readable, dest, wanted, realDest, scratchRoot, isRoot] = await ask(
       host,

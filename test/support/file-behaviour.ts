@@ -100,6 +100,12 @@ export function fileModuleTests(open) {
     expect(await shell('cat f')).toBe('\xef\xbb\xbf[s]\r\na = 3\r\nb = 2\r\n');
   });
 
+  test('recursion follows links, and gets past those that lead back up or nowhere', async () => {
+    await shell('mkdir tree far; : >far/f; ln -s ../far tree/out; ln -s . tree/up; ln -s nowhere tree/dangling');
+    await twice('file', { path: `${out}/tree`, recurse: true, mode: 'o=' });
+    expect(await shell('stat -c %a far far/f')).toBe('750\n640\n');
+  });
+
   test('the host expands variables that are set, and leaves the others', async () => {
     const host = open({ environment: { BASE: out, HOME: out, SPACED: 'a  *' } });
     const touch = async (path) => (await runModule(host, 'file', { path, state: 'touch' })).dest;

@@ -54,6 +54,12 @@ describe('the file modules on Debian', () => {
     expect(await shell('cat /srv/kept/*; getfacl -p /srv/kept/*')).toBe(`new\nnew\nnew\n${before}`);
   });
 
+  test('a recursive change of owner reaches links and what they lead to', async () => {
+    await shell('mkdir /srv/tree; touch /srv/far; ln -s ../far /srv/tree/link');
+    await runModule(root(), 'file', { path: '/srv/tree', recurse: true, owner: 'admin' });
+    expect(await shell('stat -c %U /srv/far /srv/tree/link')).toBe('admin\nadmin\n');
+  });
+
   test('an unprivileged user is told what is denied', async () => {
     await shell('mkdir -m 700 /srv/closed; echo old >/srv/shared; chmod 666 /srv/shared');
     const denied = [

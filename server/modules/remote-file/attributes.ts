@@ -67,6 +67,11 @@ export function wantedAttributes(args: FileArgs, task: TaskContext): Question<Wa
   };
 }
 
+/** Flags are looked at only on a single path. */
+export function refuseFlagsOnTree(args: FileArgs): void {
+  if (args.attributes) throw new NotNative('"attributes" on a whole tree is not native');
+}
+
 function accountId(kind: 'user' | 'group', name: string | undefined, task: TaskContext): Question<number | undefined> {
   if (!name || /^\d+$/.test(name)) return { script: '', read: () => (name ? Number(name) : undefined) };
   const [idField, nameField, table] = kind === 'user' ? ['$3', '${15}', 'passwd'] : ['$4', '${16}', 'group'];

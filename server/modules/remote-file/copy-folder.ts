@@ -1,8 +1,8 @@
 import { lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Host } from '../../transport/types.ts';
-import { ModuleFailure, type ModuleResult, type TaskContext } from '../types.ts';
-import { type Wanted, wantedAttributes } from './attributes.ts';
+import { ModuleFailure, type ModuleResult, NotNative, type TaskContext } from '../types.ts';
+import { refuseFlagsOnTree, type Wanted, wantedAttributes } from './attributes.ts';
 import { onController } from './content.ts';
 import { type DeliveryArgs, folderAttributes } from './deliver.ts';
 import { checksumsOf, linksOf, treeBelow } from './listing.ts';
@@ -23,6 +23,8 @@ interface Destination {
 }
 
 async function findDestination(host: Host, task: TaskContext, args: FolderArgs): Promise<Destination> {
+  refuseFlagsOnTree(args);
+  if (args.checksum) throw new ModuleFailure('checksum applies to a single file, and src is a directory');
   const mode = args.mode === 'preserve' ? undefined : args.mode;
   const [look, wanted] = await ask(host, lookAt(args.dest), wantedAttributes({ ...args, mode }, task));
   const dest = look.path.replace(/(?<=.)\/+$/, '');
@@ -114,7 +116,8 @@ export async function hostTreeItems(
     if (stat.kind === 'directory') return { kind: 'directory', path, wanted };
     const [target, sha1] = [links.get(source)?.text, sums.get(source)];
     if (target !== undefined) return { kind: 'link', path, wanted, target };
-    if (sha1 === undefined) throw new ModuleFailure(`${source} is not a readable regular file`);
+    if (stat.kind !== 'file') throw new NotNative(`placing the special file ${name} is not native`);
+    if (sha1 === undefined) throw new ModuleFailure(`Cannot read ${source}`);
     const content = { from: 'host', path: source, size: stat.size, sha1 } as const;
     return { kind: 'file', path, wanted, content, mtime: stat.mtime.seconds };
   });

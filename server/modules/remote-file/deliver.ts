@@ -15,7 +15,7 @@ import { changeAttributes, writeFile } from './write.ts';
 export const DELIVERY_OPTIONS = {
   dest: { type: 'path', required: true },
   backup: { type: 'bool', default: false },
-  force: { type: 'bool', default: true, aliases: ['thirsty'] },
+  force: { type: 'bool', default: true },
   follow: { type: 'bool', default: false },
   validate: { type: 'str' },
   directory_mode: { type: 'raw' },

@@ -10,7 +10,8 @@ import { parseStat, STAT_LINE, STAT_NAMED, type Stat } from './stat.ts';
 
 const asPrinted = (path: string): string => (path.startsWith('/') ? path : `./${path}`);
 
-function readStats(output: string, paths: readonly string[], into: Map<string, Stat>): Map<string, Stat> {
+function readStats(output: string, paths: readonly string[]): Map<string, Stat> {
+  const stats = new Map<string, Stat>();
   let offset = 0;
   for (const path of paths) {
     const heading = `${asPrinted(path)}\n`;
@@ -18,16 +19,16 @@ function readStats(output: string, paths: readonly string[], into: Map<string, S
     const end = output.indexOf('\n', offset + heading.length);
     const line = output.slice(offset + heading.length, end);
     if (!STAT_LINE.test(line)) continue;
-    into.set(path, parseStat(line));
+    stats.set(path, parseStat(line));
     offset = end + 1;
   }
-  return into;
+  return stats;
 }
 
 /** The entries of those paths that exist. */
 export function statsOf(paths: readonly string[]): Question<Map<string, Stat>> {
   const commands = argumentLists(paths.map(pathWord)).map((list) => `${STAT_NAMED} ${list} 2>/dev/null\n`);
-  return { script: commands.join('') + END_FIELD, read: (answers) => readStats(answers.field(), paths, new Map()) };
+  return { script: commands.join('') + END_FIELD, read: (answers) => readStats(answers.field(), paths) };
 }
 
 /** The digests of those paths that are readable files. */
@@ -81,23 +82,49 @@ export function linksOf(paths: readonly string[]): Question<Map<string, Link>> {
   };
 }
 
-/**
- * Everything below the folder last looked at, parents first, by its path from there. With `follow`, a link stands for
- * what it leads to.
- */
-export function treeBelow({ follow = false, depth = 0 } = {}): Question<Map<string, Stat>> {
-  const stat = follow ? `${STAT_NAMED} -L` : STAT_NAMED;
-  const report = quote(String.raw`printf '%s\0' $# "$@"; ${stat} "$@" 2>/dev/null; printf '\0'`);
-  const find = `find ${follow ? '-L ' : ''}. -mindepth 1 ${depth ? `-maxdepth ${depth} ` : ''}-exec sh -c ${report} sh {} +`;
-  return {
-    script: `if [ -d "$_p" ]; then (cd "$_p" && exec ${find}) || exit; fi; ${END_FIELD}`,
-    read(answers: Answers) {
-      const tree = new Map<string, Stat>();
-      for (let count = answers.field(); count !== ''; count = answers.field()) {
-        const names = Array.from({ length: Number(count) }, () => answers.field().slice(2));
-        readStats(answers.field(), names, tree);
+/** What a path of a tree leads to, with the link's own entry where one was followed. */
+export type TreeEntry = Stat & { link?: Stat };
+
+/** Everything below the folder last looked at, parents first, by its path from there. */
+export function treeBelow({ follow = false } = {}): Question<Map<string, TreeEntry>> {
+  const targets = follow ? `for f; do [ -L "$f" ] && { ${STAT_NAMED} -L "$@" 2>/dev/null; break; }; done;` : '';
+  const report = String.raw`printf '%s\0' $# "$@"; ${STAT_NAMED} "$@" 2>/dev/null; printf '\0'; ${targets} printf '\0'`;
+  const found = findBelow(follow, `-exec sh -c ${quote(report)} sh {} +`, (answers) => {
+    const tree = new Map<string, TreeEntry>();
+    for (let count = answers.field(); count !== ''; count = answers.field()) {
+      const names = Array.from({ length: Number(count) }, () => answers.field().slice(2));
+      const [entries, followed] = [readStats(answers.field(), names), readStats(answers.field(), names)];
+      for (const [name, entry] of entries) {
+        const target = entry.kind === 'link' ? followed.get(name) : undefined;
+        tree.set(name, target ? { ...target, link: entry } : entry);
       }
-      return tree;
+    }
+    return tree;
+  });
+  return {
+    script: found.script,
+    read(answers) {
+      const { listing, errors } = found.read(answers);
+      if (errors) throw new ModuleFailure(errors);
+      return listing;
+    },
+  };
+}
+
+/** Runs `find` in the folder last looked at. `read` must stop after an empty field. A link back up is no error. */
+export function findBelow<T>(
+  follow: boolean,
+  expression: string,
+  read: (answers: Answers) => T,
+): Question<{ listing: T; errors: string }> {
+  const find = `find ${follow ? '-L ' : ''}. -mindepth 1 ${expression}`;
+  return {
+    script: String.raw`_e=; [ -d "$_p" ] && { _e=$({ cd "$_p" && ${find} >&3; } 2>&1); } 3>&1; printf '\0%s\0' "$_e"`,
+    read(answers) {
+      const listing = read(answers);
+      const lines = answers.field().split('\n');
+      const faults = lines.filter((line) => !/File system loop|levels of symbolic links|Symbolic link loop/.test(line));
+      return { listing, errors: faults.slice(0, 10).join('\n') };
     },
   };
 }

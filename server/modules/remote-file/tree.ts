@@ -48,7 +48,8 @@ export async function syncTree(
   options: TreeOptions,
 ): Promise<{ changed: boolean; diff: Diff[] | undefined }> {
   const found = await survey(host, items);
-  const [creations, attributes] = [new CommandGroups(), new CommandGroups()];
+  if (options.confineTo !== undefined) refuseRedirection(items, found);
+  const [creations, fileAttributes, attributes] = [new CommandGroups(), new CommandGroups(), new CommandGroups()];
   const links: string[] = [];
   const writes: (FileWrite & { source?: string })[] = [];
   const folders: [string[], string][] = [];
@@ -70,14 +71,14 @@ export async function syncTree(
       if (!kept) links.push(`ln -sfn -- ${quote(item.target)} ${word}`);
       attributes.add(planAttributes(kept ?? fresh('link', item.wanted), item.wanted).commands, word);
     } else if (existing?.kind === 'file' && (await isCurrent(item, existing, found, options))) {
-      attributes.add(planAttributes(existing, item.wanted).commands, word);
+      fileAttributes.add(planAttributes(existing, item.wanted).commands, word);
     } else {
       writes.push({ ...item, existing });
     }
   }
   // Folders get their modes last and from the inside out, since a mode may shut the writer out.
   for (const [commands, word] of folders.reverse()) attributes.add(commands, word);
-  const [first, last] = [creations.steps(), [...links, ...attributes.steps()]];
+  const [first, last] = [creations.steps(), [...fileAttributes.steps(), ...links, ...attributes.steps()]];
   const changed = first.length + writes.length + last.length > 0;
   const diff = task.diff ? await diffsOf(host, writes) : undefined;
   if (changed && !task.check) {
@@ -130,6 +131,17 @@ function checkFolder(
   if (link?.folder === undefined) throw new ModuleFailure(`${path} exists and is not a directory`);
   if (confineTo === undefined || confineTo === '/' || `${link.folder}/`.startsWith(`${confineTo}/`)) return;
   throw new ModuleFailure(`${path} is a link to ${link.folder}, which is outside ${confineTo}`);
+}
+
+/** A link that the tree is written through may lead through another, which must then keep its target. */
+function refuseRedirection(items: readonly TreeItem[], { links }: Survey): void {
+  const through = items.find((item) => item.kind === 'directory' && links.has(item.path));
+  const redirected = items.find((item) => {
+    const link = links.get(item.path);
+    return item.kind === 'link' && link?.folder !== undefined && link.text !== item.target;
+  });
+  if (!through || !redirected) return;
+  throw new ModuleFailure(`Cannot change the link ${redirected.path} while writing through the link ${through.path}`);
 }
 
 async function isCurrent(

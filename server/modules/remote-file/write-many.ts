@@ -29,9 +29,8 @@ const BATCH_BYTES = 2 * 1024 * 1024;
 /** Replaces many files, each atomically. Small ones share round trips and processes. */
 export async function writeFiles(host: Host, writes: readonly FileWrite[], options: BatchOptions): Promise<void> {
   const { validate, backup, unsafeWrites, moveSources } = options;
-  const alone = ({ content, existing, wanted }: FileWrite): boolean =>
-    !moveSources &&
-    Boolean(validate || unsafeWrites || wanted.flags || (backup && existing) || content.size > SMALL_FILE_BYTES);
+  const alone = ({ content, existing }: FileWrite): boolean =>
+    !moveSources && Boolean(validate || unsafeWrites || (backup && existing) || content.size > SMALL_FILE_BYTES);
   const weigh = ({ path, content }: FileWrite): number =>
     4 * path.length + (content.from === 'host' ? 0 : content.size);
   for (const batch of inBatches(
@@ -90,6 +89,5 @@ function folderSteps(folder: string, files: readonly FileWrite[], { moveSources 
     ...attributes.steps(),
     ...lists(files.map(staged), (list) => `mv -f ${list} ${pathWord(folder)}`),
     'rmdir "$_t"',
-    ...files.flatMap(({ path, wanted }) => (wanted.flags ? [`chattr ${wanted.flags} ${pathWord(path)}`] : [])),
   ];
 }
