@@ -65,8 +65,8 @@ export function groupIncludes(
   };
 
   const grouped = walkers.map((walker): Reply => {
-    const reply = replies.get(walker) as Reply;
-    const { includes, status } = reply.outcome as Outcome;
+    const reply = replies.get(walker) ?? { verdict: 'ok' };
+    const { includes, status } = reply.outcome ?? {};
     if (!includes || step.kind !== 'task' || status === 'failed') return reply;
     const seen = new Map<string, number>();
     const inclusions = includes.map((request): Inclusion => {
@@ -77,7 +77,10 @@ export function groupIncludes(
       run.count(walker.name, 'ok');
       return { group: group.group, nodes: group.nodes, item: request.item };
     });
-    return { ...reply, inclusions: batch.plan.strategy === 'linear' ? inclusions.sort((a, b) => a.group - b.group) : inclusions };
+    return {
+      ...reply,
+      inclusions: batch.plan.strategy === 'linear' ? inclusions.sort((a, b) => a.group - b.group) : inclusions,
+    };
   });
 
   for (const { group, name, hosts, item } of groups.values()) {

@@ -19,7 +19,11 @@ export function outcomeKey(stepKey: string, host: string): string {
  * Takes hosts through the step that they all wait at, and gives a reply for each. An outcome is either recalled
  * from the journal or worked out now; from there on both go the same way. With `run_once`, `everyone` gets the result.
  */
-export async function perform(batch: Batch, walkers: readonly Walker[], everyone?: readonly Walker[]): Promise<Reply[]> {
+export async function perform(
+  batch: Batch,
+  walkers: readonly Walker[],
+  everyone?: readonly Walker[],
+): Promise<Reply[]> {
   const { run } = batch;
   const { journal } = run;
   const [first] = walkers as [Walker];
@@ -49,9 +53,12 @@ export async function perform(batch: Batch, walkers: readonly Walker[], everyone
     settle(walker, journal.recall<Outcome>(outcomeKey(key, walker.name)) as Outcome);
   }
 
-  const cohort = new Cohort(run.gates, live.length);
+  const cohort = new Cohort(run.gates, live);
   const take = async (walker: Walker): Promise<void> => {
-    const at = new HostStep(batch, step, walker.name, outcomeKey(key, walker.name), shared, cohort);
+    // Under `free`, another host's `end_play` may have ended this walk meanwhile.
+    if (!walker.step) return cohort.leave();
+    // Hosts share the position, but each has its own items of the enclosing loops.
+    const at = new HostStep(batch, walker.step, walker.name, outcomeKey(key, walker.name), shared, cohort);
     try {
       const outcome = await decide(at);
       journal.record(at.key, forJournal(outcome, step));

@@ -1,4 +1,5 @@
 import { taskTitle } from '../playbook/names.ts';
+import type { Task } from '../playbook/types.ts';
 import { asBoolean } from '../values/compare.ts';
 import { InputError, UndefinedError } from '../values/errors.ts';
 import { TemplateText } from '../values/model.ts';
@@ -13,7 +14,7 @@ export function startRow(batch: Batch, step: Step, firstHost: string): Row {
   const row = run.journal.decide<Row>(`${batch.keyOf(frame)}:row`, () => {
     const title = titleOf(batch, step, firstHost);
     const number = run.nextRow();
-    const action = step.kind === 'task' ? (step.node.action ?? str(step.node.spelling)) : 'block';
+    const action = step.kind === 'task' ? actionOf(batch, step, step.node, firstHost) : 'block';
     const check = asBoolean(node.context.keywords.check_mode ?? run.world.options.check);
     run.world.recording.emit({
       type: 'task.started',
@@ -32,6 +33,12 @@ export function startRow(batch: Batch, step: Step, firstHost: string): Row {
   });
   titles.set(row.title, (titles.get(row.title) ?? 0) + 1);
   return row;
+}
+
+function actionOf(batch: Batch, step: Step, { action, spelling, context }: Task, host: string): string {
+  if (action !== undefined) return action;
+  const name = spelling instanceof TemplateText ? renderName(batch, step, host, spelling) : spelling;
+  return batch.run.world.actions.resolve(name, { collections: context.collections, folders: [] }) ?? name;
 }
 
 export function titleOf(batch: Batch, step: Step, host: string): string {

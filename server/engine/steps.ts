@@ -117,6 +117,8 @@ export class Walker {
   readonly roles = new Map<string, 'begun' | 'complete'>();
   /** Another host's fatal error fails this one as soon as it is out of its `always`. */
   doomed = false;
+  /** It was unreachable. As in Ansible, it catches up once the others are through. */
+  rejoined = false;
   private walk: Walk | undefined;
   private parked = false;
 
@@ -146,6 +148,7 @@ export class Walker {
   rejoin(): void {
     if (!this.parked) return;
     this.parked = false;
+    this.rejoined = true;
     this.advance({ verdict: 'ok' });
   }
 

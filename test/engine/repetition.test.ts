@@ -34,7 +34,15 @@ describe('a looped block', () => {
         'a,b',
       ),
     );
-    expect(run.lines).toEqual(['Deep: a ok', 'Close: a ok', 'Close: b ok', 'Deep: b ok', 'Close: b ok', 'After: a ok', 'After: b ok']);
+    expect(run.lines).toEqual([
+      'Deep: a ok',
+      'Close: a ok',
+      'Close: b ok',
+      'Deep: b ok',
+      'Close: b ok',
+      'After: a ok',
+      'After: b ok',
+    ]);
     expect(run.of('task.started').map((row) => row.iterations?.map(({ label }) => label).join(' / '))).toEqual([
       'outer = 1 / inner = x',
       'outer = 1',
@@ -42,6 +50,12 @@ describe('a looped block', () => {
       'outer = 2',
       undefined,
     ]);
+  });
+
+  test('gives each host its own item in a shared iteration', async () => {
+    const tasks = '    - {foreach: "x in [inventory_hostname]", block: [debug: {msg: "{{ x }}"}]}';
+    const run = await runEngine(play(tasks, 'a,b'));
+    expect([run.said('a'), run.said('b')]).toEqual([['a'], ['b']]);
   });
 
   test('runs always for each item, stops at a failure, and honours loop_control', async () => {
@@ -79,7 +93,9 @@ describe('until on a block', () => {
   });
 
   test('fails when the condition never holds', async () => {
-    const run = await runEngine(play(`    - {name: Probe, until: round > 5, retries: 1, delay: 0, block: [${counting}]}`));
+    const run = await runEngine(
+      play(`    - {name: Probe, until: round > 5, retries: 1, delay: 0, block: [${counting}]}`),
+    );
     expect(run.lines.at(-1)).toBe('Probe (until): a failed');
     expect(run.code).toBe(2);
   });
@@ -105,7 +121,12 @@ describe('until over a whole loop', () => {
   test('goes on past a failed item, and the last attempt decides', async () => {
     const run = await runEngine(looped('until_scope: loop', 'r is success'));
     expect(run.said('a')).toEqual([['one', 'two', 'one', 'two']]);
-    expect(run.of('host.item').map(({ attempt, status }) => `${attempt} ${status}`)).toEqual(['1 failed', '1 changed', '2 changed', '2 changed']);
+    expect(run.of('host.item').map(({ attempt, status }) => `${attempt} ${status}`)).toEqual([
+      '1 failed',
+      '1 changed',
+      '2 changed',
+      '2 changed',
+    ]);
   });
 
   test('stays for each item where results is guarded', async () => {

@@ -15,12 +15,15 @@ const GATHER_MS = 500;
 export class Cohort {
   private asks: Ask[] = [];
   private timer: NodeJS.Timeout | undefined;
+  /** Hosts that have neither finished nor stopped at a gate. */
+  private busy: number;
 
   constructor(
     private readonly gates: Gates,
-    /** Hosts that have neither finished nor stopped at a gate. */
-    private busy: number,
-  ) {}
+    private readonly hosts: readonly { name: string }[],
+  ) {
+    this.busy = hosts.length;
+  }
 
   /** Resolves when every host of the gate has been answered. */
   async ask(key: string, host: string, question: Question): Promise<GateAnswer> {
@@ -45,7 +48,8 @@ export class Cohort {
     clearTimeout(this.timer);
     this.timer = undefined;
     const groups = new Map<string, Ask[]>();
-    for (const ask of this.asks.splice(0)) {
+    const byHost = new Map(this.asks.splice(0).map((ask) => [ask.host, ask]));
+    for (const ask of this.hosts.flatMap(({ name }) => byHost.get(name) ?? [])) {
       const { prompt: _prompt, ...common } = ask.question;
       const likeness = JSON.stringify(common);
       if (!groups.get(likeness)?.push(ask)) groups.set(likeness, [ask]);

@@ -10,8 +10,8 @@ import type { Reply, Step, Walker } from '../steps.ts';
 export async function linear(batch: Batch): Promise<void> {
   for (;;) {
     const walkers = batch.walkers.filter((walker) => walker.step);
-    if (walkers.length === 0) return;
-    const cohort = atLowestPosition(walkers);
+    const cohort = atLowestPosition(walkers.filter((walker) => !walker.rejoined)) ?? atLowestPosition(walkers);
+    if (!cohort) return;
     const [first] = cohort as [Walker];
     const step = first.step as Step;
     const once = runsOnce(batch, first, step);
@@ -29,7 +29,7 @@ export async function linear(batch: Batch): Promise<void> {
   }
 }
 
-function atLowestPosition(walkers: readonly Walker[]): Walker[] {
+function atLowestPosition(walkers: readonly Walker[]): Walker[] | undefined {
   let cohort: Walker[] = [];
   let lowest: readonly number[] | undefined;
   for (const walker of walkers) {
@@ -38,7 +38,7 @@ function atLowestPosition(walkers: readonly Walker[]): Walker[] {
     if (order < 0) [cohort, lowest] = [[walker], path];
     else if (order === 0) cohort.push(walker);
   }
-  return cohort;
+  return lowest && cohort;
 }
 
 function comparePaths(a: readonly number[], b: readonly number[]): number {
