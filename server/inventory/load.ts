@@ -49,6 +49,10 @@ function readSources(options: InventoryOptions): Reading {
   };
   const parsed = sources.map((source) => readSource(source, { ...options, graph }, fail)).includes(true);
   graph.origin = originLayer(null, null);
+  for (const name of graph.groups.keys()) {
+    const host = graph.hosts.get(name);
+    if (host) warn(`${name} is both a host and a group. As a pattern it means the host.`, host.position);
+  }
   // Unless something parsed, Ansible leaves the groups of a half-read source outside `all`.
   if (parsed) graph.settle();
   else if (settings.inventoryUnparsedFails)

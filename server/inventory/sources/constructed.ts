@@ -4,7 +4,7 @@ import { InputError } from '../../values/errors.ts';
 import { Dict, OMIT, type Value } from '../../values/model.ts';
 import { positionOf, positionOfValue, type VarLayer } from '../../values/origin.ts';
 import { str, typeName } from '../../values/repr.ts';
-import { type HostNode, safeGroupName, withAncestors } from '../graph.ts';
+import { type GroupNode, type HostNode, safeGroupName, withAncestors } from '../graph.ts';
 import { flatten, Layering } from '../layers.ts';
 import type { SourceContext } from './context.ts';
 
@@ -32,7 +32,9 @@ class Constructed {
   apply(host: HostNode): void {
     const { graph, templar } = this.context;
     const [compose, groups] = [this.mapping('compose'), this.mapping('groups')];
-    let scope = this.scope(host, this.extraVars);
+    // Expressions do not see the groups that this source itself adds.
+    const before = graph.groupsOf(host);
+    let scope = this.scope(host, before, this.extraVars);
     for (const name of compose.keys()) {
       const value = this.evaluate(compose, name, host, scope);
       if (value === undefined || value === OMIT) continue;
@@ -42,7 +44,7 @@ class Constructed {
         position: positionOfValue(compose, name),
       });
     }
-    scope = this.scope(host, []);
+    scope = this.scope(host, before, []);
     for (const [name, condition] of groups.entries()) {
       const position = positionOfValue(groups, name);
       if (this.attempt(host, () => templar.condition(condition, scope, position))) {
@@ -52,7 +54,7 @@ class Constructed {
     const keyed = this.config.get('keyed_groups') ?? [];
     if (!Array.isArray(keyed) || !keyed.every((entry) => entry instanceof Dict))
       throw this.wrong('keyed_groups', 'a list of mappings');
-    for (const entry of keyed) this.keyedGroups(entry, host, this.scope(host, this.extraVars));
+    for (const entry of keyed) this.keyedGroups(entry, host, this.scope(host, before, this.extraVars));
   }
 
   private keyedGroups(entry: Dict, host: HostNode, scope: Scope): void {
@@ -92,9 +94,8 @@ class Constructed {
     }
   }
 
-  private scope(host: HostNode, extraVars: readonly VarLayer[]): Scope {
+  private scope(host: HostNode, groups: GroupNode[], extraVars: readonly VarLayer[]): Scope {
     const { graph, settings, cachedFacts } = this.context;
-    const groups = graph.groupsOf(host);
     // So early, a host is in `all` only where a source has put it there.
     const withAll = withAncestors(host.groups).has(graph.all) ? [graph.all, ...groups] : groups;
     const fromFiles = (kind: 'group_vars' | 'host_vars', names: string[]): VarLayer[] =>
