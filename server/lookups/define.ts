@@ -1,21 +1,16 @@
 import { parseKeyValue } from '../playbook/key-value.ts';
-import { readInteger } from '../template/filters/conversions.ts';
-import { type Arguments, asInteger, binder, Parameter, type Signature, wrongType } from '../template/filters/signature.ts';
+import { asIntegerOrDigits } from '../template/filters/conversions.ts';
+import { type Arguments, binder, Parameter, type Signature, wrongType } from '../template/filters/signature.ts';
 import type { CallContext, Keywords, Lookup } from '../template/types.ts';
 import { asBoolean } from '../values/compare.ts';
 import { didYouMean, InputError } from '../values/errors.ts';
 import type { Value } from '../values/model.ts';
 import { str } from '../values/repr.ts';
 
-// Options often come as text, from `name=value` words, so they are read more freely than a filter's arguments.
-
-export function optionInteger(value: Value, what: string): number {
-  return asInteger(typeof value === 'string' ? (readInteger(value) ?? value) : value, what);
-}
-
+/** Options often come as text, from `name=value` words, so they are read more freely than a filter's arguments. */
 function lenient(declared: Signature[string]): Signature[string] {
   if (typeof declared === 'boolean') return new Parameter((value) => asBoolean(value) ?? false, declared);
-  if (typeof declared === 'number') return new Parameter(optionInteger, declared);
+  if (typeof declared === 'number') return new Parameter(asIntegerOrDigits, declared);
   return typeof declared === 'string' ? new Parameter(str, declared) : declared;
 }
 
@@ -32,13 +27,16 @@ export function defineLookup<Options extends Signature>(
   run: (terms: Value[], call: Call<Options>) => Value[],
 ): Lookup {
   const names = Object.keys(signature);
-  const bind = binder(Object.fromEntries(Object.entries(signature).map(([name, declared]) => [name, lenient(declared)])));
+  const bind = binder(
+    Object.fromEntries(Object.entries(signature).map(([name, declared]) => [name, lenient(declared)])),
+  );
   return (terms, keywords, context) => {
     const known = new Map([...keywords].filter(([name]) => names.includes(name)));
     for (const name of keywords.keys()) {
       if (!known.has(name)) context.warn(`The lookup has no option "${name}". ${didYouMean(name, names) ?? ''}`.trim());
     }
-    const optionsWith = (more: Keywords): Arguments<Options> => bind([], new Map([...known, ...more])) as Arguments<Options>;
+    const optionsWith = (more: Keywords): Arguments<Options> =>
+      bind([], new Map([...known, ...more])) as Arguments<Options>;
     return run(terms, { options: optionsWith(new Map()), context, optionsWith });
   };
 }

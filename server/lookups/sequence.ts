@@ -1,11 +1,18 @@
 import { checkItems } from '../template/budget.ts';
+import { asIntegerOrDigits } from '../template/filters/conversions.ts';
 import { type Arguments, optional } from '../template/filters/signature.ts';
 import { InputError } from '../values/errors.ts';
 import { percentFormat } from '../values/format.ts';
 import type { Value } from '../values/model.ts';
-import { defineLookup, optionInteger, splitTerm, termText } from './define.ts';
+import { defineLookup, splitTerm, termText } from './define.ts';
 
-const OPTIONS = { start: 1, end: optional(optionInteger), count: optional(optionInteger), stride: 1, format: '%d' };
+const OPTIONS = {
+  start: 1,
+  end: optional(asIntegerOrDigits),
+  count: optional(asIntegerOrDigits),
+  stride: 1,
+  format: '%d',
+};
 
 /** `[start-]end[/stride][:format]` */
 const SHORTCUT = /^(?:(?<start>\d+)-)?(?<end>\d+)(?:\/(?<stride>\d+))?(?::(?<format>.+))?$/;
@@ -14,7 +21,8 @@ function optionsIn(term: string): Map<string, Value> {
   const short = SHORTCUT.exec(term)?.groups;
   if (short) return new Map(Object.entries(short).filter(([, value]) => value !== undefined));
   const { subject, words } = splitTerm(term);
-  if (subject.trim() !== '') throw new InputError(`"${subject}" is neither name=value nor [start-]end[/stride][:format]`);
+  if (subject.trim() !== '')
+    throw new InputError(`"${subject}" is neither name=value nor [start-]end[/stride][:format]`);
   return words;
 }
 
@@ -24,7 +32,8 @@ function sequence({ start, end, count, stride, format }: Arguments<typeof OPTION
   if (stride === 0 || count === 0) return [];
   // Ansible's formula, although counting down it gives more numbers than "count" says.
   const last = end ?? start + (count ?? 0) * stride - 1;
-  if ((last - start) * stride < 0) throw new InputError('"stride" must be negative to count down, and positive to count up');
+  if ((last - start) * stride < 0)
+    throw new InputError('"stride" must be negative to count down, and positive to count up');
   const length = Math.floor((last - start) / stride) + 1;
   checkItems(length);
   return Array.from({ length }, (_none, index) => percentFormat(format, start + index * stride));

@@ -172,6 +172,10 @@ class ScopeRendering implements Rendering {
     return value;
   }
 
+  hasRead(value: Value): boolean {
+    return this.read !== undefined && [...this.read.values()].includes(value);
+  }
+
   adopt(raw: Value, name: string): Value {
     const value = bind(this.environment, raw, name, this.scope);
     return this.program.mutates ? privateCopy(value) : value;

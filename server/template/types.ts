@@ -65,6 +65,8 @@ export interface CallContext {
   /** For `map`, `select` and their kin. They throw for an unknown name. */
   filter(name: string): Filter;
   test(name: string): Test;
+  /** Whether this very object is the value of a variable that the calling template may read more than once. */
+  hasRead?(value: Value): boolean;
 }
 
 export type Keywords = ReadonlyMap<string, Value>;

@@ -1,9 +1,11 @@
+import { numeric } from './compare.ts';
 import { DAY, floorDivide, pad, SECOND, TimeDelta } from './durations.ts';
 import { InputError } from './errors.ts';
 import { Method } from './method.ts';
 import { Float, PyObject, Tuple, type Value } from './model.ts';
 import { repr, str } from './repr.ts';
 import { strftime } from './strftime.ts';
+import { fromIsoFormat, strptime } from './strptime.ts';
 
 export interface DateTimeFields {
   year: number;
@@ -113,6 +115,8 @@ export abstract class Moment extends PyObject {
         return (args, keywords) => strftime(str(args[0] ?? keywords.get('format') ?? ''), this);
       case 'ctime':
         return () => strftime('%c', this);
+      case 'timetuple':
+        return () => this.timeTuple();
       case 'weekday':
         return () => this.weekday();
       case 'isoweekday':
@@ -142,6 +146,12 @@ export abstract class Moment extends PyObject {
     const { year } = fieldsAt(thursday, undefined);
     const week = Number((thursday - new PyDate(year, 1, 1).wall) / (7n * DAY)) + 1;
     return [year, week, this.weekday() + 1];
+  }
+
+  private timeTuple(): Tuple {
+    const clock = FIELDS.slice(0, 6).map((name) => this.fields[name]);
+    const names = ['year', 'mon', 'mday', 'hour', 'min', 'sec', 'wday', 'yday', 'isdst'].map((name) => `tm_${name}`);
+    return new Tuple([...clock, this.weekday(), this.dayOfYear(), -1], names);
   }
 
   private replace(args: Value[], keywords: ReadonlyMap<string, Value>): Moment {
@@ -254,13 +264,63 @@ export class PyDateTime extends Moment {
           const target = zone instanceof TimeZone ? zone.offset : localOffset(this.timestamp() * 1000);
           return this.with(fieldsAt(this.instant() + BigInt(target) * SECOND, target));
         };
+      case 'time':
+        return () => new TimeOfDay(this);
       default:
-        return super.method(name);
+        return CLASS_METHODS.get(name) ?? super.method(name);
     }
   }
 
   protected with(fields: DateTimeFields): PyDateTime {
     return new PyDateTime(fields);
+  }
+}
+
+function secondsOf(value: Value | undefined): number {
+  const seconds = numeric(value ?? null);
+  if (seconds === undefined) throw new InputError(`a timestamp is a number, not ${repr(value ?? null)}`);
+  return Number(seconds);
+}
+
+/** Templates have no `datetime` class, so they call these on any instance, as in `now().fromtimestamp(0)`. */
+const CLASS_METHODS = new Map<string, (args: Value[]) => Value>([
+  ['now', () => PyDateTime.at(Date.now())],
+  ['today', () => PyDateTime.at(Date.now())],
+  ['utcnow', () => PyDateTime.at(Date.now(), { utc: true })],
+  ['fromtimestamp', ([seconds]) => PyDateTime.at(secondsOf(seconds) * 1000)],
+  ['utcfromtimestamp', ([seconds]) => PyDateTime.at(secondsOf(seconds) * 1000, { utc: true })],
+  ['fromisoformat', ([text = null]) => new PyDateTime(fromIsoFormat(str(text)))],
+  ['strptime', ([text = null, format = null]) => new PyDateTime(strptime(str(text), str(format)))],
+]);
+
+/** Python's `datetime.time`, kept as a naive time on 1 January 1900. */
+class TimeOfDay extends PyObject {
+  readonly typeName = 'time';
+  private readonly moment: PyDateTime;
+  constructor({ fields }: PyDateTime) {
+    super();
+    this.moment = new PyDateTime({ ...fields, year: 1900, month: 1, day: 1, offset: undefined });
+  }
+  repr(): string {
+    return this.moment.repr().replace('datetime(1900, 1, 1, ', 'time(');
+  }
+  override str(): string {
+    return this.moment.isoformat().slice('1900-01-01T'.length);
+  }
+  override serialised(): Value {
+    return this.str();
+  }
+  override equals(other: Value): boolean {
+    return this.compare(other) === 0;
+  }
+  override compare(other: Value): number | undefined {
+    return other instanceof TimeOfDay ? this.moment.compare(other.moment) : undefined;
+  }
+  override attribute(name: string): Value | undefined {
+    if (name === 'isoformat') return new Method(name, () => this.str());
+    return ['hour', 'minute', 'second', 'microsecond', 'strftime'].includes(name)
+      ? this.moment.attribute(name)
+      : undefined;
   }
 }
 

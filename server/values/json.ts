@@ -26,7 +26,7 @@ export function toJson(value: Value, options: JsonOptions = {}): string {
     if (typeof item !== 'object' || item === null) return String(item);
     if (item instanceof Float) return writeFloat(item.value);
     if (item instanceof PyObject) {
-      const form = item.serialised();
+      const form = item.serialised() ?? item.items?.();
       if (form === undefined) throw new InputError(`Object of type ${item.typeName} is not JSON serializable`);
       return write(form, margin);
     }

@@ -50,3 +50,14 @@ export function writtenText(text: string, position?: Position): string | Templat
 export function isWritten(text: string): boolean {
   return written.has(text);
 }
+
+const decrypted = new Set<string>();
+
+export function noteDecrypted(text: string): void {
+  decrypted.add(text);
+}
+
+/** Whether an inline `!vault` value that has been read holds this text. A string keeps no other trace of its origin. */
+export function wasDecrypted(text: string): boolean {
+  return decrypted.has(text);
+}

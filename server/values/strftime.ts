@@ -1,4 +1,6 @@
-export const MONTHS = 'January February March April May June July August September October November December'.split(' ');
+export const MONTHS = 'January February March April May June July August September October November December'.split(
+  ' ',
+);
 export const WEEKDAYS = 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday'.split(' ');
 
 /** Directives that stand for several others, in the C locale. */
@@ -16,7 +18,9 @@ export const SHORTHANDS: Readonly<Record<string, string>> = {
 /** What is needed of a date or a datetime. */
 export interface Calendar {
   readonly fields: Readonly<
-    Record<'year' | 'month' | 'day' | 'hour' | 'minute' | 'second' | 'microsecond', number> & { offset: number | undefined }
+    Record<'year' | 'month' | 'day' | 'hour' | 'minute' | 'second' | 'microsecond', number> & {
+      offset: number | undefined;
+    }
   >;
   weekday(): number;
   dayOfYear(): number;
@@ -76,10 +80,14 @@ const DIRECTIVES: Readonly<Record<string, (time: Calendar) => string | Numeral>>
 export function strftime(format: string, time: Calendar, zoneName?: () => string): string {
   return format.replace(/%([-_0^#]*)(\d{0,4})[EO]?(:z|[^])/g, (all, flags: string, width: string, letter: string) => {
     const shorthand = SHORTHANDS[letter];
-    const field = shorthand ? strftime(shorthand, time) : letter === 'Z' && zoneName ? zoneName() : DIRECTIVES[letter]?.(time);
+    const field = shorthand
+      ? strftime(shorthand, time)
+      : letter === 'Z' && zoneName
+        ? zoneName()
+        : DIRECTIVES[letter]?.(time);
     if (field === undefined) return all;
     if (typeof field === 'string') {
-      const lower = flags.includes('#') && 'pZ'.includes(letter);
+      const lower = letter === 'P' || (flags.includes('#') && 'pZ'.includes(letter));
       const text = lower ? field.toLowerCase() : /[#^]/.test(flags) ? field.toUpperCase() : field;
       return text.padStart(Number(width), flags.includes('0') ? '0' : ' ');
     }

@@ -1,4 +1,4 @@
-import { type DateTimeFields, PyDateTime } from './dates.ts';
+import type { DateTimeFields } from './dates.ts';
 import { InputError } from './errors.ts';
 import { MONTHS, SHORTHANDS, WEEKDAYS } from './strftime.ts';
 
@@ -64,13 +64,17 @@ function offsetOf(written: string | undefined): number | undefined {
   return written.startsWith('-') ? 0 - size : size;
 }
 
+function dateAt(year: number, ordinal: number): Date {
+  return new Date(new Date(0).setUTCFullYear(year, 0, ordinal));
+}
+
 /** The day, from 1, that `%j` or a week and a weekday name. It may lie outside the year. */
 function dayOfYear(found: Found, year: number): number | undefined {
   if (found.j) return Number(found.j);
   const number = found.u ?? found.w;
   const weekday = indexOfName(WEEKDAYS, found.a ?? found.A) ?? (number ? (Number(number) + 6) % 7 : undefined);
   if (weekday === undefined) return undefined;
-  const first = new PyDateTime({ year }).weekday();
+  const first = (dateAt(year, 1).getUTCDay() + 6) % 7;
   if (found.V) return (Number(found.V) - (first > 3 ? 0 : 1)) * 7 + weekday - first + 1;
   const week = found.U ?? found.W;
   if (!week) return undefined;
@@ -83,7 +87,7 @@ function dateOf(found: Found): Pick<DateTimeFields, 'year' | 'month' | 'day'> {
   const year = found.y ? short + (short < 69 ? 2000 : 1900) : Number(found.Y ?? found.G ?? 1900);
   const ordinal = dayOfYear(found, year);
   if (ordinal !== undefined) {
-    const date = new Date(new Date(0).setUTCFullYear(year, 0, ordinal));
+    const date = dateAt(year, ordinal);
     return { year: date.getUTCFullYear(), month: date.getUTCMonth() + 1, day: date.getUTCDate() };
   }
   const month = found.m ? Number(found.m) : (indexOfName(MONTHS, found.b ?? found.B) ?? 0) + 1;
@@ -91,14 +95,27 @@ function dateOf(found: Found): Pick<DateTimeFields, 'year' | 'month' | 'day'> {
 }
 
 /** Python's `datetime.strptime`, in the C locale. As there, the name of a zone (`%Z`) does not make the time aware. */
-export function strptime(text: string, format: string): PyDateTime {
+export function strptime(text: string, format: string): DateTimeFields {
   const found = read(text, format);
-  return new PyDateTime({
+  return {
     ...dateOf(found),
     hour: found.I ? (Number(found.I) % 12) + (found.p === 'pm' ? 12 : 0) : Number(found.H ?? 0),
     minute: Number(found.M ?? 0),
     second: Number(found.S ?? 0),
     microsecond: Number((found.f ?? '').padEnd(6, '0')),
     offset: offsetOf(found.z),
-  });
+  };
+}
+
+const ISO = /^(\d{4})-?(\d\d)-?(\d\d)(?:.(\d\d)(?::?(\d\d)(?::?(\d\d)(?:[.,](\d+))?)?)?(Z|[+-]\d\d(?::?\d\d){0,2})?)?$/;
+
+/** Python's `datetime.fromisoformat`, for calendar dates. */
+export function fromIsoFormat(text: string): DateTimeFields {
+  const parts = ISO.exec(text);
+  if (!parts) throw new InputError(`Invalid isoformat string: '${text}'`);
+  const [year = 0, month = 0, day = 0, hour = 0, minute = 0, second = 0] = parts
+    .slice(1, 7)
+    .map((part) => Number(part ?? 0));
+  const microsecond = Number((parts[7] ?? '').padEnd(6, '0').slice(0, 6));
+  return { year, month, day, hour, minute, second, microsecond, offset: offsetOf(parts[8]) };
 }

@@ -20,6 +20,8 @@ export interface YamlDumpOptions {
   explicitEnd?: boolean;
   canonical?: boolean;
   lineBreak?: string;
+  /** Whether a collection that appears again, directly in this parent, is written as an alias. Never, unless given. */
+  isShared?(collection: Value, parent: Value): boolean;
 }
 
 /** The text that PyYAML with libyaml writes for a value, byte for byte. */
@@ -67,14 +69,15 @@ function floatText(number: number): string {
     .replace(/^(-?\d+)e/, '$1.0e');
 }
 
-function represent(value: Value, document: Document): YamlNode {
+function represent(value: Value, document: Document, shared = false): YamlNode {
   const style = document.options.style ?? '';
   if (typeof value === 'string') return { tag: '!!str', text: value, style };
   if (value === null) return { tag: '!!null', text: 'null', style };
   if (typeof value === 'boolean') return { tag: '!!bool', text: String(value), style };
   if (isInt(value)) return { tag: '!!int', text: String(value), style };
   if (value instanceof Float) return { tag: '!!float', text: floatText(value.value), style };
-  if (Array.isArray(value) || value instanceof Tuple || value instanceof Dict) return representCollection(value, document);
+  if (Array.isArray(value) || value instanceof Tuple || value instanceof Dict)
+    return representCollection(value, document, shared);
   if (value instanceof PyDate || value instanceof PyDateTime) return { tag: '!!timestamp', text: value.str(), style };
   if (value instanceof VaultText) return { tag: '!vault', text: value.ciphertext, style: '|' };
   if (value instanceof Bytes) {
@@ -96,18 +99,24 @@ function sortedEntries(dict: Dict): [Value, Value][] {
   }
 }
 
-function representCollection(value: Value[] | Tuple | Dict, document: Document): Collection {
-  const seen = document.collections.get(value);
+function representCollection(value: Value[] | Tuple | Dict, document: Document, shared: boolean): Collection {
+  const seen = shared ? document.collections.get(value) : undefined;
   if (seen) {
     seen.anchor ??= `id${String(++document.anchors).padStart(3, '0')}`;
     return seen;
   }
   const { flow, sortKeys = true } = document.options;
   const node: Collection = { tag: value instanceof Dict ? '!!map' : '!!seq', children: [], flow: false };
-  document.collections.set(value, node);
+  if (shared) document.collections.set(value, node);
   const members =
-    value instanceof Dict ? (sortKeys ? sortedEntries(value) : value.entries()).flat() : value instanceof Tuple ? value.items : value;
-  node.children = members.map((member) => represent(member, document));
+    value instanceof Dict
+      ? (sortKeys ? sortedEntries(value) : value.entries()).flat()
+      : value instanceof Tuple
+        ? value.items
+        : value;
+  node.children = members.map((member) =>
+    represent(member, document, typeof member === 'object' && document.options.isShared?.(member, value)),
+  );
   node.flow = flow ?? node.children.every((child) => 'text' in child && child.style === '');
   return node;
 }

@@ -2,10 +2,10 @@ export type ScalarStyle = '' | "'" | '"' | '|' | '>';
 
 export const YAML_BREAK = /[\n\r\x85\u2028\u2029]/;
 /** What libyaml writes only as an escape. It includes the tab and everything past the basic plane. */
-export const UNPRINTABLE = /[^\n\x20-\x7e\x85\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd]/;
+export const UNPRINTABLE = /[^\n\x20-\x7e\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd]/;
 
-const SPACE_BEFORE_BREAK = / [\n\x85\u2028\u2029]/;
-const SPACE_AFTER_BREAK = /[\n\x85\u2028\u2029] /;
+const SPACE_BEFORE_BREAK = / [\n\u2028\u2029]/;
+const SPACE_AFTER_BREAK = /[\n\u2028\u2029] /;
 const NEVER_PLAIN = /^(?:---|\.\.\.|[#,[\]{}&*!|>'"%@` ]|[-?](?: |$))|:(?: |$)| #| $/;
 const NOT_PLAIN_IN_FLOW = /[,?[\]{}:]/;
 

@@ -27,7 +27,7 @@ function escaped(char: string): string {
 }
 
 /** Words, runs of spaces and runs of line breaks. */
-const PIECES = / +|[\n\x85\u2028\u2029]+|[^ \n\x85\u2028\u2029]+/g;
+const PIECES = / +|[\n\u2028\u2029]+|[^ \n\u2028\u2029]+/g;
 
 /** Lays out YAML tokens on lines. Indentation and folding follow libyaml, whose output Ansible's filters return. */
 export class YamlWriter {

@@ -1,6 +1,7 @@
 import type { Filter } from '../types.ts';
 import { checkItems } from '../budget.ts';
-import { asText, define, oneOf, optional } from './signature.ts';
+import { asIntegerOrDigits } from './conversions.ts';
+import { asText, define, oneOf, optional, Parameter } from './signature.ts';
 
 const STYLES = {
   plain: { beginning: '', decoration: '# ', end: '' },
@@ -9,6 +10,8 @@ const STYLES = {
   cblock: { beginning: '/*', decoration: ' * ', end: ' */' },
   xml: { beginning: '<!--', decoration: ' - ', end: '-->' },
 };
+
+const COUNT = new Parameter(asIntegerOrDigits, 1);
 
 function repeated(line: string, count: number): string[] {
   checkItems(count);
@@ -21,10 +24,10 @@ export const comment: Filter = define(
     newline: '\n',
     beginning: optional(asText),
     prefix: optional(asText),
-    prefix_count: 1,
+    prefix_count: COUNT,
     decoration: optional(asText),
     postfix: optional(asText),
-    postfix_count: 1,
+    postfix_count: COUNT,
     end: optional(asText),
   },
   (input, args) => {

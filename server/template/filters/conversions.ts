@@ -3,9 +3,9 @@ import { InputError } from '../../values/errors.ts';
 import { Float, int, type Value } from '../../values/model.ts';
 import { repr, str, typeName } from '../../values/repr.ts';
 import type { CallContext, Filter } from '../types.ts';
-import { Markup } from './markup.ts';
+import { isText, Markup } from './markup.ts';
 import { itemsOf } from './members.ts';
-import { anyValue, define, simple } from './signature.ts';
+import { anyValue, asInteger, define, simple } from './signature.ts';
 
 const DIGITS = '\\d+(?:_\\d+)*';
 const DECIMAL = new RegExp(`^[+-]?(?:${DIGITS}(?:\\.(?:${DIGITS})?)?|\\.${DIGITS})(?:e[+-]?${DIGITS})?$`);
@@ -15,7 +15,7 @@ const PREFIX_BASES: Readonly<Record<string, number>> = { '0b': 2, '0o': 8, '0x':
 export function readFloat(value: Value): number | undefined {
   const number = numeric(value);
   if (number !== undefined) return Number(number);
-  if (typeof value !== 'string' && !(value instanceof Markup)) return undefined;
+  if (!isText(value)) return undefined;
   const text = str(value).trim().toLowerCase();
   if (DECIMAL.test(text)) return Number(text.replaceAll('_', ''));
   if (/^[+-]?inf(?:inity)?$/.test(text)) return text.startsWith('-') ? -Infinity : Infinity;
@@ -36,9 +36,14 @@ export function readInteger(text: string, base = 10): number | bigint | undefine
   return int(sign === '-' ? -size : size);
 }
 
+/** For the arguments that Ansible also takes as digits in a string. */
+export function asIntegerOrDigits(value: Value, what: string): number {
+  return asInteger(typeof value === 'string' ? (readInteger(value) ?? value) : value, what);
+}
+
 function toInteger(input: Value, fallback: Value, base: number): Value {
   if (typeof input === 'number' || typeof input === 'bigint') return input;
-  const exact = typeof input === 'string' ? readInteger(input, base) : undefined;
+  const exact = isText(input) ? readInteger(str(input), base) : undefined;
   if (exact !== undefined) return exact;
   const number = readFloat(input) ?? Number.NaN;
   if (Number.isFinite(number)) return int(BigInt(Math.trunc(number)));
@@ -57,7 +62,7 @@ const FALSE_WORDS = new Set(['no', 'off', 'false', '0']);
 /** Stricter than a boolean keyword: `y` and `t` are false here. */
 function toBoolean(input: Value, context: CallContext): boolean {
   if (typeof input === 'boolean') return input;
-  const word = typeof input === 'string' || typeof input === 'number' ? String(input).toLowerCase() : '';
+  const word = isText(input) || typeof input === 'number' ? str(input).toLowerCase() : '';
   if (TRUE_WORDS.has(word)) return true;
   if (FALSE_WORDS.has(word)) return false;
   const result = numeric(input) === 1;

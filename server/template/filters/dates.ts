@@ -22,10 +22,17 @@ const formatTime = define({ second: SECONDS, utc: false }, (input, { second, utc
   const milliseconds = second === null ? Date.now() : second * 1000;
   const { fields } = PyDateTime.at(milliseconds, { utc });
   const time = new PyDateTime({ ...fields, offset: utc ? 0 : localOffset(milliseconds) });
-  return strftime(asText(input), time, utc ? undefined : () => zoneName(milliseconds));
+  // The filter has the directives of C alone; `%f` and `%:z` belong to the method of a datetime.
+  const format = asText(input).replace(/%(?:%|(f|:z))/g, (directive, added?: string) =>
+    added ? `%${directive}` : directive,
+  );
+  return strftime(format, time, () => (utc ? 'GMT' : zoneName(milliseconds)));
 });
 
 export const dateFilters: Record<string, Filter> = {
   strftime: formatTime,
-  to_datetime: define({ format: '%Y-%m-%d %H:%M:%S' }, (input, { format }) => strptime(asText(input), format)),
+  to_datetime: define(
+    { format: '%Y-%m-%d %H:%M:%S' },
+    (input, { format }) => new PyDateTime(strptime(asText(input), format)),
+  ),
 };

@@ -3,9 +3,11 @@ import { iterate, length } from '../../values/iterate.ts';
 import type { Value } from '../../values/model.ts';
 import { Undefined } from '../../values/undefined.ts';
 import { checkItems } from '../budget.ts';
+import { Range } from '../range.ts';
 import type { Filter } from '../types.ts';
+import { isText } from './markup.ts';
 import { isSequence, itemsOf } from './members.ts';
-import { asInteger, define, INTEGER, optional, simple } from './signature.ts';
+import { asInteger, define, INTEGER, optional, simple, VALUE } from './signature.ts';
 
 /** Reads one end alone, so that the rest of a lazy list is never rendered. */
 function end(input: Value, which: 'first' | 'last'): Value {
@@ -16,18 +18,18 @@ function end(input: Value, which: 'first' | 'last'): Value {
 
 export function reverse(input: Value): Value {
   const reversed = itemsOf(input).reverse();
-  return typeof input === 'string' ? reversed.join('') : reversed;
+  return isText(input) ? reversed.join('') : reversed;
 }
 
 /** Ansible counts the words `None` and `null` as nulls too. */
 export function flatten(input: Value, levels = Infinity, skipNulls = true): Value[] {
   return itemsOf(input).flatMap((item) => {
     if (skipNulls && (item === null || item === 'None' || item === 'null')) return [];
-    return isSequence(item) && levels >= 1 ? flatten(item, levels - 1, skipNulls) : [item];
+    return (isSequence(item) || item instanceof Range) && levels >= 1 ? flatten(item, levels - 1, skipNulls) : [item];
   });
 }
 
-const batch = define({ linecount: INTEGER, fill_with: null }, (input, { linecount, fill_with }) => {
+const batch = define({ linecount: VALUE, fill_with: null }, (input, { linecount, fill_with }) => {
   const rows: Value[][] = [];
   let row: Value[] = [];
   for (const item of itemsOf(input)) {
@@ -39,8 +41,9 @@ const batch = define({ linecount: INTEGER, fill_with: null }, (input, { linecoun
   }
   if (row.length === 0) return rows;
   if (fill_with !== null) {
-    checkItems(linecount);
-    while (row.length < linecount) row.push(fill_with);
+    const size = asInteger(linecount, '"linecount"');
+    checkItems(size);
+    while (row.length < size) row.push(fill_with);
   }
   return [...rows, row];
 });

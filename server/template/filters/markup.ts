@@ -31,12 +31,16 @@ export class Markup extends PyObject {
     return this.text;
   }
   override operate(operator: string, other: Value, reflected: boolean): Value | undefined {
-    if (operator !== '+' || (typeof other !== 'string' && !(other instanceof Markup))) return undefined;
+    if (operator !== '+' || !isText(other)) return undefined;
     return new Markup(reflected ? escapeHtml(other) + this.text : this.text + escapeHtml(other));
   }
   override items(): Value[] {
     return Array.from(this.text);
   }
+}
+
+export function isText(value: Value): value is string | Markup {
+  return typeof value === 'string' || value instanceof Markup;
 }
 
 export function escapeHtml(value: Value): string {

@@ -1,5 +1,6 @@
 import { numeric } from '../../values/compare.ts';
 import { scaled } from '../../values/decimal.ts';
+import { TimeDelta } from '../../values/durations.ts';
 import { InputError } from '../../values/errors.ts';
 import { Float, int, isInt, type Value } from '../../values/model.ts';
 import { add, divide, multiply, power } from '../arithmetic.ts';
@@ -13,6 +14,7 @@ function real(result: number): Float {
 }
 
 export function absolute(input: Value): Value {
+  if (input instanceof TimeDelta) return input.microseconds < 0n ? new TimeDelta(-input.microseconds) : input;
   if (input instanceof Float) return new Float(Math.abs(input.value));
   const number = numeric(input) ?? wrongType(input, 'the input', 'a number');
   return number < 0 ? -number : number;

@@ -97,7 +97,7 @@ function splitDrive(path: string): [drive: string, rest: string] {
 function splitWindowsPath(path: string): [folder: string, name: string] {
   const [drive, rest] = splitDrive(path);
   const start = Math.max(rest.lastIndexOf('/'), rest.lastIndexOf('\\')) + 1;
-  return [drive + rest.slice(0, start).replace(/(?<=[^\\/])[\\/]+$/, ''), rest.slice(start)];
+  return [drive + rest.slice(0, start).replace(/(?!^)[\\/]+$/, ''), rest.slice(start)];
 }
 
 function ofPath(run: (path: string) => Value): Filter {

@@ -2,15 +2,16 @@ import { decrypt, encrypt, isVault } from '../../project/vault.ts';
 import { hashPassword } from '../../values/password-hash.ts';
 import { str } from '../../values/repr.ts';
 import type { Filter } from '../types.ts';
+import { asIntegerOrDigits } from './conversions.ts';
 import { bytesOf, textOf } from './encoding.ts';
-import { asInteger, asText, define, optional, TEXT } from './signature.ts';
+import { asText, define, optional, TEXT } from './signature.ts';
 
 const passwordHash = define(
   {
     hashtype: 'sha512',
     salt: optional(str),
-    salt_size: optional(asInteger),
-    rounds: optional(asInteger),
+    salt_size: optional(asIntegerOrDigits),
+    rounds: optional(asIntegerOrDigits),
     ident: optional(str),
   },
   (input, { hashtype, salt, salt_size, rounds, ident }) =>

@@ -4,7 +4,7 @@ import { iterate } from '../../values/iterate.ts';
 import type { Value } from '../../values/model.ts';
 import type { CallContext, Filter, Keywords } from '../types.ts';
 import { attributeReader } from './members.ts';
-import { acceptingUndefined, asText, binder, VALUE } from './signature.ts';
+import { asText, binder, VALUE } from './signature.ts';
 
 const bindAttribute = binder({ attribute: VALUE, default: null });
 
@@ -37,7 +37,7 @@ function selecting(wanted: boolean, by: 'item' | 'attribute'): Filter {
 }
 
 export const selectionFilters: Record<string, Filter> = {
-  map: acceptingUndefined(map),
+  map,
   reject: selecting(false, 'item'),
   rejectattr: selecting(false, 'attribute'),
   select: selecting(true, 'item'),

@@ -3,11 +3,13 @@ import { truthy } from '../../values/compare.ts';
 import { InputError } from '../../values/errors.ts';
 import { fromJson, toJson } from '../../values/json.ts';
 import type { Value } from '../../values/model.ts';
+import { positionOf } from '../../values/origin.ts';
 import { toYaml } from '../../values/yaml-dump.ts';
 import { loadAllYaml, loadYaml } from '../../values/yaml-load.ts';
+import { isLazy } from '../lazy.ts';
 import type { Filter } from '../types.ts';
 import { bytesOf } from './encoding.ts';
-import { Markup } from './markup.ts';
+import { isText, Markup } from './markup.ts';
 import { itemsOf } from './members.ts';
 import { among, asInteger, asNumber, asText, define, optional, Parameter, simple } from './signature.ts';
 
@@ -41,7 +43,8 @@ function jsonFilter(indent: number | null, sortKeys: boolean): Filter {
       indent: args.indent ?? undefined,
       sortKeys: args.sort_keys,
       ensureAscii: args.ensure_ascii,
-      separators: args.separators ?? (indent === null ? undefined : [',', ': ']),
+      // Ansible's to_nice_json has fixed separators, whatever it is given.
+      separators: indent === null ? (args.separators ?? undefined) : [',', ': '],
     });
     if (!args.allow_nan && /NaN|Infinity/.test(text.replace(/"(?:[^"\\]+|\\.)*"/g, ''))) {
       throw new InputError('JSON has no form for NaN and infinity');
@@ -69,8 +72,11 @@ function yamlFilter(indent: number, flow: boolean | null): Filter {
     line_break: optional(among(['\n', '\r', '\r\n'])),
     encoding: optional(asText),
   };
-  return define(signature, (input, args) => {
+  return define(signature, (input, args, context) => {
     const text = toYaml(input, {
+      // Ansible copies what a variable holds, so only a variable that the template itself repeats becomes an alias.
+      isShared: (collection, parent) =>
+        !isLazy(parent) && !positionOf(parent) && (context.hasRead?.(collection) ?? false),
       indent: args.indent ?? undefined,
       flow: args.default_flow_style ?? undefined,
       style: args.default_style ?? undefined,
@@ -86,10 +92,6 @@ function yamlFilter(indent: number, flow: boolean | null): Filter {
 }
 
 const AS_DATA = { file: 'the text given to from_yaml', trusted: false };
-
-function isText(value: Value): value is string | Markup {
-  return typeof value === 'string' || value instanceof Markup;
-}
 
 export const serialisationFilters: Record<string, Filter> = {
   from_json: simple((input) => fromJson(input instanceof Bytes ? input.buffer.toString() : asText(input))),

@@ -2,16 +2,13 @@ import { Bytes } from '../../values/bytes.ts';
 import { numeric } from '../../values/compare.ts';
 import { InputError } from '../../values/errors.ts';
 import { Dict, Float, isInt, PyObject, type Value } from '../../values/model.ts';
+import { wasDecrypted } from '../../values/origin.ts';
 import { Undefined } from '../../values/undefined.ts';
-import { Markup } from '../filters/markup.ts';
+import { isText, Markup } from '../filters/markup.ts';
 import { isSequence } from '../filters/members.ts';
 import { acceptingUndefined, define, simple, VALUE } from '../filters/signature.ts';
 import { Range } from '../range.ts';
 import type { Test } from '../types.ts';
-
-function isText(value: Value): boolean {
-  return typeof value === 'string' || value instanceof Markup;
-}
 
 /** Jinja's `sequence` is whatever has a length and can be indexed, so dicts and strings too. */
 function isIndexable(value: Value): boolean {
@@ -54,4 +51,5 @@ export const kindTests: Record<string, Test> = {
   test: namesPlugin('test'),
   true: simple((input) => input === true),
   undefined: acceptingUndefined(simple((input) => input instanceof Undefined)),
+  vault_encrypted: simple((input) => typeof input === 'string' && wasDecrypted(input)),
 };

@@ -1,8 +1,9 @@
 import type { Value } from '../../values/model.ts';
 import { str } from '../../values/repr.ts';
+import { isText } from '../filters/markup.ts';
 import { callMethod, itemsOf } from '../filters/members.ts';
 import { regexOf } from '../filters/regex.ts';
-import { asText, define, oneOf, optional, simple } from '../filters/signature.ts';
+import { define, oneOf, optional, simple } from '../filters/signature.ts';
 import { splitUrl } from '../filters/urls.ts';
 import type { Test } from '../types.ts';
 
@@ -19,12 +20,12 @@ const regex = define({ ...PATTERN, match_type: oneOf('search', 'match', 'fullmat
 });
 
 function isUri(input: Value, schemes: Value[] | null): boolean {
-  const { scheme } = splitUrl(asText(input));
+  const scheme = isText(input) ? splitUrl(str(input)).scheme : '';
   return scheme !== '' && (!schemes?.length || schemes.includes(scheme));
 }
 
 const url = define(SCHEMES, (input, { schemes }) => {
-  const { netloc, scheme } = splitUrl(asText(input));
+  const { netloc, scheme } = splitUrl(str(input));
   return isUri(input, schemes) && (netloc !== '' || scheme === 'file');
 });
 

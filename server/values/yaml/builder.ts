@@ -5,7 +5,7 @@ import { Bytes } from '../bytes.ts';
 import { InputError, type Warn } from '../errors.ts';
 import type { Lines } from '../lines.ts';
 import { Dict, Tuple, type Value, VaultText } from '../model.ts';
-import { place, writtenText } from '../origin.ts';
+import { noteDecrypted, place, writtenText } from '../origin.ts';
 import { repr } from '../repr.ts';
 import { OffsetPlacement } from './placement.ts';
 import { impliedValue, readBoolean, readFloat, readInt, readTimestamp } from './scalars.ts';
@@ -255,6 +255,7 @@ export function vaultText(ciphertext: string, position: Position, { decrypt, tru
     if (plain !== undefined) return plain;
     if (!decrypt) throw new InputError('A vault value cannot be decrypted here.', { position });
     const text = decrypt(ciphertext, position);
+    noteDecrypted(text);
     plain = trusted ? writtenText(text, position) : text;
     return plain;
   });
