@@ -6,7 +6,6 @@ import { Dict, Float, PyObject, Tuple, type Value } from '../values/model.ts';
 import { repr, typeName } from '../values/repr.ts';
 import { Undefined } from '../values/undefined.ts';
 import { activity } from './budget.ts';
-import { Markup } from './filters/markup.ts';
 import { BYTES_METHODS } from './methods/bytes.ts';
 import { DICT_METHODS, LIST_METHODS, MUTATORS, TUPLE_METHODS } from './methods/containers.ts';
 import { FLOAT_METHODS, INT_METHODS, numberAttribute } from './methods/numbers.ts';
@@ -48,7 +47,6 @@ export function ownAttribute(value: Value, name: string): Value | undefined {
     return value.names?.includes(name)
       ? value.items[value.names.indexOf(name)]
       : method(TUPLE_METHODS, value.items, name);
-  if (value instanceof Markup) return method(STRING_METHODS, value.text, name);
   if (value instanceof Bytes) return method(BYTES_METHODS, value.buffer, name);
   if (value instanceof PyObject) return value.attribute?.(name);
   if (value instanceof Float) return method(FLOAT_METHODS, value.value, name) ?? numberAttribute(value, name);
