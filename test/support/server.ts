@@ -37,7 +37,7 @@ export async function startServer({ files = {}, project, data, args = [], env = 
   data ??= join(root, 'data');
   mkdirSync(project, { recursive: true });
   writeFiles(project, files);
-  const token = env.PLAYHEAD_ADMIN_TOKEN ?? 'token-for-tests';
+  let token = env.PLAYHEAD_ADMIN_TOKEN ?? 'token-for-tests';
   const environment = { ...process.env, PLAYHEAD_DATA: data, PLAYHEAD_ADMIN_TOKEN: token, ...env };
   let child;
 
@@ -61,11 +61,12 @@ export async function startServer({ files = {}, project, data, args = [], env = 
       const from = server.output.length;
       child = spawn(process.execPath, command, { env: environment, stdio: ['ignore', 'pipe', 'pipe'] });
       for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (server.output += text));
-      const [, url, port] = await eventually(() => {
+      const [, url, port, printed] = await eventually(() => {
         if (child.exitCode !== null) throw new Error(`The server did not start:\n${server.output}`);
-        return /Open (http:\/\/[^/]+:(\d+))\//.exec(server.output.slice(from));
+        return /Open (http:\/\/[^/]+:(\d+))\/(?:\?token=(\S+))?\n/.exec(server.output.slice(from));
       }, 'the server to listen');
-      Object.assign(server, { url, port: Number(port), link: `${url}/?token=${token}`, pid: child.pid });
+      token = printed ?? token;
+      Object.assign(server, { token, url, port: Number(port), link: `${url}/?token=${token}`, pid: child.pid });
     },
 
     /** Ends the server alone: runs go on. */
@@ -80,7 +81,7 @@ export async function startServer({ files = {}, project, data, args = [], env = 
       await server.start();
     },
 
-    /** Any request below /api/v1. Gives `{status, headers, text, body}`, where `body` is the parsed JSON. */
+    /** Any request below /api/v1. Gives `{status, headers, bytes, text, body}`, where `body` is the parsed JSON. */
     async request(method, path, body, headers = {}) {
       const isJson = body !== undefined && !Buffer.isBuffer(body);
       const type = body === undefined ? {} : { 'content-type': `application/${isJson ? 'json' : 'octet-stream'}` };

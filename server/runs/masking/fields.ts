@@ -5,22 +5,16 @@ const STRUCTURE = new Set(
   'type status kind id gate host action actions stream scope handled section severity rule file'.split(' '),
 );
 
-/** The engine cuts these to a length, and may do so in the middle of a secret. */
-const ABRIDGED = new Set(['message', 'label', 'value']);
-const ELLIPSIS = /(?:…|\.\.\.)$/;
-const NEARLY_CUT = 290;
+/** Ends a text that the engine has cut, perhaps in the middle of a secret. */
+const ELLIPSIS = '…';
 
-function maskField(masker: Masker, name: string, text: string): string {
-  if (!ABRIDGED.has(name)) return masker.mask(text);
-  const ellipsis = ELLIPSIS.exec(text.slice(-3))?.[0] ?? '';
-  if (ellipsis === '' && text.length < NEARLY_CUT) return masker.mask(text);
-  const whole = masker.mask(text);
-  const beforeEllipsis = masker.maskCut(text.slice(0, text.length - ellipsis.length)) + ellipsis;
-  return beforeEllipsis === text ? whole : beforeEllipsis;
+function maskField(masker: Masker, text: string): string {
+  const masked = masker.mask(text);
+  return masked.endsWith(ELLIPSIS) ? masker.maskCut(masked.slice(0, -1)) + ELLIPSIS : masked;
 }
 
 function maskPart(masker: Masker, name: string, part: unknown): unknown {
-  if (typeof part === 'string') return STRUCTURE.has(name) ? part : maskField(masker, name, part);
+  if (typeof part === 'string') return STRUCTURE.has(name) ? part : maskField(masker, part);
   if (typeof part !== 'object' || part === null) return part;
   if (Array.isArray(part)) return part.map((item) => maskPart(masker, name, item));
   const fields = part as Record<string, unknown>;
