@@ -8,7 +8,7 @@ const inlined = new Set(['yaml', 'commander', 'kysely', 'env-paths', 'fastest-le
 const external = Object.keys(dependencies).filter((name) => !inlined.has(name));
 
 export default defineConfig({
-  input: { cli: 'server/cli/main.ts', runner: 'server/runs/runner.ts' },
+  input: { cli: 'server/cli/main.ts', runner: 'server/runs/runner.ts', inspector: 'server/runs/inspect/inspector.ts' },
   platform: 'node',
   external: (id) => external.some((name) => id === name || id.startsWith(`${name}/`)),
   transform: { define: { 'process.env.PLAYHEAD_VERSION': JSON.stringify(version) } },

@@ -179,7 +179,7 @@ export interface TaskOutcome {
 
 export interface RunOutcomes {
   tasks: TaskOutcome[];
-  /** The SHA-256 of each source, by its path relative to the run's folder. */
+  /** A digest of each source, by its path relative to the run's folder. */
   sources: Record<string, string>;
 }
 

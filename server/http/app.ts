@@ -18,6 +18,8 @@ export async function createApp(services: Services): Promise<FastifyInstance> {
     const refusal = describeRefusal(error);
     if (!refusal) services.report(error);
     const [status, body] = refusal ?? [500, { error: `The server failed: ${error.message}` }];
+    // Closing on a client that is still sending would give it a broken pipe in place of the reason.
+    reply.removeHeader('connection');
     return reply.code(status).type('application/json').send(body);
   });
   app.setNotFoundHandler((request, reply) =>

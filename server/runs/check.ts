@@ -8,7 +8,7 @@ import { tasksOf } from '../playbook/walk.ts';
 import { InputError, UndefinedError, type Warn } from '../values/errors.ts';
 import { str } from '../values/repr.ts';
 import type { Launch, LaunchSecrets } from './launch.ts';
-import { openWorkspace, type Workspace } from './workspace.ts';
+import { openWorkspace, type Workspace, type WorkspaceHooks } from './workspace.ts';
 
 const SEVERITIES = ['error', 'warning', 'notice'];
 
@@ -16,12 +16,12 @@ const SEVERITIES = ['error', 'warning', 'notice'];
 export async function checkLaunch(
   launch: Launch,
   secrets: LaunchSecrets,
-  { portable = false }: { portable?: boolean } = {},
+  { portable = false, hooks }: { portable?: boolean; hooks?: Omit<WorkspaceHooks, 'warn'> } = {},
 ): Promise<Diagnostic[]> {
   const warnings: Diagnostic[] = [];
   const warn: Warn = (message, position) => warnings.push({ rule: 'load', severity: 'warning', message, position });
   const found: Diagnostic[] = [];
-  const workspace = attempt(found, () => openWorkspace(launch, secrets, { warn }));
+  const workspace = attempt(found, () => openWorkspace(launch, secrets, { ...hooks, warn }));
   if (!workspace) return [...found, ...warnings];
 
   const plays = attempt(found, () => workspace.plays()) ?? [];

@@ -44,6 +44,8 @@ export async function runInForeground(
   secrets: LaunchSecrets,
   options: ForegroundOptions,
 ): Promise<ForegroundRun> {
+  // A handler runs between commits, so Ctrl-Z cannot suspend this process while it holds SQLite's write lock.
+  process.on('SIGTSTP', () => process.kill(process.pid, 'SIGSTOP'));
   const run = await startLeasedRun(store, lease, secrets, options);
   return {
     id: lease.run.id,

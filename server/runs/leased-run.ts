@@ -57,8 +57,9 @@ export async function startLeasedRun(
     // Where even this cannot be written, the lease runs out instead.
     await interruptRun(store, id, reason, (run) => run.lease_holder === lease.token).catch(() => {});
   };
+  let finished = false;
   // A run that waits at a gate would otherwise never learn that it cannot go on.
-  recorder.onFailure = () => control.deliver({ type: 'cancel', by: 'Playhead' });
+  recorder.onStranded = () => finished || control.deliver({ type: 'cancel', by: 'Playhead' });
 
   const execute = async (): Promise<number> => {
     try {
@@ -75,6 +76,7 @@ export async function startLeasedRun(
       await abandon(recorder.failure ?? error);
       throw recorder.failure ?? error;
     } finally {
+      finished = true;
       recorder.close();
       await control.close();
     }
@@ -83,8 +85,10 @@ export async function startLeasedRun(
     done: execute(),
     offer: (answer) => control.offer(answer),
     cancel(by: string): void {
-      // Through the store, so that a runner that dies while it stops leaves a cancelled run.
-      requestCancel(store, id, by).catch(() => control.deliver({ type: 'cancel', by }));
+      const directly = (): void => control.deliver({ type: 'cancel', by });
+      // Through the store where it can be, so that a runner that dies while it stops leaves a cancelled run.
+      if (recorder.failure) directly();
+      else requestCancel(store, id, by).catch(directly);
     },
     abandon,
   };

@@ -38,7 +38,8 @@ export async function superviseRuns(store: Store): Promise<void> {
 }
 
 export async function cancelRun(store: Store, id: string, by: string, force = false): Promise<void> {
-  await requestCancel(store, id, by);
   const run = await findRun(store.db, id);
   if (force && LIVE.includes(run.status)) await endByForce(store, run);
+  // A run that had been cancelled before has just ended as such.
+  if (!force || run.cancelled_by === null) await requestCancel(store, id, by);
 }

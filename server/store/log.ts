@@ -56,6 +56,8 @@ export async function readEventLines(db: Queries, run: string, after: number, li
     .orderBy('last_seq')
     .execute();
   const skipped = after + 1 - (rows[0]?.first_seq ?? 0);
+  // The run is being deleted.
+  if (skipped < 0) return [];
   return rows.flatMap((row) => row.events.split('\n')).slice(skipped, skipped + limit);
 }
 

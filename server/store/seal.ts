@@ -1,4 +1,4 @@
-import { createCipheriv, createDecipheriv, createSecretKey, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, createHmac, createSecretKey, randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { InputError } from '../values/errors.ts';
 import { createPrivateFile } from './folder.ts';
@@ -8,6 +8,8 @@ import { Refusal } from './refusal.ts';
 export interface Sealer {
   seal(owner: string, data: unknown): Buffer;
   open<Data>(owner: string, sealed: Buffer): Data;
+  /** Equal for equal texts, but of no help in guessing one without the key. */
+  fingerprint(text: string): string;
 }
 
 const KEY_BYTES = 32;
@@ -20,6 +22,7 @@ export function openSealer(keyFile: string): Sealer {
   if (bytes.length !== KEY_BYTES) throw new InputError(`${keyFile} does not hold a key of 64 hexadecimal digits.`);
   const key = createSecretKey(bytes);
   return {
+    fingerprint: (text) => createHmac('sha256', key).update(text).digest('hex'),
     seal(owner: string, data: unknown): Buffer {
       const nonce = randomBytes(NONCE_BYTES);
       const cipher = createCipheriv('aes-256-gcm', key, nonce).setAAD(Buffer.from(owner));

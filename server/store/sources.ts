@@ -5,9 +5,9 @@ import { openIfPossible } from './seal.ts';
 import type { Store } from './store.ts';
 
 export interface StoredSource extends SourceText {
-  /** The SHA-256 of the masked text, so that it gives no secret away. */
+  /** The fingerprint of the masked text. */
   digest: string;
-  /** That of the bytes on disk, for a resume. It goes when the run ends. */
+  /** The SHA-256 of the bytes on disk, for a resume. It goes when the run ends. */
   fileDigest?: string;
 }
 

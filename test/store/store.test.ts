@@ -46,7 +46,8 @@ async function record(store, { id, runner = ELSEWHERE } = {}) {
   return { id, recorder };
 }
 
-const step = (recorder, result) => recorder.emit({ type: 'host.finished', task: 1, host: 'h', status: 'ok', ms: 0 }, { result });
+const step = (recorder, result) =>
+  recorder.emit({ type: 'host.finished', task: 1, host: 'h', status: 'ok', ms: 0 }, { result });
 const expireLeases = (store) => store.db.updateTable('runs').set({ lease_expires: 1 }).execute();
 const types = async (store, id) => (await readEventLines(store.db, id, 0, 99)).map((line) => JSON.parse(line).type);
 
@@ -70,7 +71,9 @@ describe('the log', () => {
       const length = Math.max(0, Math.min(limit, total - after));
       expect(seqs).toEqual(Array.from({ length }, (_, index) => after + index + 1));
       const some = seqs.filter((seq) => seq % 97 < 2);
-      expect(await collect(readBodies(store.db, id, some))).toEqual(some.map((seq) => [seq, `{"result":"line\\n${seq}"}`]));
+      expect(await collect(readBodies(store.db, id, some))).toEqual(
+        some.map((seq) => [seq, `{"result":"line\\n${seq}"}`]),
+      );
     });
     await fc.assert(property, { seed: 7, numRuns: 60 });
   });
@@ -116,7 +119,9 @@ describe('answers', () => {
     await recorder.flush();
     const choices = [['h1', 'h2'], ['h2', 'h3'], undefined, undefined];
     const outcomes = await Promise.allSettled(
-      choices.map((chosen, index) => answerGate(store, id, 'g', { action: 'continue', hosts: chosen }, `person${index}`)),
+      choices.map((chosen, index) =>
+        answerGate(store, id, 'g', { action: 'continue', hosts: chosen }, `person${index}`),
+      ),
     );
     const won = outcomes.flatMap((outcome) => outcome.value?.hosts ?? []);
     expect(won.sort()).toEqual(hosts.map((host) => host.name).sort());
@@ -129,7 +134,9 @@ describe('the data folder', () => {
   it('is created by several processes at once', async () => {
     const folder = join(writeProject({}), 'new', 'data');
     const env = { ...process.env, PLAYHEAD_DATA: folder };
-    const runs = Array.from({ length: 5 }, () => promisify(execFile)(process.execPath, [CLI, 'prune', '--keep-runs', '1'], { env }));
+    const runs = Array.from({ length: 5 }, () =>
+      promisify(execFile)(process.execPath, [CLI, 'prune', '--keep-runs', '1'], { env }),
+    );
     expect(new Set((await Promise.all(runs)).map(({ stdout }) => stdout))).toEqual(new Set(['Deleted 0 runs.\n']));
   });
 
@@ -178,7 +185,7 @@ describe('what format 1 stored', () => {
   async function expectTheRun(store, id) {
     const run = await findRun(store.db, id);
     expect(run).toMatchObject({ status: 'failed', host_count: 2, playbook: 'site.yml' });
-    expect((await collect(textLog(store, run))).join('')).toMatch(/"msg": 1\.0[^]*fatal: \[beta\][^]*PLAY RECAP/);
+    expect((await collect(textLog(store, run))).join('')).toMatch(/"msg": 1\.0[^]*failed: \[beta\][^]*PLAY RECAP/);
     const sources = await readSources(store, store.db, id);
     expect(sources.find(({ path }) => path.endsWith('/site.yml')).text).toContain('- hosts: all');
   }

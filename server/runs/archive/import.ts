@@ -9,7 +9,6 @@ import { insertRun, newRunId } from '../../store/runs.ts';
 import { type StoredSource, shareSources } from '../../store/sources.ts';
 import type { Store } from '../../store/store.ts';
 import { messageOf } from '../../values/errors.ts';
-import { digestOf } from '../recording/sources.ts';
 import { Tally } from '../recording/tally.ts';
 import { checkBody, checkEvent, EXPORT_VERSION, header, signature, source } from './format.ts';
 
@@ -113,7 +112,7 @@ export async function importRun(store: Store, file: Readable): Promise<string> {
     for (let index = 0; index < run.sources; index++) {
       const { path, digest, text } = await records.next((record) => source.parse(record));
       // Texts are shared between runs by their digest, so the file's word for it is not taken.
-      sources.set(path, { path, text, digest: text === undefined ? digest : digestOf(text) });
+      sources.set(path, { path, text, digest: text === undefined ? digest : store.fingerprint(text) });
     }
     const tally = new Tally();
     const lastSeq = await copyLog(store, runId, records, run.events, tally);

@@ -31,7 +31,7 @@ export class Committer {
   constructor(
     private readonly take: () => Commit,
     private readonly write: (commit: Commit) => Promise<void>,
-    private readonly onFailure: (error: Error) => void,
+    private readonly onFailure: () => void,
   ) {}
 
   /** There is something to commit. */
@@ -74,6 +74,6 @@ export class Committer {
   private fail(error: Error): void {
     this.failure = error;
     for (const waiter of [this.current, this.next]) waiter?.reject(error);
-    this.onFailure(error);
+    this.onFailure();
   }
 }

@@ -32,13 +32,13 @@ export class Recorder implements Recording {
   readonly past: JournalEntry[] = [];
   readonly tally = new Tally();
   readonly masker = new Masker();
-  /** Called once, when the run can no longer be recorded. */
-  onFailure: (error: Error) => void = () => {};
+  /** Called when the run can no longer be recorded and the steps in flight have ended, or it waits at a gate. */
+  onStranded: () => void = () => {};
   private readonly output = new OutputStreams(this.masker, (event, body) => this.append(event, body));
   private readonly committer = new Committer(
     () => this.take(),
     (changes) => this.write(changes),
-    (error) => this.onFailure(error),
+    () => this.checkStranded(),
   );
   private readonly heartbeat = setInterval(() => this.beat(), HEARTBEAT_MS).unref();
   /** The hosts that have a step out. */
@@ -57,7 +57,7 @@ export class Recorder implements Recording {
     private readonly launch: Launch,
   ) {
     this.lines = { firstSeq: lease.run.last_seq + 1, events: [], bodies: [] };
-    this.sources = new SourceKeeper(this.masker, launch.directory, new Map());
+    this.sources = new SourceKeeper(this.masker, store, launch.directory, new Map());
   }
 
   /** `passwords` are masked but never journalled: they are not kept. */
@@ -74,7 +74,7 @@ export class Recorder implements Recording {
   }
 
   emit(event: EventData, body?: Body<Value>): void {
-    if (this.tally.ended || this.failure) return;
+    if (this.tally.ended) return;
     switch (event.type) {
       case 'host.output':
         return this.output.write(event, body?.output ?? '');
@@ -125,18 +125,19 @@ export class Recorder implements Recording {
     }
     for await (const page of readEvents(store.db, id)) for (const event of page) this.tally.add(event, event.at);
     const stored = (await readSources(store, store.db, id)).map((source) => [source.path, source] as const);
-    this.sources = new SourceKeeper(this.masker, this.launch.directory, new Map(stored));
+    this.sources = new SourceKeeper(this.masker, store, this.launch.directory, new Map(stored));
     this.committer.soon();
   }
 
   private append(event: EventData, body: Body<Value> | undefined): void {
     const { firstSeq, events, bodies } = this.lines;
     const at = Date.now();
+    this.tally.add(event, at);
+    if (this.failure) return this.checkStranded();
     const json = body ? this.encode(body) : '';
     const head = `{"seq":${firstSeq + events.length},"at":${at},${body ? '"body":true,' : ''}`;
     events.push(head + JSON.stringify(event).slice(1));
     bodies.push(json);
-    this.tally.add(event, at);
     if (event.type === 'gate.opened') this.gates.push({ opened: event.gate, at });
     else if (event.type === 'gate.closed') this.gates.push({ closed: event.gate });
     this.committer.soon();
@@ -150,6 +151,10 @@ export class Recorder implements Recording {
       const result = this.masker.mask(`This result could not be stored: ${messageOf(error)}`);
       return JSON.stringify({ result, cut: true });
     }
+  }
+
+  private checkStranded(): void {
+    if (this.busy.size === 0 || this.tally.waiting) setImmediate(this.onStranded);
   }
 
   private beat(): void {

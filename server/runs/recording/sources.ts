@@ -4,6 +4,7 @@ import { sep } from 'node:path';
 import type { Body, EventData } from '../../../shared/events.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import type { SourceFile } from '../../project/files.ts';
+import type { Sealer } from '../../store/seal.ts';
 import type { StoredSource } from '../../store/sources.ts';
 import type { Masker } from '../masking/masker.ts';
 import { concealConnectionPasswords } from '../masking/passwords.ts';
@@ -11,7 +12,7 @@ import { concealConnectionPasswords } from '../masking/passwords.ts';
 /** What is read beyond this, such as a large tree for `copy`, is not held in memory in case it is shown. */
 const HELD_BYTES = 16 * LIMITS.keptSourceBytes;
 
-export function digestOf(content: string | Buffer): string {
+export function digestOf(content: Buffer): string {
   return createHash('sha256').update(content).digest('hex');
 }
 
@@ -33,6 +34,7 @@ export class SourceKeeper {
 
   constructor(
     private readonly masker: Masker,
+    private readonly sealer: Sealer,
     private readonly directory: string,
     /** What earlier runners of this run stored. */
     private readonly stored: Map<string, StoredSource>,
@@ -72,7 +74,7 @@ export class SourceKeeper {
     const changed: StoredSource[] = [];
     for (const { path, fileDigest, text, shown } of this.unsaved) {
       const masked = text === undefined ? undefined : this.masker.mask(text);
-      const digest = masked === undefined ? fileDigest : digestOf(masked);
+      const digest = this.sealer.fingerprint(masked ?? fileDigest);
       const source = { path, fileDigest, digest, text: shown ? masked : undefined };
       const before = this.stored.get(path);
       if (before?.digest !== digest || before.text !== source.text) changed.push(source);

@@ -16,6 +16,10 @@ export class Tally {
   private hasNewHosts = false;
   private news: NonNullable<Commit['progress']> = {};
 
+  get waiting(): boolean {
+    return this.openGates.size > 0;
+  }
+
   add(event: EventData, at: number): void {
     switch (event.type) {
       case 'host.finished':
@@ -43,7 +47,7 @@ export class Tally {
   takeProgress(): NonNullable<Commit['progress']> {
     const { news } = this;
     this.news = {};
-    const status = this.openGates.size > 0 ? 'waiting' : 'running';
+    const status = this.waiting ? 'waiting' : 'running';
     return { status, host_count: this.hosts.size, counts: JSON.stringify(this.counts), ...news };
   }
 
