@@ -15,7 +15,7 @@ export const LIMITS = {
   /** Static imports and role dependencies inside one another. */
   importDepth: 100,
   /** Tasks of one play once its imports and roles are expanded. */
-  playTasks: 500_000,
+  playTasks: 100_000,
   /** Items of one loop. */
   loopItems: 1_000_000,
   /** Bytes kept of each output stream of one command. The rest is dropped, and a mark says so. */

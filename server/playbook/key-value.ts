@@ -15,31 +15,32 @@ const COMMAND_OPTIONS = new Set([
   'warn',
 ]);
 
-const JINJA_MARKS = [
-  ['{{', '}}'],
-  ['{%', '%}'],
-  ['{#', '#}'],
-] as const;
+function count(word: string, mark: string): number {
+  let found = 0;
+  for (let at = word.indexOf(mark); at >= 0; at = word.indexOf(mark, at + mark.length)) found++;
+  return found;
+}
 
 /** Follows the quotes and Jinja blocks that are open, word by word. */
 class Nesting {
   quote: string | undefined;
-  private readonly depths = [0, 0, 0];
+  private expressions = 0;
+  private statements = 0;
+  private comments = 0;
 
   get open(): boolean {
-    return this.quote !== undefined || this.depths.some((depth) => depth > 0);
+    return this.quote !== undefined || this.expressions + this.statements + this.comments > 0;
   }
 
   read(word: string): void {
-    if (!/["'{}]/.test(word)) return;
-    for (const [mark] of word.matchAll(/(?<!\\)["']/g)) {
+    for (const mark of word.match(/(?<!\\)["']/g) ?? []) {
       if (this.quote === undefined) this.quote = mark;
       else if (this.quote === mark) this.quote = undefined;
     }
-    JINJA_MARKS.forEach(([start, end], kind) => {
-      const change = word.split(start).length - word.split(end).length;
-      this.depths[kind] = Math.max(0, (this.depths[kind] ?? 0) + change);
-    });
+    if (!/[{}]/.test(word)) return;
+    this.expressions = Math.max(0, this.expressions + count(word, '{{') - count(word, '}}'));
+    this.statements = Math.max(0, this.statements + count(word, '{%') - count(word, '%}'));
+    this.comments = Math.max(0, this.comments + count(word, '{#') - count(word, '#}'));
   }
 }
 

@@ -8,7 +8,7 @@ import { APPLY_KEYWORDS } from './keywords.ts';
 import { readTaskFile, useRole } from './nodes.ts';
 import { readPlaybook } from './playbook.ts';
 import { openRole } from './roles.ts';
-import type { Gathered, LoaderOptions, Session, Site } from './site.ts';
+import { type LoaderOptions, nothingGathered, type Session, type Site } from './site.ts';
 import type { Included, Loader, Task } from './types.ts';
 
 export function createLoader(options: LoaderOptions): Loader {
@@ -44,7 +44,7 @@ function readIncluded(task: Task, rendered: Dict, session: Session): Included {
     vars: [...outer.context.vars, ...params],
     includeParams: [...outer.context.includeParams, ...params],
   };
-  const gathered: Gathered = { handlers: [], roles: [], size: 0 };
+  const gathered = nothingGathered();
   const context = apply ? inherit(passed, apply, 'apply vars', session) : passed;
   const site: Site = { ...outer, context, gathered, imports: [] };
   const brought = { handlers: gathered.handlers, publicRoles: gathered.roles };

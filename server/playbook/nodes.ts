@@ -89,7 +89,9 @@ export function readTaskFile(file: string, from: Position, site: Site): Node[] {
 
 function readFile(file: string | undefined, from: Position, site: Site): Node[] {
   if (file === undefined) return [];
-  const content = site.session.files.readYaml(file, { from }) ?? [];
+  const { contents } = site.gathered;
+  const content = contents.get(file) ?? site.session.files.readYaml(file, { from }) ?? [];
+  contents.set(file, content);
   if (content instanceof Dict && content.size === 0) return [];
   if (!Array.isArray(content)) {
     throw malformed(

@@ -14,7 +14,8 @@ export function isFolder(path: string): boolean {
 }
 
 export function firstFile(folders: readonly string[], name: string): string | undefined {
-  return folders.map((folder) => resolvePath(name, folder)).find(isFile);
+  const folder = folders.find((each) => isFile(resolvePath(name, each)));
+  return folder === undefined ? undefined : resolvePath(name, folder);
 }
 
 /** `Did you mean` among what lies where `name` was looked for. */

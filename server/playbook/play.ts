@@ -8,7 +8,7 @@ import { Entry, isText, kindOf, malformed } from './entry.ts';
 import { PLAY_KEYWORDS, PROMPT_KEYWORDS } from './keywords.ts';
 import { asHandlers, readSection, roleHandlers, roleNodes } from './nodes.ts';
 import { openRole, readRoleList } from './roles.ts';
-import type { Gathered, Session, Site } from './site.ts';
+import { nothingGathered, type Session, type Site } from './site.ts';
 import { implicitTask } from './task.ts';
 import type { Context, Play, RoleUse, Task, VarsPrompt } from './types.ts';
 
@@ -26,7 +26,7 @@ export function topSite(
   context: Context,
   session: Session,
 ): Site {
-  const gathered: Gathered = { handlers: [], roles: [], size: 0 };
+  const gathered = nothingGathered();
   return {
     session,
     play: { ...play, directory: dirname(file), roles: gathered.roles },

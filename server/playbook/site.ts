@@ -4,6 +4,7 @@ import type { Settings } from '../config/settings.ts';
 import type { ProjectFiles } from '../project/files.ts';
 import type { PluginTable, Templar } from '../template/types.ts';
 import { InputError, type Warn } from '../values/errors.ts';
+import type { Value } from '../values/model.ts';
 import type { VarLayer } from '../values/origin.ts';
 import type { Entry } from './entry.ts';
 import type { ActionCatalogue, Context, Play, RoleUse, Task } from './types.ts';
@@ -36,6 +37,12 @@ export interface Gathered {
   readonly roles: RoleUse[];
   /** The number of tasks and roles so far. */
   size: number;
+  /** The task files read so far, since one may be imported many times. */
+  readonly contents: Map<string, Value>;
+}
+
+export function nothingGathered(): Gathered {
+  return { handlers: [], roles: [], size: 0, contents: new Map() };
 }
 
 /** The place in a play at which tasks are being read. */
@@ -64,7 +71,7 @@ export function deeper(imports: readonly string[], name: string, position: Posit
 
 export function countTask({ gathered }: Site, position: Position): void {
   if (++gathered.size > LIMITS.playTasks) {
-    throw new InputError(`The play has more than ${LIMITS.playTasks} tasks once its imports are expanded.`, {
+    throw new InputError(`The play is past the limit of ${LIMITS.playTasks} tasks once its imports are expanded.`, {
       position,
     });
   }
