@@ -237,7 +237,8 @@ export interface Routes {
   'DELETE /runs/:id': { response: Done };
   /** A page; empty at the end. */
   'GET /runs/:id/events': { query: { after?: number; limit?: number }; response: { events: RunEvent[] } };
-  'GET /runs/:id/snapshot': { response: RunSnapshot };
+  /** The state at the end of the log, or with `at` after that event. */
+  'GET /runs/:id/snapshot': { query: { at?: number }; response: RunSnapshot };
   /** A body's JSON keeps `1.0` and big integers, which `JSON.parse` shows only to a reviver. */
   'GET /runs/:id/bodies/:seq': { response: Body };
   /** `seqs` is up to 500 numbers joined by commas. Those without a body are left out. */

@@ -60,4 +60,8 @@ export const LIMITS = {
   remoteFileBytes: 128 * 1024 * 1024,
   /** Bytes that a `pipe`, `lines` or `url` lookup reads. */
   lookupBytes: 128 * 1024 * 1024,
+  /** Characters of one line that the dashboard draws. The rest is cut, and a mark says so. */
+  shownLineCharacters: 5000,
+  /** Characters of one output that the dashboard draws at first, from its end. A button adds as many again. */
+  shownOutputCharacters: 100_000,
 } as const;

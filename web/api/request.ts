@@ -1,0 +1,84 @@
+import type { ApiError, Routes } from '../../shared/api.ts';
+
+type Route = keyof Routes;
+type ParameterNames<Path> = Path extends `${string}/:${infer Rest}`
+  ? Rest extends `${infer Name}/${infer Tail}`
+    ? Name | ParameterNames<`/${Tail}`>
+    : Rest
+  : never;
+
+interface RequestOptions<R extends Route> {
+  params?: Record<ParameterNames<R>, string | number>;
+  query?: Routes[R] extends { query: infer Query } ? Query : never;
+  body?: Routes[R] extends { body: infer Body } ? Body : never;
+  signal?: AbortSignal;
+  reviver?: (key: string, value: unknown, context?: { source?: string }) => unknown;
+}
+
+/** A refusal by the server, or status 0 where it could not be reached. */
+export class RequestError extends Error {
+  readonly status: number;
+  readonly details: ApiError;
+
+  constructor(status: number, details: ApiError) {
+    super(details.error);
+    this.status = status;
+    this.details = details;
+  }
+}
+
+/** Fires `unauthorized` when the server no longer knows this browser. */
+export const requestEvents = new EventTarget();
+
+/** The `Date` header counts whole seconds, so a smaller difference between the clocks cannot be told. */
+const SKEW_NOTICED_MS = 3000;
+let skew = 0;
+
+/** The time by the server's clock, which countdowns need where the browser's is wrong. */
+export function serverNow(): number {
+  return Date.now() + skew;
+}
+
+export function urlOf<R extends Route>(route: R, { params, query }: RequestOptions<R> = {}): string {
+  const named: Record<string, string | number> = params ?? {};
+  const path = route.split(' ')[1]!.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(named[name]!));
+  const given = Object.entries(query ?? {}).filter(([, value]) => value !== undefined && value !== '');
+  const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
+  return `/api/v1${path}${search && `?${search}`}`;
+}
+
+export async function request<R extends Route>(
+  route: R,
+  options: RequestOptions<R> = {},
+): Promise<Routes[R]['response']> {
+  const method = route.split(' ')[0]!;
+  const { signal, reviver } = options;
+  let response: Response;
+  let text: string;
+  try {
+    response = await fetch(urlOf(route, options), { method, signal, ...encodeBody(method, options.body) });
+    text = await response.text();
+  } catch (error) {
+    if (signal?.aborted) throw error;
+    throw new RequestError(0, { error: 'The server cannot be reached.', help: 'Check that Playhead is running.' });
+  }
+  if (route === 'GET /session') noteServerTime(response);
+  if (response.ok) return JSON.parse(text, reviver);
+  if (response.status === 401) requestEvents.dispatchEvent(new Event('unauthorized'));
+  const explained = response.headers.get('content-type')?.includes('json');
+  throw new RequestError(
+    response.status,
+    explained ? JSON.parse(text) : { error: `The server answered with status ${response.status}.` },
+  );
+}
+
+function encodeBody(method: string, body: unknown): RequestInit {
+  if (method === 'GET' || method === 'DELETE') return {};
+  if (body instanceof Blob) return { body, headers: { 'content-type': 'application/octet-stream' } };
+  return { body: JSON.stringify(body ?? {}), headers: { 'content-type': 'application/json' } };
+}
+
+function noteServerTime(response: Response): void {
+  const difference = Date.parse(response.headers.get('date') ?? '') - Date.now();
+  skew = Math.abs(difference) > SKEW_NOTICED_MS ? difference : 0;
+}

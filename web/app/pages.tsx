@@ -1,0 +1,27 @@
+import { History, type LucideIcon, Rocket, Server } from 'lucide-react';
+import { type ComponentType, lazy } from 'react';
+import type { Role } from '../../shared/api.ts';
+import { HostPage } from '../hosts/HostPage.tsx';
+import { InventoryPage } from '../inventory/InventoryPage.tsx';
+import { LaunchPage } from '../launch/LaunchPage.tsx';
+import { RunPage } from '../run/RunPage.tsx';
+import { RunsPage } from '../runs/RunsPage.tsx';
+
+interface PageEntry {
+  path: string;
+  Component: ComponentType;
+  /** Puts it in the navigation bar. `also` are the beginnings of other paths that belong to it. */
+  navigation?: { label: string; Icon: LucideIcon; also?: string[] };
+  /** The least role that may open it. */
+  role?: Role;
+}
+
+/** Every page. A new one is one line here. */
+export const PAGES: PageEntry[] = [
+  { path: '/', Component: RunsPage, navigation: { label: 'Runs', Icon: History, also: ['/runs', '/compare'] } },
+  { path: '/launch', Component: LaunchPage, navigation: { label: 'Launch', Icon: Rocket }, role: 'operator' },
+  { path: '/inventory', Component: InventoryPage, navigation: { label: 'Inventory', Icon: Server, also: ['/hosts'] } },
+  { path: '/runs/:id', Component: RunPage },
+  { path: '/hosts/:host', Component: HostPage },
+  { path: '/compare', Component: lazy(() => import('../compare/ComparePage.tsx')) },
+];

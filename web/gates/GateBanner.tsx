@@ -1,0 +1,112 @@
+import { Pause, TriangleAlert } from 'lucide-react';
+import { type ReactNode, useRef, useState } from 'react';
+import type { GateAction } from '../../shared/events.ts';
+import { type GateState, remainingHosts } from '../../shared/run-state/index.ts';
+import { useAction } from '../api/useAction.ts';
+import { useRun, useRunClock } from '../run/context.ts';
+import { Button } from '../ui/Button.tsx';
+import { Confirm } from '../ui/Dialog.tsx';
+import { formatClock, formatCountdown, formatNames, plural } from '../ui/format.ts';
+import { answerGate } from './answer.ts';
+import { Answers } from './Answers.tsx';
+import { GateFields, readFields } from './GateFields.tsx';
+import { GateHosts } from './GateHosts.tsx';
+import { buttonLabel, GATE_KINDS } from './wording.ts';
+
+/** Without `answerable` it shows the same question, and nothing that acts. */
+export function GateBanner({ open, answerable }: { open: GateState; answerable: boolean }): ReactNode {
+  const { id } = useRun().session.detail;
+  const { gate } = open;
+  const form = useRef<HTMLFormElement>(null);
+  const { busy, perform } = useAction();
+  const [aborting, setAborting] = useState(false);
+  const remaining = remainingHosts(open);
+  const alarming = gate.kind === 'failure' || gate.kind === 'unknown-outcome' || gate.kind === 'host-key';
+  const ownPrompts = gate.hosts.some((host) => host.prompt !== undefined);
+
+  function answer(action: GateAction, hosts?: string[]): void {
+    if (action === 'continue' && !form.current!.reportValidity()) return;
+    const typed = action === 'continue' ? readFields(gate, new FormData(form.current!)) : {};
+    perform(() => answerGate(id, gate.id, { action, hosts, ...typed }));
+  }
+
+  return (
+    <section className="gate" data-tone={alarming ? 'amber' : 'accent'} aria-label={`Gate: ${gate.title}`}>
+      <form
+        ref={form}
+        onSubmit={(event) => {
+          event.preventDefault();
+          answer(gate.actions[0]!);
+        }}
+      >
+        <span className="gate-icon">{alarming ? <TriangleAlert /> : <Pause />}</span>
+        <div className="gate-question">
+          <h2>{gate.title}</h2>
+          <p className="gate-facts">
+            {GATE_KINDS[gate.kind]} · <Waited open={open} />
+            {remaining.length > 0 &&
+              ` · ${remaining.length > 3 ? plural(remaining.length, 'host') : formatNames(remaining.map((host) => host.name))}`}
+          </p>
+          {gate.prompt && !ownPrompts && <p className="gate-prompt">{gate.prompt}</p>}
+          {answerable && gate.fields && <GateFields fields={gate.fields} />}
+        </div>
+        {answerable && (
+          <div className="gate-buttons">
+            {gate.input && (
+              <input
+                name="input"
+                type={gate.input === 'hidden' ? 'password' : 'text'}
+                aria-label="Your answer"
+                placeholder={gate.input === 'hidden' ? 'Hidden answer' : 'Answer (optional)'}
+                autoComplete="off"
+              />
+            )}
+            {gate.actions.map((action, place) => (
+              <Button
+                key={action}
+                large
+                disabled={busy}
+                type={place === 0 ? 'submit' : 'button'}
+                kind={place === 0 ? 'primary' : action === 'abort' || action === 'fail' ? 'danger' : 'plain'}
+                onClick={place === 0 ? undefined : () => (action === 'abort' ? setAborting(true) : answer(action))}
+              >
+                {buttonLabel(gate, action, false)}
+              </Button>
+            ))}
+          </div>
+        )}
+      </form>
+      {(gate.hosts.length > 1 || ownPrompts) && (
+        <GateHosts gate={gate} hosts={remaining} busy={busy} answer={answerable ? answer : undefined} />
+      )}
+      <Answers answered={open} />
+      {aborting && (
+        <Confirm
+          title="Abort this run?"
+          action="Abort the run"
+          danger
+          close={() => setAborting(false)}
+          confirm={() => answer('abort')}
+        >
+          <p>The whole run is cancelled, for every host. What has been changed stays changed.</p>
+        </Confirm>
+      )}
+    </section>
+  );
+}
+
+function Waited({ open }: { open: GateState }): ReactNode {
+  const now = useRunClock();
+  const { expires } = open.gate;
+  if (!expires) return <span className="figure">waiting {formatClock(now - open.at)}</span>;
+  const passed = (now - open.at) / Math.max(1, expires.at - open.at);
+  return (
+    <>
+      <b className="figure" role="timer">
+        {expires.timed ? '' : 'without an answer it '}
+        {expires.action === 'abort' ? 'aborts' : 'continues'} in {formatCountdown(expires.at - now)}
+      </b>
+      <span className="gate-progress" style={{ scale: `${Math.max(0, 1 - passed)} 1` }} />
+    </>
+  );
+}

@@ -1,0 +1,64 @@
+import './gates.css';
+import type { ReactNode } from 'react';
+import type { GateState } from '../../shared/run-state/index.ts';
+import { useAction } from '../api/useAction.ts';
+import { useRun, useRunClock } from '../run/context.ts';
+import { isActive } from '../run/standing.ts';
+import { useRole } from '../session/session.ts';
+import { Button } from '../ui/Button.tsx';
+import { formatCount } from '../ui/format.ts';
+import { ShowMore } from '../ui/ShowMore.tsx';
+import { answerGate } from './answer.ts';
+import { Answers } from './Answers.tsx';
+import { GateBanner } from './GateBanner.tsx';
+
+/** How long a gate's answer stays on the page after it has closed. */
+const ANSWER_SHOWN_MS = 20_000;
+
+export function Gates(): ReactNode {
+  const { state, replaying } = useRun();
+  const answerable = useRole('approver') && !replaying;
+  const open = isActive(state) ? Array.from(state.openGates, (id) => state.gates.get(id)!) : [];
+  if (open.length === 0) return <LatestAnswer />;
+  return (
+    <>
+      {answerable && <ContinueAll gates={open} />}
+      <ShowMore items={open} first={3}>
+        {(shown) => shown.map((gate) => <GateBanner key={gate.gate.id} open={gate} answerable={answerable} />)}
+      </ShowMore>
+    </>
+  );
+}
+
+/** Under `free` each host has a gate of its own for the same pause. */
+function ContinueAll({ gates }: { gates: GateState[] }): ReactNode {
+  const { id } = useRun().session.detail;
+  const { busy, perform } = useAction();
+  const { task, title } = gates[0]!.gate;
+  if (gates.length < 2 || gates.some(({ gate }) => gate.kind !== 'pause' || gate.task !== task)) return null;
+
+  async function continueAll(): Promise<void> {
+    for (const { gate } of gates) await answerGate(id, gate.id, { action: 'continue' });
+  }
+
+  return (
+    <div className="row">
+      <span className="clip">
+        {formatCount(gates.length)} gates wait at <b>{title}</b>
+      </span>
+      <span className="pushed">
+        <Button disabled={busy} onClick={() => perform(continueAll)}>
+          Continue all
+        </Button>
+      </span>
+    </div>
+  );
+}
+
+function LatestAnswer(): ReactNode {
+  const { state } = useRun();
+  const now = useRunClock();
+  const latest = [...state.gates.values()].findLast(({ answers }) => answers.length > 0);
+  if (latest?.closedAt === undefined || now - latest.closedAt > ANSWER_SHOWN_MS) return null;
+  return <Answers answered={latest} titled />;
+}

@@ -1,0 +1,57 @@
+import type { Gate, GateAction, GateKind } from '../../shared/events.ts';
+import type { Answer } from '../../shared/run-state/index.ts';
+import { formatNames } from '../ui/format.ts';
+
+export const GATE_KINDS: Record<GateKind, string> = {
+  pause: 'Pause',
+  'vars-prompt': 'Input needed',
+  failure: 'Held on a failure',
+  'unknown-outcome': 'Outcome unknown',
+  hold: 'On hold',
+  step: 'Step mode',
+  'host-key': 'Unknown host key',
+};
+
+const BUTTONS: Record<GateAction, string> = {
+  continue: 'Continue',
+  abort: 'Abort run',
+  retry: 'Retry',
+  fail: 'Fail',
+  skip: 'Skip',
+  finish: 'Run the rest',
+};
+
+const OWN_BUTTONS: Partial<Record<GateKind, Partial<Record<GateAction, string>>>> = {
+  step: { continue: 'Run this task' },
+  'host-key': { continue: 'Trust this key', fail: 'Refuse' },
+};
+
+const DEEDS: Record<GateAction, string> = {
+  continue: 'Continued',
+  abort: 'Aborted',
+  retry: 'Retried',
+  fail: 'Failed',
+  skip: 'Skipped',
+  finish: 'Told to run the rest',
+};
+
+const ANSWERERS = new Map([
+  ['timer', 'by the timer'],
+  ['terminal', 'in the terminal'],
+  ['nobody', 'unattended'],
+]);
+
+/** Aborting named hosts fails only them, so the button for one host does not say "run". */
+export function buttonLabel({ kind }: Gate, action: GateAction, forOneHost: boolean): string {
+  if (forOneHost && action === 'abort') return 'Abort';
+  return OWN_BUTTONS[kind]?.[action] ?? BUTTONS[action];
+}
+
+/** `Continued by admin for web1, web2`. */
+export function describeAnswer({
+  action,
+  by,
+  hosts = [],
+}: Pick<Answer, 'action' | 'by'> & { hosts?: string[] }): string {
+  return `${DEEDS[action]} ${ANSWERERS.get(by) ?? `by ${by}`}${hosts.length > 0 ? ` for ${formatNames(hosts)}` : ''}`;
+}

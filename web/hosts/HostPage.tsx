@@ -1,0 +1,48 @@
+import { History, Variable } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useParams } from 'react-router';
+import { request } from '../api/request.ts';
+import { useLoaded } from '../api/useLoaded.ts';
+import { RunTable } from '../runs/RunTable.tsx';
+import { useRunNews } from '../runs/useRunNews.ts';
+import { LinkButton } from '../ui/Button.tsx';
+import { Page } from '../ui/Page.tsx';
+import { Pager } from '../ui/Pager.tsx';
+import { Empty, WhenLoaded } from '../ui/States.tsx';
+import { useAddress } from '../ui/useAddress.ts';
+
+export function HostPage(): ReactNode {
+  const { host = '' } = useParams();
+  const [address] = useAddress<'cursor'>();
+  const query = { cursor: address('cursor') };
+  const loaded = useLoaded([host, query], (signal) =>
+    request('GET /hosts/:host/runs', { params: { host }, query, signal }),
+  );
+  useRunNews(() => loaded.loading || loaded.reload());
+  const inventory = loaded.data?.runs.find(({ run }) => run.origin === 'server')?.run.inventory[0] ?? '';
+
+  return (
+    <Page
+      title={host}
+      subtitle="Every run that had this host in a play"
+      actions={
+        <LinkButton Icon={Variable} to={`/inventory?${new URLSearchParams({ inventory, host })}`}>
+          Variables
+        </LinkButton>
+      }
+    >
+      <div className="card">
+        <WhenLoaded loaded={loaded}>
+          {({ runs }) =>
+            runs.length > 0 ? (
+              <RunTable entries={runs} host={host} />
+            ) : (
+              <Empty Icon={History} title="No run has touched this host" />
+            )
+          }
+        </WhenLoaded>
+      </div>
+      <Pager next={loaded.data?.next} />
+    </Page>
+  );
+}

@@ -1,0 +1,160 @@
+import './inventory.css';
+import { History, KeyRound, ServerOff, Variable } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { InventoryRequest, InventoryView, Project, Secrets } from '../../shared/api.ts';
+import { request } from '../api/request.ts';
+import { useLoaded } from '../api/useLoaded.ts';
+import { DiagnosticList } from '../diagnostics/DiagnosticList.tsx';
+import { likelyInventory } from '../launch/likely-inventory.ts';
+import { SecretFields } from '../launch/SecretFields.tsx';
+import { Variables } from '../result/Variables.tsx';
+import { Button, LinkButton } from '../ui/Button.tsx';
+import { Confirm } from '../ui/Dialog.tsx';
+import { Badge, Card, Page } from '../ui/Page.tsx';
+import { Empty, WhenLoaded } from '../ui/States.tsx';
+import { useAddress } from '../ui/useAddress.ts';
+import { NameList } from './NameList.tsx';
+
+type Name = 'inventory' | 'playbook' | 'group' | 'host';
+
+export function InventoryPage(): ReactNode {
+  const loaded = useLoaded('project', (signal) => request('GET /project', { signal }));
+  return (
+    <Page title="Inventory" subtitle="Groups, hosts, and where each variable comes from">
+      <WhenLoaded loaded={loaded}>{(project) => <Inventory project={project} />}</WhenLoaded>
+    </Page>
+  );
+}
+
+function Inventory({ project }: { project: Project }): ReactNode {
+  const [address, changeAddress] = useAddress<Name>();
+  const [secrets, setSecrets] = useState<Secrets>({});
+  const [typed, setTyped] = useState<Secrets>();
+  const source = address('inventory') || likelyInventory(project, '')[0] || project.inventories[0] || '';
+  const body: InventoryRequest = {
+    inventory: source ? [source] : [],
+    playbook: address('playbook') || undefined,
+    ...secrets,
+  };
+  const loaded = useLoaded(body, (signal) => request('POST /project/inventory', { body, signal }));
+
+  return (
+    <>
+      <div className="row wraps">
+        <select
+          aria-label="Inventory"
+          value={source}
+          onChange={(event) => changeAddress({ inventory: event.target.value, group: '', host: '' })}
+        >
+          {[...new Set([...project.inventories, source])].map((path) => (
+            <option key={path} value={path}>
+              {path || 'The default inventory'}
+            </option>
+          ))}
+        </select>
+        <select
+          aria-label="Playbook"
+          value={address('playbook')}
+          onChange={(event) => changeAddress({ playbook: event.target.value })}
+        >
+          <option value="">Without a playbook's variables</option>
+          {project.playbooks.map(({ path }) => (
+            <option key={path} value={path}>
+              As {path} sees it
+            </option>
+          ))}
+        </select>
+        <Button kind="quiet" Icon={KeyRound} onClick={() => setTyped(secrets)}>
+          Vault password
+        </Button>
+      </div>
+      {typed && (
+        <Confirm
+          title="Read files that Vault protects"
+          action="Read them"
+          close={() => setTyped(undefined)}
+          confirm={() => setSecrets(typed)}
+        >
+          <SecretFields names={['vaultPassword']} secrets={typed} onChange={setTyped} />
+        </Confirm>
+      )}
+      <WhenLoaded loaded={loaded}>
+        {(view) => (
+          <>
+            <DiagnosticList diagnostics={view.diagnostics} directory={project.directory} />
+            {view.hosts.length > 0 ? (
+              <Browser view={view} asked={body} directory={project.directory} />
+            ) : (
+              <Empty Icon={ServerOff} title="This inventory has no hosts">
+                Put an INI or YAML inventory into the project, or name one in <code>ansible.cfg</code>.
+              </Empty>
+            )}
+          </>
+        )}
+      </WhenLoaded>
+    </>
+  );
+}
+
+function Browser({
+  view,
+  asked,
+  directory,
+}: {
+  view: InventoryView;
+  asked: InventoryRequest;
+  directory: string;
+}): ReactNode {
+  const [address, changeAddress] = useAddress<Name>();
+  const group = address('group') || 'all';
+  const hosts = view.groups.find(({ name }) => name === group)?.hosts ?? view.hosts;
+  const host = address('host') || hosts[0] || '';
+  const loaded = useLoaded(
+    [asked, host],
+    (signal) => request('POST /project/host', { body: { ...asked, host }, signal }),
+    { keep: true },
+  );
+  const groups = view.groups.filter(({ hosts: members }) => members.length > 0);
+
+  return (
+    <div className="inventory">
+      <NameList
+        title="Groups"
+        entries={groups.map(({ name, hosts: members }) => ({ name, count: members.length }))}
+        chosen={group}
+        choose={(name) => changeAddress({ group: name, host: '' })}
+      />
+      <NameList
+        title="Hosts"
+        entries={hosts.map((name) => ({ name }))}
+        chosen={host}
+        choose={(name) => changeAddress({ host: name })}
+      />
+      <Card
+        title={host}
+        aside={
+          <LinkButton kind="quiet" Icon={History} to={`/hosts/${encodeURIComponent(host)}`}>
+            History
+          </LinkButton>
+        }
+      >
+        <WhenLoaded loaded={loaded}>
+          {(found) => (
+            <>
+              <div className="name-chips">
+                {found.groups.map((name) => (
+                  <Badge key={name}>{name}</Badge>
+                ))}
+              </div>
+              {found.variables.length > 0 ? (
+                <Variables variables={found.variables} directory={directory} />
+              ) : (
+                <Empty Icon={Variable} title="It has no variables" />
+              )}
+            </>
+          )}
+        </WhenLoaded>
+      </Card>
+    </div>
+  );
+}

@@ -1,0 +1,138 @@
+import './launch.css';
+import { FileQuestionMark, LoaderCircle, Play } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useNavigate } from 'react-router';
+import type { LaunchRequest, Project } from '../../shared/api.ts';
+import type { Diagnostic } from '../../shared/diagnostic.ts';
+import { request } from '../api/request.ts';
+import { useAction } from '../api/useAction.ts';
+import { useLoaded } from '../api/useLoaded.ts';
+import { DiagnosticList } from '../diagnostics/DiagnosticList.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Confirm } from '../ui/Dialog.tsx';
+import { plural } from '../ui/format.ts';
+import { ErrorNotice } from '../ui/Notice.tsx';
+import { Card, Page } from '../ui/Page.tsx';
+import { Empty, WhenLoaded } from '../ui/States.tsx';
+import { useAddress } from '../ui/useAddress.ts';
+import { ExtraVariables, extraVarsOf, type VariableEntry } from './ExtraVariables.tsx';
+import { likelyInventory } from './likely-inventory.ts';
+import { HostOptions, RunOptions } from './Options.tsx';
+import { PlaybookPicker } from './PlaybookPicker.tsx';
+import { Preview } from './Preview.tsx';
+
+const PREVIEW_DELAY_MS = 200;
+
+export function LaunchPage(): ReactNode {
+  const loaded = useLoaded('project', (signal) => request('GET /project', { signal }));
+  return (
+    <Page title="Launch a playbook" subtitle={loaded.data && `From the project ${loaded.data.name}`}>
+      <WhenLoaded loaded={loaded}>
+        {(project) =>
+          project.playbooks.length > 0 ? (
+            <LaunchForm project={project} />
+          ) : (
+            <Empty Icon={FileQuestionMark} title="No playbook was found">
+              Nothing in <code>{project.directory}</code> is a list of plays. Start Playhead with <code>--project</code>{' '}
+              and your project's folder.
+            </Empty>
+          )
+        }
+      </WhenLoaded>
+    </Page>
+  );
+}
+
+function firstSettings(project: Project, wanted: string): LaunchRequest {
+  const paths = project.playbooks.map(({ path }) => path);
+  const playbook =
+    [wanted, 'site.yml'].find((path) => paths.includes(path)) ?? paths.find((path) => !path.includes('/')) ?? paths[0]!;
+  return { playbook, inventory: likelyInventory(project, playbook) };
+}
+
+function LaunchForm({ project }: { project: Project }): ReactNode {
+  const [address, changeAddress] = useAddress<'playbook'>();
+  const navigate = useNavigate();
+  const { busy, perform } = useAction();
+  const [settings, setSettings] = useState(() => firstSettings(project, address('playbook')));
+  const [variables, setVariables] = useState<VariableEntry[]>([]);
+  const [doubts, setDoubts] = useState<Diagnostic[]>();
+  const launch = { ...settings, extraVars: extraVarsOf(variables) };
+  const change = (changes: Partial<LaunchRequest>): void => setSettings({ ...settings, ...changes });
+  const preview = useLoaded(launch, (signal) => request('POST /project/preview', { body: launch, signal }), {
+    keep: true,
+    delayMs: PREVIEW_DELAY_MS,
+  });
+  const blocked = !preview.loading && preview.data?.diagnostics.some((diagnostic) => diagnostic.fatal);
+
+  function choose(playbook: string): void {
+    const untouched = settings.inventory.join() === likelyInventory(project, settings.playbook).join();
+    change({ playbook, tags: [], skipTags: [], ...(untouched && { inventory: likelyInventory(project, playbook) }) });
+    changeAddress({ playbook });
+  }
+
+  async function start(): Promise<void> {
+    await navigate(`/runs/${(await request('POST /runs', { body: launch })).id}`);
+  }
+
+  /** A quick click must not get past an error that the preview has not shown yet. */
+  async function checkAndStart(): Promise<void> {
+    const { diagnostics } =
+      (!preview.loading && preview.data) || (await request('POST /project/preview', { body: launch }));
+    const errors = diagnostics.filter((diagnostic) => diagnostic.severity === 'error');
+    if (errors.length === 0) await start();
+    else if (!errors.some((diagnostic) => diagnostic.fatal)) setDoubts(errors);
+  }
+
+  return (
+    <>
+      <form
+        className="launch"
+        onSubmit={(event) => {
+          event.preventDefault();
+          perform(checkAndStart);
+        }}
+        onKeyDown={(event) => {
+          // Enter in a field would submit the form, and a half-typed limit must not start a run.
+          if (event.key === 'Enter' && event.target instanceof HTMLInputElement) event.preventDefault();
+        }}
+      >
+        <div className="stack">
+          <PlaybookPicker playbooks={project.playbooks} chosen={launch.playbook} choose={choose} />
+          <HostOptions project={project} launch={settings} change={change} />
+          <RunOptions tags={preview.data?.tags ?? []} launch={settings} change={change}>
+            <ExtraVariables entries={variables} onChange={setVariables} />
+          </RunOptions>
+        </div>
+        <Card
+          title={launch.playbook}
+          aside={
+            preview.loading ? (
+              <LoaderCircle className="spins" role="img" aria-label="Checking" />
+            ) : (
+              preview.data && <span className="figure">{plural(preview.data.hosts.length, 'host')}</span>
+            )
+          }
+        >
+          {preview.error && <ErrorNotice error={preview.error} />}
+          {preview.data && <Preview preview={preview.data} directory={project.directory} />}
+          {blocked && <Button onClick={preview.reload}>Check again</Button>}
+          <Button type="submit" kind="primary" large Icon={Play} disabled={busy || blocked}>
+            {launch.check ? 'Launch in check mode' : 'Launch'}
+          </Button>
+        </Card>
+      </form>
+      {doubts && (
+        <Confirm
+          title={`Launch in spite of ${plural(doubts.length, 'error')}?`}
+          action="Launch anyway"
+          danger
+          close={() => setDoubts(undefined)}
+          confirm={() => perform(start)}
+        >
+          <DiagnosticList diagnostics={doubts} directory={project.directory} />
+        </Confirm>
+      )}
+    </>
+  );
+}

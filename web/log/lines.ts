@@ -1,0 +1,118 @@
+import type { Recap, RunEvent } from '../../shared/events.ts';
+import { describeAnswer } from '../gates/wording.ts';
+import { plainText } from '../result/terminal-text.ts';
+import { formatNames } from '../ui/format.ts';
+import type { Tone } from '../ui/Status.tsx';
+
+export interface LogLine {
+  seq: number;
+  text: string;
+  tone?: Tone;
+  /** A banner of a play, a task or the recap. */
+  banner?: 'play' | 'task';
+  task?: number;
+  host?: string;
+  status?: string;
+}
+
+type Draft = Omit<LogLine, 'seq'>;
+type Verdict = Extract<RunEvent, { type: 'host.item' | 'host.finished' }>;
+
+const TONES = { ok: 'green', changed: 'amber', skipped: 'teal', failed: 'red', unreachable: 'red' } as const;
+const SEVERITY_TONES = { error: 'red', warning: 'amber', notice: 'blue' } as const;
+
+/** What an event adds to the log, in the terminal's words. Results are a click away instead of printed whole. */
+export function linesOf(event: RunEvent): LogLine[] {
+  return draftsOf(event).flatMap((draft) =>
+    plainText(draft.text)
+      .split('\n')
+      .map((text) => ({ ...draft, seq: event.seq, text })),
+  );
+}
+
+function draftsOf(event: RunEvent): Draft[] {
+  switch (event.type) {
+    case 'play.started':
+      return [
+        { text: `PLAY [${event.name}]`, banner: 'play' },
+        ...(event.hosts.length === 0 ? [{ text: 'skipping: no hosts matched', tone: 'teal' as const }] : []),
+      ];
+    case 'play.stopped':
+      return [{ text: 'NO MORE HOSTS LEFT', banner: 'play' }];
+    case 'task.started': {
+      const passes = event.iterations?.map((pass) => ` (${pass.label})`).join('') ?? '';
+      return [
+        {
+          text: `${event.handler ? 'RUNNING HANDLER' : 'TASK'} [${event.name}]${passes}`,
+          banner: 'task',
+          task: event.task,
+        },
+      ];
+    }
+    case 'host.item':
+      return [verdictLine(event)];
+    case 'host.finished': {
+      const toldByItems =
+        event.items !== undefined && event.items > 0 && event.status !== 'failed' && event.status !== 'unreachable';
+      if (event.quiet || toldByItems) return [];
+      const line = verdictLine(event);
+      return event.handled === 'ignored' ? [line, { ...line, text: '...ignoring', tone: 'teal' }] : [line];
+    }
+    case 'host.retry': {
+      const { task, host, attempt, attempts } = event;
+      return [
+        {
+          text: `FAILED - RETRYING: [${host}]: attempt ${attempt} of ${attempts} did not hold`,
+          tone: 'grey',
+          task,
+          host,
+        },
+      ];
+    }
+    case 'include':
+      return [{ text: `included: ${event.name} for ${formatNames(event.hosts, 20)}`, tone: 'teal', task: event.task }];
+    case 'gate.opened':
+      return [{ text: `[${event.gate.title}] ${event.gate.prompt}`, tone: 'accent', task: event.gate.task }];
+    case 'gate.answered':
+      return [{ text: describeAnswer(event), tone: 'accent' }];
+    case 'run.diagnostic': {
+      const { severity, message } = event.diagnostic;
+      return [{ text: `[${severity.toUpperCase()}]: ${message}`, tone: SEVERITY_TONES[severity] }];
+    }
+    case 'run.cancelling':
+      return [{ text: `Cancelled by ${event.by}`, tone: 'amber' }];
+    case 'run.interrupted':
+      return [{ text: `Interrupted: ${event.reason}`, tone: 'red' }];
+    case 'run.resumed':
+      return [{ text: `Resumed by ${event.by}`, tone: 'accent' }];
+    default:
+      return [];
+  }
+}
+
+function verdictLine(event: Verdict): Draft {
+  const { task, host, status, message, delegate } = event;
+  const who = `[${host}${delegate ? ` -> ${delegate}` : ''}]`;
+  const item = event.type === 'host.item' ? `(item=${event.label})` : '';
+  const said = message ? ` => ${message}` : '';
+  let text = `${status === 'skipped' ? 'skipping' : status}: ${who}${item && ` => ${item}`}${event.shown ? said : ''}`;
+  if (status === 'failed' || status === 'unreachable') {
+    text = item ? `failed: ${who} ${item}${said}` : `fatal: ${who}: ${status.toUpperCase()}!${said}`;
+  }
+  return { text, tone: TONES[status], task, host, status };
+}
+
+export function recapLines(seq: number, recap: Record<string, Recap>): LogLine[] {
+  const columns = ['ok', 'changed', 'unreachable', 'failed', 'skipped', 'rescued', 'ignored'] as const;
+  const hosts = Object.keys(recap).sort();
+  if (hosts.length === 0) return [];
+  return [
+    { seq, text: 'PLAY RECAP', banner: 'play' },
+    ...hosts.map((host) => {
+      const counts = recap[host]!;
+      const status = counts.failed + counts.unreachable > 0 ? 'failed' : counts.changed > 0 ? 'changed' : 'ok';
+      const figures = columns.map((column) => `${column}=${String(counts[column]).padEnd(4)}`).join(' ');
+      return { seq, text: `${host.padEnd(26)} : ${figures}`, tone: TONES[status], host, status };
+    }),
+  ];
+}

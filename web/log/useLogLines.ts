@@ -1,0 +1,62 @@
+import { useEffect, useState } from 'react';
+import { PAGE_EVENTS } from '../run/event-log.ts';
+import type { RunSession } from '../run/session.ts';
+import { type LogLine, linesOf, recapLines } from './lines.ts';
+
+/** The lines of the events up to `seq`. They only grow, so a replay draws the beginning of them. */
+interface Transcript {
+  lines: LogLine[];
+  seq: number;
+}
+
+const PAGES_AT_ONCE = 4;
+const transcripts = new WeakMap<RunSession, Transcript>();
+
+/** Reads the log from its start while the view is open, and keeps what it has read for the next time. */
+export function useLogLines(session: RunSession): Transcript & { error?: Error; retry(): void } {
+  if (!transcripts.has(session)) transcripts.set(session, { lines: [], seq: 0 });
+  const transcript = transcripts.get(session)!;
+  const [, setRead] = useState(0);
+  const [error, setError] = useState<Error>();
+
+  useEffect(() => {
+    if (error) return;
+    let stopped = false;
+    let reading = false;
+    async function catchUp(): Promise<void> {
+      if (reading) return;
+      reading = true;
+      try {
+        while (!stopped && transcript.seq < session.live.seq) {
+          const last = Math.min(session.live.seq, transcript.seq + PAGES_AT_ONCE * PAGE_EVENTS);
+          const lines = await readLines(session, transcript.seq + 1, last);
+          if (stopped) return;
+          for (const line of lines) transcript.lines.push(line);
+          transcript.seq = last;
+          setRead(last);
+        }
+      } catch (failure) {
+        setError(failure as Error);
+      } finally {
+        reading = false;
+      }
+    }
+    void catchUp();
+    const unlisten = session.listen(() => void catchUp());
+    return () => {
+      stopped = true;
+      unlisten();
+    };
+  }, [session, transcript, error]);
+
+  return { ...transcript, error, retry: () => setError(undefined) };
+}
+
+async function readLines({ log, bodies }: RunSession, first: number, last: number): Promise<LogLine[]> {
+  const parts: LogLine[][] = [];
+  for (const event of await log.read(first, last)) {
+    const recapped = event.body && event.type === 'run.finished';
+    parts.push(recapped ? recapLines(event.seq, (await bodies.get(event.seq)).recap ?? {}) : linesOf(event));
+  }
+  return parts.flat();
+}

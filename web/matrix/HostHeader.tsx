@@ -1,0 +1,70 @@
+import { Columns3, Shrink } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { useRun, useRunAddress } from '../run/context.ts';
+import { Button } from '../ui/Button.tsx';
+import { plural } from '../ui/format.ts';
+import { StatusGlyph } from '../ui/Status.tsx';
+import type { Layout } from './layout.ts';
+
+interface HostHeaderProps {
+  layout: Layout;
+  hosts: number[];
+  /** The places in `hosts` that show. */
+  columns: number[];
+  width: number;
+  selected: number | undefined;
+}
+
+export function HostHeader({ layout, hosts, columns, width, selected }: HostHeaderProps): ReactNode {
+  const { state } = useRun();
+  const [, changeAddress] = useRunAddress();
+  const overview = layout.mode === 'overview';
+  const nameAt = (place: number): string => state.hosts[hosts.at(place)!]!.name;
+
+  return (
+    <div role="row" aria-rowindex={1} className="matrix-header" style={{ height: layout.headerHeight, width }}>
+      <div role="columnheader" className="matrix-lead" style={{ width: layout.lead }}>
+        Task
+        {layout.crowded && (
+          <span className="pushed">
+            <Button
+              kind="quiet"
+              Icon={overview ? Columns3 : Shrink}
+              onClick={() => changeAddress({ columns: overview ? 'cells' : 'overview' })}
+            >
+              {overview ? 'Show cells' : 'Fit all hosts'}
+            </Button>
+          </span>
+        )}
+      </div>
+      {overview && (
+        <div role="columnheader" className="matrix-range">
+          <span className="clip mono wide-only">{nameAt(0)}</span>
+          <span className="figure">{plural(hosts.length, 'host')}</span>
+          <span className="clip mono wide-only">{nameAt(-1)}</span>
+        </div>
+      )}
+      {columns.map((column) => {
+        const { name, counts } = state.hosts[hosts[column]!]!;
+        const failed = counts.failed + counts.unreachable > 0;
+        return (
+          <div
+            key={name}
+            role="columnheader"
+            aria-colindex={column + 2}
+            className="matrix-host"
+            data-failed={failed || undefined}
+            data-selected={hosts[column] === selected || undefined}
+            style={{ left: layout.lead + column * layout.column, width: layout.column }}
+          >
+            {failed && <StatusGlyph status="failed" />}
+            <Link to={`/hosts/${encodeURIComponent(name)}`} className="clip" title={name} tabIndex={-1}>
+              {name}
+            </Link>
+          </div>
+        );
+      })}
+    </div>
+  );
+}

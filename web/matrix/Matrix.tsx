@@ -1,0 +1,141 @@
+import './matrix.css';
+import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useMemo, useState } from 'react';
+import { useRun, useRunAddress } from '../run/context.ts';
+import { isActive, mostUrgentHost } from '../run/standing.ts';
+import type { Filter } from '../run/useFilter.ts';
+import { useFollow, useViewport, visiblePlaces } from '../ui/useViewport.ts';
+import { HeadingLine } from './HeadingLine.tsx';
+import { HostHeader } from './HostHeader.tsx';
+import { LINE_HEIGHT, layOut } from './layout.ts';
+import { outline } from './outline.ts';
+import { SELECTED_CELL, TaskLine } from './TaskLine.tsx';
+
+const MOVES: Record<string, [lines: number, columns: number]> = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+  PageUp: [-15, 0],
+  PageDown: [15, 0],
+  Home: [-Infinity, 0],
+  End: [Infinity, 0],
+};
+
+/** Tasks by hosts. Only the lines and columns that show are drawn. */
+export function Matrix({ filter }: { filter: Filter }): ReactNode {
+  const { state, session } = useRun();
+  const [address, changeAddress] = useRunAddress();
+  const [scroller, viewport] = useViewport();
+  const [collapsed, setCollapsed] = useState<ReadonlySet<string>>(new Set());
+  const { hosts } = filter;
+  const layout = layOut(viewport.width, hosts.length, address('columns'));
+
+  // Without a filter the outline changes only with a new row, not with every result.
+  const change = filter.key ? `${filter.key} ${state.seq}` : `${state.rows.length} ${state.batches.at(-1)?.stopped}`;
+  // oxlint-disable-next-line react/exhaustive-deps -- the state changes in place, and `change` stands for it
+  const lines = useMemo(() => outline(state, filter.passes, collapsed), [state, change, collapsed]);
+
+  const task = Number(address('task'));
+  const host = state.places.hosts.get(address('host'));
+  const selectedLine = task ? lines.findIndex((line) => line.kind === 'task' && line.row.task === task) : -1;
+  const selectedColumn = host === undefined ? -1 : hosts.indexOf(host);
+  const [, setFollowing] = useFollow(scroller, isActive(state), !task);
+
+  const { playing } = session.player;
+  const seeking = session.player.target !== undefined;
+  useEffect(() => {
+    if (playing || seeking) setFollowing(true);
+  }, [playing, seeking, setFollowing]);
+
+  const reveal = useEffectEvent(() => {
+    const element = scroller.current!;
+    const top = selectedLine * LINE_HEIGHT;
+    const left = selectedColumn * layout.column;
+    const lowest = top + LINE_HEIGHT + layout.headerHeight - element.clientHeight;
+    const rightmost = left + layout.column + layout.lead - element.clientWidth;
+    element.scrollTop = Math.min(top, Math.max(element.scrollTop, lowest));
+    if (selectedColumn >= 0) element.scrollLeft = Math.min(left, Math.max(element.scrollLeft, rightmost));
+  });
+  useEffect(() => {
+    if (selectedLine >= 0) reveal();
+  }, [selectedLine, selectedColumn, viewport.width]);
+
+  function move(event: KeyboardEvent): void {
+    const step = MOVES[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const rows = lines.flatMap((line) => (line.kind === 'task' ? [line.row] : []));
+    const from = rows.findIndex((row) => row.task === task);
+    const row = rows[clamp(from + step[0], rows.length)];
+    if (!row) return;
+    const name = state.hosts[hosts[clamp(selectedColumn + step[1], hosts.length)]!]!.name;
+    changeAddress({ task: row.task, host: from < 0 && !filter.key ? mostUrgentHost(state, row) : name });
+    scroller.current!.focus();
+  }
+
+  function toggle(key: string): void {
+    const next = new Set(collapsed);
+    if (!next.delete(key)) next.add(key);
+    setCollapsed(next);
+    setFollowing(false);
+  }
+
+  const places = visiblePlaces(viewport.top, viewport.height, LINE_HEIGHT, lines.length);
+  const overview = layout.mode === 'overview';
+  const columns = overview
+    ? []
+    : visiblePlaces(viewport.left, viewport.width - layout.lead, layout.column, hosts.length, 2);
+  const selectionDrawn = places.includes(selectedLine) && (overview || columns.includes(selectedColumn));
+  const width = Math.max(viewport.width, Math.floor(layout.lead + hosts.length * layout.column));
+
+  return (
+    <div
+      ref={scroller}
+      className="matrix"
+      role="grid"
+      tabIndex={0}
+      aria-label="Tasks by hosts"
+      aria-rowcount={lines.length + 1}
+      aria-colcount={overview ? 2 : hosts.length + 1}
+      aria-activedescendant={selectionDrawn ? SELECTED_CELL : undefined}
+      data-mode={layout.mode}
+      onKeyDown={move}
+    >
+      <HostHeader layout={layout} hosts={hosts} columns={columns} width={width} selected={host} />
+      <div role="rowgroup" className="matrix-lines" style={{ height: lines.length * LINE_HEIGHT, width }}>
+        {viewport.width > 0 &&
+          places.map((place) => {
+            const line = lines[place]!;
+            return (
+              <div
+                key={line.kind === 'task' ? line.row.task : `${line.key} ${line.first}`}
+                role="row"
+                className="matrix-line"
+                data-kind={line.kind}
+                data-selected={place === selectedLine || undefined}
+                aria-rowindex={place + 2}
+                style={{ top: place * LINE_HEIGHT }}
+              >
+                {line.kind === 'task' ? (
+                  <TaskLine
+                    row={line.row}
+                    depth={line.depth}
+                    layout={layout}
+                    hosts={hosts}
+                    columns={columns}
+                    selectedColumn={place === selectedLine ? selectedColumn : undefined}
+                  />
+                ) : (
+                  <HeadingLine heading={line} width={viewport.width} toggle={() => toggle(line.key)} />
+                )}
+              </div>
+            );
+          })}
+      </div>
+    </div>
+  );
+}
+
+function clamp(place: number, count: number): number {
+  return Math.max(0, Math.min(place, count - 1));
+}

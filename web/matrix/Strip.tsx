@@ -1,0 +1,86 @@
+import { type MouseEvent, memo, type ReactNode } from 'react';
+import type { Row } from '../../shared/run-state/index.ts';
+import { type RunView, useRun } from '../run/context.ts';
+import { standingOf, URGENCY } from '../run/standing.ts';
+import { Canvas } from '../ui/Canvas.tsx';
+import { COUNTED, markOf, STATUSES, type Status } from '../ui/Status.tsx';
+
+const HEIGHT = 24;
+/** Hosts share a bar where each would get fewer pixels than this. */
+const BAR_PITCH = 5;
+/** Height tells the status as well as colour does. */
+const BAR_HEIGHTS: Partial<Record<Status, number>> = {
+  failed: 24,
+  unreachable: 24,
+  waiting: 20,
+  rescued: 20,
+  changed: 16,
+  ok: 9,
+  skipped: 2,
+};
+const OTHER_HEIGHT = 12;
+
+interface StripProps {
+  row: Row;
+  hosts: number[];
+  width: number;
+  selected: number | undefined;
+  select(host: string): void;
+}
+
+/** A whole row in the width of the page. A bar stands for the most urgent of its hosts, so no failure is lost. */
+export function Strip(props: StripProps): ReactNode {
+  const run = useRun();
+  const { row, hosts, width, selected } = props;
+  const stamp = [row.version, hosts.length, width, selected, run.held.size, run.state.status].join();
+  return <Bars {...props} run={run} stamp={stamp} />;
+}
+
+const Bars = memo(
+  function Bars({ row, hosts, width, selected, select, run }: StripProps & { run: RunView; stamp: string }): ReactNode {
+    const count = Math.max(1, Math.min(hosts.length, Math.floor(width / BAR_PITCH)));
+    const pitch = width / count;
+    const barOf = (place: number): number => Math.floor((place * count) / hosts.length);
+    const bars: { status: Status; host: number }[] = [];
+    hosts.forEach((host, place) => {
+      const status = standingOf(run, row, host, row.cells.get(host));
+      const rival = bars[barOf(place)];
+      if (status && (!rival || URGENCY.indexOf(status) < URGENCY.indexOf(rival.status)))
+        bars[barOf(place)] = { status, host };
+    });
+    const pointed = (event: MouseEvent): (typeof bars)[number] | undefined =>
+      bars[Math.floor(event.nativeEvent.offsetX / pitch)];
+    const summary = COUNTED.filter((status) => row.counts[status] > 0).map(
+      (status) => `${row.counts[status]} ${status}`,
+    );
+
+    return (
+      <Canvas
+        role="img"
+        aria-label={summary.join(', ') || 'No result yet'}
+        width={width}
+        height={HEIGHT}
+        draw={(context, colour) => {
+          bars.forEach(({ status }, bar) => {
+            const height = BAR_HEIGHTS[status] ?? OTHER_HEIGHT;
+            const left = Math.round(bar * pitch);
+            context.fillStyle = colour(markOf(status));
+            context.fillRect(left, (HEIGHT - height) / 2, Math.round((bar + 1) * pitch) - left - 1, height);
+          });
+          if (selected === undefined || selected < 0) return;
+          context.strokeStyle = colour('text');
+          context.strokeRect(Math.round(barOf(selected) * pitch) - 1.5, 0.5, Math.round(pitch) + 2, HEIGHT - 1);
+        }}
+        onMouseMove={(event) => {
+          const bar = pointed(event);
+          event.currentTarget.title = bar ? `${run.state.hosts[bar.host]!.name}: ${STATUSES[bar.status].label}` : '';
+        }}
+        onClick={(event) => {
+          const bar = pointed(event);
+          if (bar) select(run.state.hosts[bar.host]!.name);
+        }}
+      />
+    );
+  },
+  (before, after) => before.row === after.row && before.hosts === after.hosts && before.stamp === after.stamp,
+);

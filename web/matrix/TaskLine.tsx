@@ -1,0 +1,135 @@
+import { Hourglass, Repeat, RotateCw } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import { type Cell, cellKey, type Row, type Wait } from '../../shared/run-state/index.ts';
+import { useRun, useRunAddress, useRunClock } from '../run/context.ts';
+import { SiteMarks } from '../run/SiteMarks.tsx';
+import { describeWait, isActive, mostUrgentHost, standingOf } from '../run/standing.ts';
+import { formatCount, formatDuration } from '../ui/format.ts';
+import { STATUSES, type Status, StatusCounts, StatusGlyph } from '../ui/Status.tsx';
+import { INDENT } from './HeadingLine.tsx';
+import type { Layout } from './layout.ts';
+import { Strip } from './Strip.tsx';
+
+export const SELECTED_CELL = 'matrix-selection';
+
+interface TaskLineProps {
+  row: Row;
+  depth: number;
+  layout: Layout;
+  hosts: number[];
+  /** The places in `hosts` that show. */
+  columns: number[];
+  /** Set only in the selected row. */
+  selectedColumn: number | undefined;
+}
+
+export function TaskLine({ row, depth, layout, hosts, columns, selectedColumn }: TaskLineProps): ReactNode {
+  const run = useRun();
+  const { state } = run;
+  const [, changeAddress] = useRunAddress();
+  const site = state.sites[row.site]!;
+  const select = (host: string | undefined): void => changeAddress({ task: row.task, host });
+  const waits = isActive(state) && row.counts.running > 0 ? state.waits : undefined;
+  const rowWait =
+    waits && layout.mode !== 'roomy' ? [...waits.values()].find((wait) => wait.task === row.task) : undefined;
+
+  return (
+    <>
+      <div
+        role="rowheader"
+        className="matrix-lead"
+        style={{ width: layout.lead }}
+        onClick={() => select(mostUrgentHost(state, row))}
+      >
+        <span className="clip matrix-task" title={row.name} style={{ marginLeft: depth * INDENT }}>
+          {row.name}
+        </span>
+        <span className="row wide-only matrix-marks">
+          <SiteMarks site={site} />
+        </span>
+        <span className="row pushed matrix-summary wide-only">
+          {rowWait && <Waiting wait={rowWait} />}
+          {layout.crowded && <StatusCounts counts={row.counts} brief />}
+          <span className="figure matrix-duration">{formatDuration(row.ms)}</span>
+        </span>
+      </div>
+      {layout.mode === 'overview' && (
+        <div role="gridcell" className="matrix-strip" id={selectedColumn === undefined ? undefined : SELECTED_CELL}>
+          <Strip
+            row={row}
+            hosts={hosts}
+            width={layout.column * hosts.length}
+            selected={selectedColumn}
+            select={select}
+          />
+        </div>
+      )}
+      {columns.map((column) => {
+        const host = hosts[column]!;
+        const { name } = state.hosts[host]!;
+        const cell = row.cells.get(host);
+        const status = standingOf(run, row, host, cell);
+        const wait = status === 'running' ? waits?.get(cellKey(row.task, host)) : undefined;
+        const label = `${name}: ${status ? STATUSES[status].label : 'not run'}`;
+        return (
+          <div
+            key={host}
+            id={column === selectedColumn ? SELECTED_CELL : undefined}
+            role="gridcell"
+            className="matrix-cell"
+            aria-colindex={column + 2}
+            aria-selected={column === selectedColumn}
+            aria-label={label}
+            title={label}
+            data-status={status}
+            style={{ left: layout.lead + column * layout.column, width: layout.column }}
+            onClick={() => select(name)}
+          >
+            {wait ? (
+              <Waiting wait={wait} bare={layout.mode === 'slim'} />
+            ) : (
+              status && <Mark status={status} {...(layout.column >= 72 && cell && detailOf(status, cell))} />
+            )}
+          </div>
+        );
+      })}
+    </>
+  );
+}
+
+function detailOf(status: Status, { retries, items, ms }: Cell): Omit<MarkProps, 'status'> {
+  if (retries > 0) return { detail: 'retries', text: formatCount(retries) };
+  if (items > 0) return { detail: 'items', text: formatCount(items) };
+  return ms > 0 && status !== 'skipped' && status !== 'waiting' ? { text: formatDuration(ms) } : {};
+}
+
+interface MarkProps {
+  status: Status;
+  detail?: 'retries' | 'items';
+  text?: string;
+}
+
+const Mark = memo(function Mark({ status, detail, text }: MarkProps): ReactNode {
+  return (
+    <span className="matrix-mark" data-tone={STATUSES[status].tone}>
+      <StatusGlyph status={status} />
+      {text && (
+        <small title={detail && `${text} ${detail}`}>
+          {detail === 'retries' && <RotateCw />}
+          {detail === 'items' && <Repeat />}
+          {text}
+        </small>
+      )}
+    </span>
+  );
+});
+
+function Waiting({ wait, bare }: { wait: Wait; bare?: boolean }): ReactNode {
+  const now = useRunClock();
+  return (
+    <span className="matrix-mark" data-tone="blue" title={describeWait(wait, now)}>
+      {wait.kind === 'retry' ? <RotateCw /> : <Hourglass />}
+      {!bare && <small>{describeWait(wait, now, true)}</small>}
+    </span>
+  );
+}

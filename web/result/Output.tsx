@@ -1,0 +1,89 @@
+import { type ReactNode, useRef } from 'react';
+import { LIMITS } from '../../shared/limits.ts';
+import { useLoaded } from '../api/useLoaded.ts';
+import type { Shown, ShownBody } from '../run/bodies.ts';
+import { useRun } from '../run/context.ts';
+import { formatCount } from '../ui/format.ts';
+import { ErrorNotice, Notice } from '../ui/Notice.tsx';
+import { isMapping, shownJson } from './shown-json.ts';
+import { TerminalText } from './TerminalText.tsx';
+import { ValueTree } from './ValueTree.tsx';
+
+const TEXTS = { msg: 'Message', stdout: 'Standard output', stderr: 'Standard error', exception: 'Exception' };
+const CHUNKS_A_REQUEST = 200;
+
+export function CutNotice({ body }: { body: ShownBody }): ReactNode {
+  if (!body.cut) return null;
+  return (
+    <Notice severity="warning">
+      Cut: at most {formatCount(LIMITS.bodyCharacters)} characters of a result are stored.
+    </Notice>
+  );
+}
+
+/** The parts of a result that are meant for people. Where it has none, the result itself. */
+export function Output({ body }: { body: ShownBody }): ReactNode {
+  const { result } = body;
+  if (result === undefined) return <p className="faint">This step has no output.</p>;
+  const fields = isMapping(result) ? result : {};
+  const texts = Object.entries(TEXTS).filter(([name]) => fields[name] !== undefined && fields[name] !== '');
+  const { cmd, rc } = fields;
+  if (texts.length === 0 && !cmd) return <ValueTree value={result} />;
+  return (
+    <>
+      {cmd && (
+        <Section
+          title="Command"
+          aside={typeof rc === 'number' && `exit code ${rc}`}
+          text={Array.isArray(cmd) ? cmd.map(textOf).join(' ') : textOf(cmd)}
+        />
+      )}
+      {texts.map(([name, title]) => (
+        <Section key={name} title={title} text={textOf(fields[name]!)} />
+      ))}
+    </>
+  );
+}
+
+function textOf(value: Shown): string {
+  return typeof value === 'string' ? value : shownJson(value);
+}
+
+function Section({ title, aside, text }: { title: string; aside?: ReactNode; text: string }): ReactNode {
+  return (
+    <div className="result-section">
+      <div className="row">
+        <h3>{title}</h3>
+        <span className="pushed">{aside}</span>
+      </div>
+      <TerminalText text={text} />
+    </div>
+  );
+}
+
+/** What a command has printed so far: the bodies of these events, of which each is fetched once. */
+export function StreamedOutput({ seqs }: { seqs: number[] }): ReactNode {
+  const { bodies } = useRun().session;
+  const chunks = useRef(new Map<number, Promise<string>>());
+  const { data, error } = useLoaded(
+    seqs.length,
+    async () => {
+      const missing = seqs.filter((seq) => !chunks.current.has(seq));
+      for (let from = 0; from < missing.length; from += CHUNKS_A_REQUEST) {
+        const part = missing.slice(from, from + CHUNKS_A_REQUEST);
+        const fetched = bodies.many(part);
+        fetched.catch(() => part.forEach((seq) => chunks.current.delete(seq)));
+        part.forEach((seq, place) =>
+          chunks.current.set(
+            seq,
+            fetched.then((all) => all[place]!.output ?? ''),
+          ),
+        );
+      }
+      return (await Promise.all(seqs.map((seq) => chunks.current.get(seq)!))).join('');
+    },
+    { keep: true },
+  );
+  if (error) return <ErrorNotice error={error} />;
+  return data !== undefined && <Section title="Output so far" text={data} />;
+}

@@ -1,0 +1,75 @@
+import { FileQuestionMark } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { LIMITS } from '../../shared/limits.ts';
+import type { Position } from '../../shared/position.ts';
+import { request } from '../api/request.ts';
+import { useLoaded } from '../api/useLoaded.ts';
+import { useRun } from '../run/context.ts';
+import { Button } from '../ui/Button.tsx';
+import { formatPlace } from '../ui/format.ts';
+import { Empty, WhenLoaded } from '../ui/States.tsx';
+
+const LINES_BEFORE = 6;
+const LINES_AFTER = 40;
+const MORE_LINES = 300;
+
+/** The task's file as the run read it, whatever has become of it since. */
+export function Source({ position }: { position: Position }): ReactNode {
+  const { id, directory } = useRun().session.detail;
+  const loaded = useLoaded([id, position.file], (signal) =>
+    request('GET /runs/:id/source', { params: { id }, query: { path: position.file }, signal }),
+  );
+  return (
+    <WhenLoaded loaded={loaded}>
+      {({ text }) =>
+        text === undefined ? (
+          <Empty Icon={FileQuestionMark} title="This file was too large to keep" />
+        ) : (
+          <>
+            <p className="faint">
+              <code>{formatPlace(position, directory)}</code>, as it was when the run read it
+            </p>
+            <Excerpt key={position.line} lines={text.trimEnd().split(/\r?\n/)} position={position} />
+          </>
+        )
+      }
+    </WhenLoaded>
+  );
+}
+
+function Excerpt({ lines, position }: { lines: string[]; position: Position }): ReactNode {
+  const start = position.line - 1;
+  const [first, setFirst] = useState(Math.max(0, start - LINES_BEFORE));
+  const [last, setLast] = useState(start + LINES_AFTER);
+  // The task goes on for as long as its lines are indented at least as far as its first key.
+  const outside = lines.findIndex(
+    (line, place) => place > start && line.trim() && line.search(/\S/) < position.column - 1,
+  );
+  const end = lines.findLastIndex((line, place) => (outside < 0 || place < outside) && line.trim());
+  return (
+    <>
+      {first > 0 && <Button onClick={() => setFirst(Math.max(0, first - MORE_LINES))}>Show earlier lines</Button>}
+      <div className="source">
+        {lines.slice(first, last).map((line, offset) => (
+          <div key={first + offset} data-current={(first + offset >= start && first + offset <= end) || undefined}>
+            <span className="source-number">{first + offset + 1}</span>
+            <YamlLine text={line.slice(0, LIMITS.shownLineCharacters)} />
+          </div>
+        ))}
+      </div>
+      {last < lines.length && <Button onClick={() => setLast(last + MORE_LINES)}>Show later lines</Button>}
+    </>
+  );
+}
+
+function YamlLine({ text }: { text: string }): ReactNode {
+  if (text.trimStart().startsWith('#')) return <span className="faint">{text}</span>;
+  const [, lead, key, rest = text] = /^([\s-]*)([\w.]+)(:(?: .*)?)$/.exec(text) ?? [];
+  return (
+    <span>
+      {lead}
+      <span className="source-key">{key}</span>
+      {rest}
+    </span>
+  );
+}

@@ -1,0 +1,110 @@
+import { Ban, Hand, Play, RotateCw } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { request } from '../api/request.ts';
+import { useAction } from '../api/useAction.ts';
+import { useRole } from '../session/session.ts';
+import { Button } from '../ui/Button.tsx';
+import { Confirm } from '../ui/Dialog.tsx';
+import { showToast } from '../ui/Toasts.tsx';
+import { useRun } from './context.ts';
+import { RunMenu } from './RunMenu.tsx';
+import { isActive } from './standing.ts';
+import { useRestart } from './useRestart.tsx';
+
+export function RunActions(): ReactNode {
+  const { state, replaying } = useRun();
+  const acts = useRole('operator') && !replaying;
+  return (
+    <div className="row run-actions">
+      {acts && (isActive(state) ? <WhileActive /> : <Afterwards />)}
+      <RunMenu />
+    </div>
+  );
+}
+
+function WhileActive(): ReactNode {
+  const { session, state } = useRun();
+  const { busy, perform } = useAction();
+  const params = { id: session.detail.id };
+
+  async function hold(): Promise<void> {
+    await request('POST /runs/:id/hold', { params });
+    showToast({ message: 'The run will hold before its next task.' });
+  }
+
+  return (
+    <>
+      {state.status === 'running' && state.cancelledBy === undefined && (
+        <Button Icon={Hand} disabled={busy} onClick={() => perform(hold)}>
+          Hold
+        </Button>
+      )}
+      <Cancel force={state.cancelledBy !== undefined} />
+    </>
+  );
+}
+
+function Cancel({ force }: { force: boolean }): ReactNode {
+  const params = { id: useRun().session.detail.id };
+  const { busy, perform } = useAction();
+  const [asking, setAsking] = useState(false);
+  return (
+    <>
+      <Button kind="danger" Icon={Ban} disabled={busy} onClick={() => setAsking(true)}>
+        {force ? 'Force stop' : 'Cancel'}
+      </Button>
+      {asking && (
+        <Confirm
+          title={force ? 'Stop this run at once?' : 'Cancel this run?'}
+          action={force ? 'Stop it now' : 'Cancel the run'}
+          danger
+          close={() => setAsking(false)}
+          confirm={() => perform(() => request('POST /runs/:id/cancel', { params, body: { force } }))}
+        >
+          <p>
+            {force
+              ? 'Its runner is ended without waiting. Commands that are out on hosts may go on there.'
+              : 'No further task starts. What has been changed on hosts stays changed.'}
+          </p>
+        </Confirm>
+      )}
+    </>
+  );
+}
+
+function Afterwards(): ReactNode {
+  const { session, state } = useRun();
+  const { playbook, relaunchable, check, origin } = session.detail;
+  const { relaunch, resume, busy, dialog } = useRestart();
+  const explanation = `${playbook} runs with the same settings, from the project's files as they are now.`;
+
+  return (
+    <>
+      {state.status === 'interrupted' && origin !== 'import' && (
+        <Button kind="primary" Icon={Play} disabled={busy} onClick={resume}>
+          Resume
+        </Button>
+      )}
+      {relaunchable && check && state.status === 'succeeded' && (
+        <Button
+          kind="primary"
+          Icon={Play}
+          disabled={busy}
+          onClick={() => relaunch({ title: 'Apply this for real?', action: 'Apply', explanation }, { check: false })}
+        >
+          Apply for real
+        </Button>
+      )}
+      {relaunchable && (
+        <Button
+          Icon={RotateCw}
+          disabled={busy}
+          onClick={() => relaunch({ title: 'Run this again?', action: 'Start the run', explanation }, {})}
+        >
+          Run again
+        </Button>
+      )}
+      {dialog}
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+import { History, Server, Timer, User } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { formatClock, formatDuration, formatMoment, plural } from '../ui/format.ts';
+import { Badge } from '../ui/Page.tsx';
+import { StatusCounts, StatusPill } from '../ui/Status.tsx';
+import { useRun, useRunClock } from './context.ts';
+import { RunActions } from './RunActions.tsx';
+import { isActive } from './standing.ts';
+
+const ORIGINS = { server: '', terminal: ' in a terminal', import: ', imported' };
+
+export function RunHeader(): ReactNode {
+  const { session, state, replaying } = useRun();
+  const { detail } = session;
+  const cancelling = state.cancelledBy !== undefined && isActive(state);
+  const inventory = (detail.inventory.length > 0 ? detail.inventory : state.inventory).join(', ');
+  const { limit } = detail.launch;
+
+  return (
+    <div className="run-header">
+      <div className="run-title">
+        <div className="row wraps">
+          <h1>{detail.playbook}</h1>
+          <span role="status" className="row">
+            <StatusPill status={state.status}>
+              {cancelling ? 'Cancelling' : state.status === 'waiting' ? 'Waiting for you' : undefined}
+            </StatusPill>
+          </span>
+          {detail.check && <Badge tone="blue">Check mode</Badge>}
+          {replaying && (
+            <Badge tone="accent">
+              <History /> Replay
+            </Badge>
+          )}
+        </div>
+        <div className="run-facts">
+          <span className="figure" title="Duration">
+            <Timer /> <Elapsed />
+          </span>
+          <span>
+            <Server /> {plural(state.hosts.length, 'host')}
+            {inventory && ` · ${inventory}`}
+            {typeof limit === 'string' && limit && <span className="clip run-limit">· limit {limit}</span>}
+          </span>
+          <span className="wide-only">
+            <User /> {detail.by}
+            {ORIGINS[detail.origin]} · {formatMoment(detail.createdAt)}
+          </span>
+          {detail.relaunchOf && (
+            <Link className="wide-only" to={`/runs/${detail.relaunchOf}`}>
+              from an earlier run
+            </Link>
+          )}
+        </div>
+      </div>
+      <StatusCounts counts={state.counts} />
+      <RunActions />
+    </div>
+  );
+}
+
+function Elapsed(): ReactNode {
+  const { state } = useRun();
+  const now = useRunClock();
+  const ms = (state.finishedAt ?? now) - (state.startedAt ?? now);
+  return state.finishedAt === undefined ? formatClock(ms) : formatDuration(ms);
+}

@@ -1,0 +1,52 @@
+import './run.css';
+import { type ReactNode, useEffect, useSyncExternalStore } from 'react';
+import { useParams } from 'react-router';
+import { useLoaded } from '../api/useLoaded.ts';
+import { useTitle } from '../app/title.ts';
+import { Failures } from '../failures/Failures.tsx';
+import { Gates } from '../gates/Gates.tsx';
+import { ReplayBar } from '../replay/ReplayBar.tsx';
+import { Loading, WhenLoaded } from '../ui/States.tsx';
+import { STATUSES } from '../ui/Status.tsx';
+import { RunContext } from './context.ts';
+import { RunHeader } from './RunHeader.tsx';
+import { RunNotices } from './RunNotices.tsx';
+import { RunSession } from './session.ts';
+import { heldCells } from './standing.ts';
+import { Views } from './Views.tsx';
+
+export function RunPage(): ReactNode {
+  const { id = '' } = useParams();
+  const loaded = useLoaded(id, async (signal) => {
+    const session = await RunSession.open(id, signal);
+    const at = Number(new URLSearchParams(location.search).get('at'));
+    if (Number.isInteger(at) && at > 0 && session.live.seq > 0) session.player.seek(at);
+    return session;
+  });
+  return <WhenLoaded loaded={loaded}>{(session) => <OpenRun key={id} session={session} />}</WhenLoaded>;
+}
+
+function OpenRun({ session }: { session: RunSession }): ReactNode {
+  const revision = useSyncExternalStore(session.listen, () => session.revision);
+  useEffect(() => session.follow(), [session]);
+  const { player, live, detail } = session;
+  useTitle(`${STATUSES[live.status].label}: ${detail.playbook}`);
+  // A link into a replay must not show the live buttons first.
+  if (revision <= 1 && !player.state && player.target !== undefined) return <Loading />;
+
+  const state = player.state ?? live;
+  return (
+    <RunContext value={{ session, state, replaying: player.state !== undefined, held: heldCells(state) }}>
+      <div className="run" data-seq={state.seq}>
+        <RunHeader />
+        <div className="run-attention">
+          <Gates />
+          <RunNotices />
+          <Failures />
+        </div>
+        <Views />
+        <ReplayBar />
+      </div>
+    </RunContext>
+  );
+}

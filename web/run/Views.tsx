@@ -1,0 +1,107 @@
+import { ChartGantt, Grid3x3, Hourglass, ListX, ScrollText, SearchX, Server } from 'lucide-react';
+import { Tabs } from 'radix-ui';
+import type { ReactNode } from 'react';
+import { LogView } from '../log/LogView.tsx';
+import { Matrix } from '../matrix/Matrix.tsx';
+import { ResultPanel } from '../result/ResultPanel.tsx';
+import { Timeline } from '../timeline/Timeline.tsx';
+import { Button, Chip } from '../ui/Button.tsx';
+import { SearchField } from '../ui/Field.tsx';
+import { Empty } from '../ui/States.tsx';
+import { StatusGlyph } from '../ui/Status.tsx';
+import { useKeys } from '../ui/useKeys.ts';
+import { useRun, useRunAddress } from './context.ts';
+import { isActive } from './standing.ts';
+import { type Filter, NO_FILTERS, useFilter } from './useFilter.ts';
+
+const VIEWS = [
+  { name: 'matrix', label: 'Matrix', Icon: Grid3x3, View: Matrix },
+  { name: 'timeline', label: 'Timeline', Icon: ChartGantt, View: Timeline },
+  { name: 'log', label: 'Log', Icon: ScrollText, View: LogView },
+];
+
+export function Views(): ReactNode {
+  const { state } = useRun();
+  const [address, changeAddress] = useRunAddress();
+  const filter = useFilter();
+  const { name: current, View } = VIEWS.find(({ name }) => name === address('view')) ?? VIEWS[0]!;
+  const show = (view: string): void => changeAddress({ view: view === 'matrix' ? undefined : view });
+  useKeys(Object.fromEntries(VIEWS.map(({ name }, place) => [place + 1, () => show(name)])));
+  const selected = state.rows[Number(address('task')) - 1];
+  const empty = current !== 'log' && (filter.hosts.length === 0 || !state.rows.some((row) => filter.passes(row)));
+
+  return (
+    <div className="run-body">
+      <Tabs.Root className="run-views" value={current} onValueChange={show}>
+        <div className="run-toolbar">
+          <Tabs.List className="tabs" aria-label="Views">
+            {VIEWS.map(({ name, label, Icon }) => (
+              <Tabs.Trigger key={name} value={name}>
+                <Icon /> {label}
+              </Tabs.Trigger>
+            ))}
+          </Tabs.List>
+          <Filters filter={filter} searches={current === 'log' ? 'Search the log' : 'Filter tasks'} />
+        </div>
+        <Tabs.Content value={current} className="run-view" tabIndex={-1}>
+          {empty ? <Nothing /> : <View filter={filter} />}
+        </Tabs.Content>
+      </Tabs.Root>
+      {selected && <ResultPanel row={selected} />}
+    </div>
+  );
+}
+
+function Filters({ filter, searches }: { filter: Filter; searches: string }): ReactNode {
+  const [address, changeAddress] = useRunAddress();
+  return (
+    <div className="row run-filters" role="search">
+      {(['failed', 'changed'] as const).map((only) => (
+        <Chip key={only} pressed={filter.only === only} onChange={(on) => changeAddress({ only: on ? only : '' })}>
+          <StatusGlyph status={only} /> {only === 'failed' ? 'Failed' : 'Changed'}
+        </Chip>
+      ))}
+      {filter.groups.length > 0 && (
+        <select
+          aria-label="Group"
+          value={address('group')}
+          onChange={(event) => changeAddress({ group: event.target.value })}
+        >
+          <option value="">All groups</option>
+          {filter.groups.map((group) => (
+            <option key={group}>{group}</option>
+          ))}
+        </select>
+      )}
+      <SearchField
+        label="Filter hosts"
+        Icon={Server}
+        value={address('hosts')}
+        onChange={(hosts) => changeAddress({ hosts })}
+      />
+      <SearchField label={searches} main value={filter.text} onChange={(q) => changeAddress({ q })} />
+    </div>
+  );
+}
+
+function Nothing(): ReactNode {
+  const { state } = useRun();
+  const [, changeAddress] = useRunAddress();
+  if (state.rows.length > 0) {
+    const clear = <Button onClick={() => changeAddress(NO_FILTERS)}>Clear the filters</Button>;
+    return <Empty Icon={SearchX} title="Nothing matches these filters" action={clear} />;
+  }
+  if (isActive(state)) {
+    return (
+      <Empty Icon={Hourglass} title={state.status === 'queued' ? 'Waiting for its turn' : 'No task has started yet'}>
+        Tasks appear here as they start.
+      </Empty>
+    );
+  }
+  const unmatched = state.batches.length > 0 && state.hosts.length === 0;
+  return (
+    <Empty Icon={ListX} title="No task ran">
+      {unmatched ? 'No host matched any play. Check the inventory and the limit.' : 'No host was touched.'}
+    </Empty>
+  );
+}

@@ -1,0 +1,36 @@
+import { createContext, useContext } from 'react';
+import type { RunState } from '../../shared/run-state/index.ts';
+import { useAddress } from '../ui/useAddress.ts';
+import { useTicker } from '../ui/useTicker.ts';
+import type { RunSession } from './session.ts';
+import { isActive } from './standing.ts';
+
+export interface RunView {
+  session: RunSession;
+  /** What the page shows: the end of the log, or the place of the replay. It changes in place. */
+  state: RunState;
+  /** The page shows the past, so nothing on it may act. */
+  replaying: boolean;
+  /** The cells that an open gate holds, by `cellKey`. */
+  held: Set<string>;
+}
+
+export const RunContext = createContext<RunView | undefined>(undefined);
+
+export function useRun(): RunView {
+  return useContext(RunContext)!;
+}
+
+/** The time of what the page shows: now for a live run, and the run's own time otherwise. */
+export function useRunClock(): number {
+  const { session, state, replaying } = useRun();
+  const ticking = !replaying && isActive(state);
+  const now = useTicker(250, ticking);
+  if (replaying) return session.player.clock;
+  return ticking ? Math.max(now, state.at) : state.at;
+}
+
+/** `task` and `host` are the selection; `only`, `hosts`, `group` and `q` are the filters; `at` is the replay's place. */
+type Name = 'view' | 'task' | 'host' | 'tab' | 'only' | 'hosts' | 'group' | 'q' | 'at' | 'columns';
+
+export const useRunAddress = useAddress<Name>;

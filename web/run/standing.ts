@@ -1,0 +1,66 @@
+import {
+  type Cell,
+  type CellStatus,
+  cellKey,
+  type Row,
+  type RunState,
+  remainingHosts,
+  type Wait,
+} from '../../shared/run-state/index.ts';
+import { formatCountdown } from '../ui/format.ts';
+import type { Status } from '../ui/Status.tsx';
+
+/** What deserves a look first comes first. */
+export const URGENCY: Status[] = [
+  'failed',
+  'unreachable',
+  'waiting',
+  'unfinished',
+  'running',
+  'rescued',
+  'ignored',
+  'changed',
+  'ok',
+  'skipped',
+];
+
+export function isActive({ status }: Pick<RunState, 'status'>): boolean {
+  return status === 'queued' || status === 'running' || status === 'waiting';
+}
+
+export function heldCells(state: RunState): Set<string> {
+  const held = new Set<string>();
+  if (!isActive(state)) return held;
+  for (const id of state.openGates) {
+    const open = state.gates.get(id)!;
+    if (open.gate.task === undefined) continue;
+    for (const { name } of remainingHosts(open)) held.add(cellKey(open.gate.task, state.places.hosts.get(name) ?? -1));
+  }
+  return held;
+}
+
+/** How a host stands with a task, given its cell if it has one. Undefined where it has not come to the task. */
+export function standingOf(
+  { state, held }: { state: RunState; held: Set<string> },
+  row: Row,
+  host: number,
+  cell: Cell | undefined,
+): Status | undefined {
+  if (held.size > 0 && held.has(cellKey(row.task, host))) return 'waiting';
+  return cell?.status === 'running' && !isActive(state) ? 'unfinished' : cell?.status;
+}
+
+/** The name of the host whose result says most about a row. */
+export function mostUrgentHost(state: RunState, row: Row): string | undefined {
+  const status = URGENCY.find((candidate) => row.counts[candidate as CellStatus] > 0);
+  const host = [...row.cells].find((cell) => cell.status === status)?.host ?? state.batches[row.batch]?.hosts[0];
+  return host === undefined ? undefined : state.hosts[host]!.name;
+}
+
+/** `Attempt 2 of 5 did not hold · next in 0:03`, or the same in a few characters. */
+export function describeWait(wait: Wait, now: number, brief = false): string {
+  const left = wait.until !== undefined && wait.until > now ? formatCountdown(wait.until - now) : '';
+  if (wait.kind === 'wait') return brief ? left : `${wait.label}${left && ` · ${left} left`}`;
+  if (brief) return `${wait.attempt}/${wait.attempts}${left && ` · ${left}`}`;
+  return `Attempt ${wait.attempt} of ${wait.attempts} did not hold${left && ` · next try in ${left}`}`;
+}

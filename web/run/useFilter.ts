@@ -1,0 +1,76 @@
+import { useMemo } from 'react';
+import type { Counts, Row, RunState } from '../../shared/run-state/index.ts';
+import { useLoaded } from '../api/useLoaded.ts';
+import { includesText } from '../ui/format.ts';
+import { useRun, useRunAddress } from './context.ts';
+
+export interface Filter {
+  /** Changes whenever the person changes a filter; empty where none is set. */
+  key: string;
+  only: string;
+  text: string;
+  groups: string[];
+  /** The hosts that pass the filters by name and group. */
+  named: number[];
+  /** Those of them that also have a result of the wanted kind. */
+  hosts: number[];
+  passes(row: Row): boolean;
+}
+
+export const NO_FILTERS = { only: '', hosts: '', group: '', q: '' };
+
+/** Whether a filter on results lets this status through. */
+export function isWanted(only: string, status: string): boolean {
+  if (only === 'failed') return ['failed', 'unreachable', 'rescued', 'ignored'].includes(status);
+  return only !== 'changed' || status === 'changed';
+}
+
+function hasWanted(only: string, counts: Counts): boolean {
+  if (only === 'failed') return counts.failed + counts.unreachable + counts.rescued + counts.ignored > 0;
+  return only !== 'changed' || counts.changed > 0;
+}
+
+export function useFilter(): Filter {
+  const { state } = useRun();
+  const [address] = useRunAddress();
+  const [only, hostText, group, text] = [address('only'), address('hosts'), address('group'), address('q')];
+  const groups = useGroups(state);
+
+  const hostCount = state.hosts.length;
+  const named = useMemo(() => {
+    const wanted = hostText.split(/[\s,]+/).filter(Boolean);
+    return state.hosts.slice(0, hostCount).flatMap(({ name }, place) => {
+      const fits = wanted.length === 0 || wanted.some((part) => includesText(name, part));
+      return fits && (!group || groups.get(group)?.has(name)) ? [place] : [];
+    });
+  }, [state, hostCount, hostText, group, groups]);
+  const hosts = only ? named.filter((host) => hasWanted(only, state.hosts[host]!.counts)) : named;
+  const narrowed = named.length < hostCount;
+
+  return {
+    key: only || hostText || group || text ? JSON.stringify([only, hostText, group, text, named.length]) : '',
+    only,
+    text,
+    groups: [...groups.keys()].sort(),
+    named,
+    hosts,
+    passes(row) {
+      if (!hasWanted(only, row.counts)) return false;
+      if (text && !includesText(`${row.name} ${state.sites[row.site]!.action}`, text)) return false;
+      if (!narrowed) return true;
+      return hosts.some((host) => {
+        const cell = row.cells.get(host);
+        return cell !== undefined && isWanted(only, cell.status);
+      });
+    },
+  };
+}
+
+const NO_GROUPS = new Map<string, Set<string>>();
+
+function useGroups(state: RunState): Map<string, Set<string>> {
+  const { session } = useRun();
+  const seqs = state.batches.filter((batch) => batch.hosts.length > 0).map((batch) => batch.seq);
+  const { data } = useLoaded(seqs.length, () => session.bodies.groups(seqs), { keep: true });
+  return data ?? NO_GROUPS;
+}
