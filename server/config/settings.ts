@@ -23,6 +23,7 @@ export interface Settings {
   tagsSkip: string[];
   allowBrokenConditionals: boolean;
   allowEmbeddedTemplates: boolean;
+  jinjaExtensions: string[];
   ansibleManaged: string;
   verbosity: number;
   diffAlways: boolean;

@@ -98,6 +98,7 @@ export const SETTINGS = {
   tagsSkip: setting('tags.skip', 'SKIP_TAGS', list, ''),
   allowBrokenConditionals: setting('allow_broken_conditionals', 'ALLOW_BROKEN_CONDITIONALS', boolean, 'false'),
   allowEmbeddedTemplates: setting('allow_embedded_templates', 'ALLOW_EMBEDDED_TEMPLATES', boolean, 'true'),
+  jinjaExtensions: setting('jinja2_extensions', 'JINJA2_EXTENSIONS', list, ''),
   ansibleManaged: setting('ansible_managed', '', text, 'Ansible managed'),
   duplicateKeys: setting('duplicate_dict_key', 'DUPLICATE_YAML_DICT_KEY', oneOf('warn', 'error', 'ignore'), 'warn'),
   yamlExtensions: setting('yaml_valid_extensions', 'YAML_FILENAME_EXT', list, '.yml, .yaml, .json'),

@@ -31,7 +31,12 @@ export const UNSUPPORTED: readonly UnsupportedSetting[] = [
   unsupported('show_per_host_start', 'SHOW_PER_HOST_START', OUTPUT),
   unsupported('log_path', 'LOG_PATH', 'runs are recorded in the data folder'),
   unsupported('enable_task_debugger', 'ENABLE_TASK_DEBUGGER', 'a failed task ends its host'),
-  unsupported('jinja2_extensions', 'JINJA2_EXTENSIONS', 'Jinja2 extensions are not loaded'),
+  unsupported(
+    'jinja2_extensions',
+    'JINJA2_EXTENSIONS',
+    'of the Jinja2 extensions only do and loopcontrols are there',
+    /^(?:jinja2\.ext\.(?:do|loopcontrols)[\s,]*)+$/,
+  ),
   unsupported('facts_modules', 'FACTS_MODULES', 'facts are gathered by setup', /^(?:smart|(?:ansible\.\w+\.)?setup)$/),
   unsupported('vars_plugins', 'VARS_PLUGINS', 'vars plugins are not run'),
   unsupported(

@@ -83,7 +83,6 @@ function missing(value: Value, key: Value): Undefined {
 /** `value[start:stop:step]`, with null for a part that is left out. */
 export function getSlice(value: Value, start: Value, stop: Value, step: Value): Value {
   if (value instanceof Undefined) return value;
-  if (value instanceof Markup) return getSlice(value.text, start, stop, step);
   const indices = (size: number): Range => Range.ofSlice(size, bound(start), bound(stop), bound(step));
   function pick<Item>(items: ArrayLike<Item>): Item[] {
     const range = indices(items.length);

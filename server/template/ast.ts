@@ -77,6 +77,8 @@ export type StatementBody =
       body: Statement[];
       otherwise: Statement[];
     }
+  | { kind: 'break' | 'continue' }
+  | { kind: 'do'; value: Expression }
   | { kind: 'set'; target: Target; value: Expression }
   | { kind: 'setBlock'; target: Target; filters: PluginCall[]; body: Statement[] }
   | { kind: 'filter'; filters: PluginCall[]; body: Statement[] }

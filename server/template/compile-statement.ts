@@ -27,7 +27,7 @@ export function compileStatements(statements: readonly Statement[], place: Place
   return (frame, output) => {
     let index = 0;
     try {
-      for (; index < steps.length; index++) steps[index]?.(frame, output);
+      for (; index < steps.length && !output.jump; index++) steps[index]?.(frame, output);
     } catch (error) {
       throw located(error, place.source.position(statements[index]?.offset ?? 0));
     }
@@ -53,6 +53,15 @@ function compileStatement(node: Statement, place: Place): Execute {
       return compileIf(node, { ...place, optional: true });
     case 'for':
       return compileFor(node, place);
+    case 'break':
+    case 'continue':
+      return (_, output) => {
+        output.jump = node.kind;
+      };
+    case 'do': {
+      const evaluate = compileExpression(node.value, place);
+      return (frame) => void evaluate(frame);
+    }
     case 'set':
       return set(node.target, compileExpression(node.value, place));
     case 'setBlock':
@@ -161,13 +170,18 @@ function compileFor(node: StatementOf<'for'>, place: Place): Execute {
         depth,
         node.recursive ? (children) => capture(over(children, depth + 1), outer) : undefined,
       );
-      let item = loop.advance();
-      if (item === undefined) otherwise(outer.child(), output);
-      for (; item !== undefined; item = loop.advance()) {
+      // In Jinja, a round that ends by `break` or `continue` does not count against `else`.
+      let completed = false;
+      for (let item = loop.advance(); item !== undefined; item = loop.advance()) {
         const frame = frameOf(item);
         frame.set('loop', loop);
         body(frame, output);
+        const { jump } = output;
+        output.jump = undefined;
+        if (jump === 'break') break;
+        completed ||= !jump;
       }
+      if (!completed) otherwise(outer.child(), output);
     };
   }
   return (frame, output) => over(items(frame), 0)(frame, output);

@@ -5,8 +5,7 @@ import { Dict, OMIT, PyObject, Tuple, type Value } from '../values/model.ts';
 import { str } from '../values/repr.ts';
 import { Undefined } from '../values/undefined.ts';
 import { LimitError, step } from './budget.ts';
-import { Markup } from './filters/markup.ts';
-import { isKnownInert, isLazy } from './lazy.ts';
+import { isKnownInert, isLazy, plainKey } from './lazy.ts';
 import { MISSING_ELSE } from './markers.ts';
 import { Range } from './range.ts';
 
@@ -19,7 +18,6 @@ export type Leaf = (object: PyObject, depth: number) => Value;
  */
 export function finish(value: Value, leaf: Leaf, depth = 0): Value {
   if (typeof value !== 'object' || value === null) return value;
-  if (value instanceof Markup) return value.text;
   if (value instanceof PyObject) return leaf(value, depth);
   if (value instanceof Tuple) return finish([...value.items], leaf, depth);
   if ((!Array.isArray(value) && !(value instanceof Dict)) || isKnownInert(value)) return value;
@@ -29,11 +27,12 @@ export function finish(value: Value, leaf: Leaf, depth = 0): Value {
   step();
   const members = Array.isArray(value) ? value : value.values();
   const finished = members.map((member) => finish(member, leaf, depth + 1));
-  if (!isLazy(value) && finished.every((member, index) => member === members[index] && member !== OMIT)) return value;
+  const plain = !isLazy(value) && (Array.isArray(value) || value.keys().every((key) => key === plainKey(key)));
+  if (plain && finished.every((member, index) => member === members[index] && member !== OMIT)) return value;
   if (Array.isArray(value)) return finished.filter((member) => member !== OMIT);
   const dict = new Dict();
   value.keys().forEach((key, index) => {
-    if (finished[index] !== OMIT) dict.set(key, finished[index] ?? null);
+    if (finished[index] !== OMIT) dict.set(plainKey(key), finished[index] ?? null);
   });
   return dict;
 }

@@ -22,7 +22,7 @@ const ESCAPES = new Map(Object.entries({ a: '\x07', b: '\b', f: '\f', n: '\n', r
 /** The tokens of an expression that has no braces around it. */
 export function tokenizeExpression(source: Source, syntax: Syntax): Token[] {
   const lexer = new Lexer(source, syntax, source.text, 0);
-  lexer.code(undefined, false);
+  lexer.code(false);
   return lexer.finish();
 }
 
@@ -67,21 +67,22 @@ class Lexer {
         this.offset = end.index + end[0].length;
       } else if (output !== undefined) {
         this.push('outputStart', found[0], start);
-        if (this.code(patterns.outputEnd, literalBackslashes)) this.push('outputEnd', this.syntax.variableEnd);
+        this.code(literalBackslashes, { type: 'outputEnd', pattern: patterns.outputEnd });
       } else if (lineComment === undefined) {
         this.push('tagStart', found[0], start);
-        if (this.code(isLine ? patterns.lineEnd : patterns.tagEnd, false)) this.push('tagEnd', this.syntax.blockEnd);
+        this.code(false, { type: 'tagEnd', pattern: isLine ? patterns.lineEnd : patterns.tagEnd });
       }
     }
     this.pushText(this.text.slice(this.offset));
   }
 
-  /** Reads code up to its closing delimiter, and tells whether there was one. */
-  code(end: RegExp | undefined, literalBackslashes: boolean): boolean {
+  /** Reads code up to its closing delimiter, or to the end of the text. */
+  code(literalBackslashes: boolean, end?: { type: Token['type']; pattern: RegExp }): void {
     const open: string[] = [];
     for (;;) {
-      if (end && open.length === 0 && this.take(end) !== undefined) return true;
-      if (this.offset >= this.text.length) return false;
+      const { offset } = this;
+      if (end && open.length === 0 && this.take(end.pattern) !== undefined) return this.push(end.type, '', offset);
+      if (offset >= this.text.length) return;
       if (this.take(SPACE) === undefined) this.token(open, literalBackslashes);
     }
   }

@@ -7,6 +7,8 @@ import { printed } from './finish.ts';
 export class Output {
   /** After `extends`, a template's own output is dropped. */
   muted = false;
+  /** Set by `break` and `continue`: statements are passed over until their loop clears it. */
+  jump: 'break' | 'continue' | undefined;
   private content: Value = null;
 
   write(value: Value): void {

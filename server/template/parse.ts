@@ -25,6 +25,8 @@ export interface ParseOptions {
   syntax?: Syntax | undefined;
   /** Ansible reads no `#jinja2:` header in a file that a template includes. */
   included?: boolean;
+  /** The `jinja2_extensions` setting. Without it, the tags of all extensions are read. */
+  extensions?: readonly string[];
 }
 
 /** An expression without braces, as `when` has it. A fault is an `InputError` at `position`. */
@@ -49,9 +51,14 @@ export function parseTemplate(text: string, options: ParseOptions = {}): Parsed 
     if (syntax !== DEFAULT_SYNTAX) checkSyntax(source, syntax);
     const start = hasHeader ? source.text.indexOf('\n') + 1 : 0;
     const tokens = tokenizeTemplate(source, syntax, start, options.file === undefined);
-    const parser = new StatementParser(tokens, source);
+    const parser = new StatementParser(tokens, source, options.extensions);
     return { body: parser.statements(), source, syntax, tokens, reads: parser.reads };
   });
+}
+
+export function holdsTemplate(text: string, syntax: Syntax): boolean {
+  const starts = [syntax.variableStart, syntax.blockStart, syntax.commentStart];
+  return text.startsWith(HEADER) || starts.some((start) => text.includes(start));
 }
 
 function placed<Result>(position: Position | undefined, parse: () => Result): Result {

@@ -1,3 +1,4 @@
+import type { Settings } from '../config/settings.ts';
 import { compileExpression } from './compile-expression.ts';
 import { compileStatements, type Place } from './compile-statement.ts';
 import type { Program } from './frame.ts';
@@ -29,28 +30,32 @@ class ProgramCache {
 
 /** Compiles templates and expressions, each once. */
 export class Programs {
-  readonly templates = new ProgramCache((text) => this.compile(parseTemplate(text), 'lookups'));
+  readonly templates = new ProgramCache((text) => this.template(text, {}));
   readonly expressions = new ProgramCache((text) => this.compile(parseExpressionAsTemplate(text), 'lookups'));
   readonly conditions = new ProgramCache((text) => this.compile(parseExpressionAsTemplate(text), 'everywhere'));
 
   constructor(
     private readonly plugins: TemplatePlugins,
-    private readonly allowEmbedded: boolean,
+    private readonly settings: Settings,
   ) {}
 
   file(text: string, options: ParseOptions): Program {
     // No template inside YAML starts with a lone surrogate, so files can share the cache.
     const key = `\ud800${JSON.stringify(options)}${text}`;
-    return this.templates.get(key, () => this.compile(parseTemplate(text, options), 'lookups'));
+    return this.templates.get(key, () => this.template(text, options));
+  }
+
+  private template(text: string, options: ParseOptions): Program {
+    return this.compile(parseTemplate(text, { ...options, extensions: this.settings.jinjaExtensions }), 'lookups');
   }
 
   private compile({ body, source, syntax, tokens, reads }: Parsed, embedding: Place['embedding']): Program {
-    const { plugins, allowEmbedded } = this;
+    const { plugins, settings } = this;
     const place: Place = {
       source,
       plugins,
       optional: false,
-      embedding: allowEmbedded ? embedding : 'nowhere',
+      embedding: settings.allowEmbeddedTemplates ? embedding : 'nowhere',
       blocks: new Map(),
     };
     const [first] = body;

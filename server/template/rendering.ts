@@ -168,7 +168,8 @@ class ScopeRendering implements Rendering {
     if (raw === undefined) return undefined;
     const value = this.adopt(raw, name);
     if (this.program.rereads) (this.read ??= new Map()).set(name, value);
-    this.scope.observe?.(name, value);
+    // A member that reads its sibling must not displace the view that the outer template is filling.
+    if (!underway.some((link) => link.name === name)) this.scope.observe?.(name, value);
     return value;
   }
 

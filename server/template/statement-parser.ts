@@ -1,9 +1,20 @@
 import { didYouMean } from '../values/errors.ts';
 import type { Branch, Expression, MacroDefinition, PluginCall, Statement, StatementBody, Target } from './ast.ts';
 import { ExpressionParser, isConstantName } from './expression-parser.ts';
+import type { Token } from './lexer.ts';
+import type { Source } from './syntax.ts';
+
+/** The tags that need one of Jinja's extensions. */
+const EXTENSIONS = new Map([
+  ['do', 'jinja2.ext.do'],
+  ['break', 'jinja2.ext.loopcontrols'],
+  ['continue', 'jinja2.ext.loopcontrols'],
+]);
 
 /** Jinja's grammar of statements. */
 export class StatementParser extends ExpressionParser {
+  /** The tags that are open, outermost first. */
+  private readonly open: string[] = [];
   private readonly blockNames = new Set<string>();
   private readonly tags = new Map<string, (offset: number) => StatementBody>([
     ['if', (offset) => this.if(offset)],
@@ -20,7 +31,19 @@ export class StatementParser extends ExpressionParser {
     ['from', () => this.from()],
     ['print', () => this.print()],
     ['autoescape', () => this.autoescape()],
+    ['do', () => ({ kind: 'do', value: this.tuple() })],
+    ['break', () => this.jump('break')],
+    ['continue', () => this.jump('continue')],
   ]);
+
+  constructor(
+    tokens: readonly Token[],
+    source: Source,
+    /** The extensions that are switched on; undefined allows all. */
+    private readonly extensions: readonly string[] | undefined,
+  ) {
+    super(tokens, source);
+  }
 
   /** Statements up to one of the tags named, whose name is then the current token; without any, up to the end. */
   statements(enders: readonly string[] = []): Statement[] {
@@ -45,10 +68,28 @@ export class StatementParser extends ExpressionParser {
   private tag(offset: number, enders: readonly string[]): StatementBody {
     const name = this.name();
     const parse = this.tags.get(name);
-    if (parse) return this.nested(() => parse(offset));
-    const open = enders.length > 0 ? ` The open block ends with '${enders.at(-1)}'.` : '';
-    const help = didYouMean(name, [...this.tags.keys(), ...enders]);
-    return this.fail(`Encountered unknown tag '${name}'.${open}`, help, offset);
+    const extension = EXTENSIONS.get(name);
+    if (extension && this.extensions?.includes(extension) === false) {
+      this.fail(`Encountered unknown tag '${name}'.`, `Add ${extension} to jinja2_extensions in ansible.cfg.`, offset);
+    }
+    if (!parse) {
+      const ending = enders.length > 0 ? ` The open block ends with '${enders.at(-1)}'.` : '';
+      this.fail(
+        `Encountered unknown tag '${name}'.${ending}`,
+        didYouMean(name, [...this.tags.keys(), ...enders]),
+        offset,
+      );
+    }
+    this.open.push(name);
+    const statement = this.nested(() => parse(offset));
+    this.open.pop();
+    return statement;
+  }
+
+  private jump(kind: 'break' | 'continue'): StatementBody {
+    const around = this.open.findLast((tag) => ![kind, 'if', 'with', 'autoescape'].includes(tag));
+    if (around !== 'for') this.fail(`'${kind}' outside loop`);
+    return { kind };
   }
 
   private body(...enders: string[]): Statement[] {

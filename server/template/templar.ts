@@ -7,6 +7,7 @@ import { located } from './failures.ts';
 import { defined, finish, type Leaf, printed, storable } from './finish.ts';
 import { settled } from './lazy.ts';
 import { Failed } from './markers.ts';
+import { holdsTemplate } from './parse.ts';
 import { Programs } from './programs.ts';
 import {
   bind,
@@ -20,7 +21,7 @@ import { DEFAULT_SYNTAX, type Syntax } from './syntax.ts';
 import type { RenderOptions, Scope, Templar } from './types.ts';
 
 export function createTemplar(options: TemplarOptions): Templar {
-  const programs = new Programs(options.plugins, options.settings.allowEmbeddedTemplates);
+  const programs = new Programs(options.plugins, options.settings);
 
   function resolve(value: Value, scope: Scope): Value {
     if (typeof value !== 'object' || value === null) return value;
@@ -42,9 +43,11 @@ export function createTemplar(options: TemplarOptions): Templar {
     given: RenderOptions,
     end: (value: Value) => Result,
   ): Result {
-    const { file } = given;
+    const [file, syntax] = [given.file, syntaxOf(given)];
+    // Ansible leaves a file without template syntax exactly as it is, its line endings too.
+    if (!holdsTemplate(source, syntax ?? DEFAULT_SYNTAX)) return end(source);
     return at({ file, line: 1, column: 1 }, () => {
-      const program = programs.file(source, { file, syntax: syntaxOf(given) });
+      const program = programs.file(source, { file, syntax });
       const value = runProgram(environment, program, scope, [...given.searchPath, dirname(file)]);
       return end(withTrailingNewlines(value, source, given.newlineSequence));
     });
