@@ -1,0 +1,59 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { commandBehaviour } from '../support/command-behaviour.ts';
+import { testHosts } from '../support/hosts.ts';
+import { runModule } from '../support/modules.ts';
+import { lacks } from '../support/programs.ts';
+import { startProxy } from '../support/proxy.ts';
+import { startSshd } from '../support/sshd.ts';
+
+describe.skipIf(lacks('sshd'))('command modules over SSH', () => {
+  const hosts = testHosts();
+  let sshd, proxy;
+  beforeAll(async () => {
+    sshd = await startSshd();
+    proxy = await startProxy({ port: sshd.port });
+  });
+  afterAll(async () => {
+    await hosts.close();
+    await Promise.all([proxy.stop(), sshd.stop()]);
+  });
+  const open = (request) => hosts.open({ ...sshd.hosts[0].variables, ansible_port: proxy.port }, request);
+
+  commandBehaviour(open);
+
+  test('a polled job runs once although the connection is cut', async () => {
+    const chdir = sshd.hosts[0].scratch;
+    const output = vi.fn().mockImplementationOnce(proxy.cut);
+    const cmd = 'echo ran >>trace; echo started; sleep 0.5; cat trace';
+    const result = await runModule(open(), 'shell', { cmd, chdir }, { async: { limit: 60, poll: 1 }, output });
+    expect(result).toMatchObject({ stdout: 'started\nran', finished: true });
+  });
+
+  test('reboot runs shutdown once, and waits for a new boot time and for the test command', async () => {
+    const folder = join(sshd.directory, 'machine');
+    mkdirSync(folder);
+    writeFileSync(join(folder, 'boot'), 'first');
+    const later = '(sleep 0.3; echo second >boot; touch ready) >/dev/null 2>&1 &';
+    writeFileSync(join(folder, 'shutdown'), `#!/bin/sh\ncd ${folder}; echo "$@" >>calls; ${later}`, { mode: 0o755 });
+    const args = {
+      search_paths: [folder],
+      boot_time_command: `cat ${folder}/boot`,
+      test_command: `test -e ${folder}/ready`,
+      msg: 'back soon',
+    };
+    expect(await runModule(open(), 'reboot', args)).toMatchObject({ changed: true, rebooted: true });
+    expect(readFileSync(join(folder, 'calls'), 'utf8')).toBe('-r +0 back soon\n');
+    await expect(runModule(open(), 'reboot', { ...args, reboot_timeout: 0 })).rejects.toThrow('last boot time check');
+  });
+
+  test('wait_for_connection outlasts a refusal, and names the cause when time runs out', async () => {
+    const keys = readFileSync(sshd.authorizedKeys);
+    writeFileSync(sshd.authorizedKeys, '');
+    const waiting = (timeout) => runModule(open(), 'wait_for_connection', { timeout, sleep: 0 });
+    await expect(waiting(0)).rejects.toThrow(/timed out waiting.*(Permission denied|no answer)/);
+    setTimeout(() => writeFileSync(sshd.authorizedKeys, keys), 300);
+    expect(await waiting(30)).toHaveProperty('elapsed');
+  });
+});

@@ -1,0 +1,99 @@
+import { randomBytes } from 'node:crypto';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { BecomeError } from '../../server/transport/types.ts';
+import { testHosts } from '../support/hosts.ts';
+import { runModule } from '../support/modules.ts';
+import { startTarget } from '../support/target.ts';
+
+let target, hosts;
+beforeAll(async () => {
+  target = await startTarget();
+  await target.ssh(`sudo sh -c 'useradd -m app; useradd -m strict -p x; echo "root:r00t pass" | chpasswd
+    echo strict:secret | chpasswd; echo app:app-secret | chpasswd
+    printf "Defaults:strict requiretty\\nstrict ALL=(ALL) ALL\\n" >/etc/sudoers.d/strict
+    printf "Match User strict\\nKbdInteractiveAuthentication yes\\nPasswordAuthentication no\\n" >>/etc/ssh/sshd_config
+    sed -i "s/^KbdInteractiveAuthentication no/KbdInteractiveAuthentication yes/" /etc/ssh/sshd_config
+    systemctl restart ssh'`);
+});
+afterAll(() => target.stop());
+beforeEach(() => {
+  hosts = testHosts();
+});
+afterEach(() => hosts.close());
+
+const open = (variables, request) => hosts.open({ ...target.variables, ...variables }, request);
+const whoami = async (variables) => (await open(variables).run('id -un')).stdout.toString().trim();
+const sudo = { ansible_become: true };
+const admin = { ...sudo, ansible_user: 'admin', ansible_become_password: 'secret' };
+const su = { ...sudo, ansible_become_method: 'su', ansible_become_password: 'r00t pass' };
+const strict = { ...admin, ansible_user: 'strict', ansible_password: 'secret' };
+
+describe('become', () => {
+  test.each([
+    ['sudo', sudo, 'root'],
+    ['sudo with a password that is not needed', { ...sudo, ansible_become_password: 'touch /tmp/ran' }, 'root'],
+    ['sudo with a password', admin, 'root'],
+    ['sudo to an unprivileged user', { ...admin, ansible_become_user: 'app' }, 'app'],
+    ['sudo to a user without a shell or home', { ...sudo, ansible_become_user: 'nobody' }, 'nobody'],
+    ['sudo -i', { ...sudo, ansible_become_user: 'app', ansible_become_flags: '-i' }, 'app'],
+    ['su', su, 'root'],
+    ['su to an unprivileged user', { ...su, ansible_become_user: 'app', ansible_su_pass: 'app-secret' }, 'app'],
+    ['sudo su -', { ...sudo, ansible_become_method: 'su', ansible_become_exe: 'sudo su -' }, 'root'],
+  ])('%s', async (_name, variables, user) => {
+    const stdin = randomBytes(300_000);
+    const result = await open(variables).run('id -un >/dev/stderr; cat; ls /tmp/ran 2>/dev/null', {
+      stdin,
+      isolated: true,
+    });
+    expect(result.stderr.toString()).toBe(`${user}\n`);
+    expect(result.stdout.equals(stdin)).toBe(true);
+  });
+
+  test.each([
+    [{ ...admin, ansible_become_password: 'wrong' }, 'Incorrect sudo password'],
+    [{ ...admin, ansible_become_password: null }, 'Missing sudo password'],
+    [{ ...su, ansible_become_password: 'wrong' }, 'Incorrect su password'],
+    [{ ...su, ansible_become_password: null }, 'Missing su password'],
+    [{ ...sudo, ansible_become_user: 'ghost' }, 'unknown user'],
+    [{ ...sudo, ansible_become_exe: 'no-sudo' }, 'not found'],
+    [strict, 'tty'],
+  ])('%j fails with its cause', async (variables, cause) => {
+    const error = await whoami(variables).catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(BecomeError);
+    expect(error.message).toContain(cause);
+  });
+
+  test("no process list shows the password or the task's environment", async () => {
+    const host = open(su, { environment: { TOKEN: 'planted-value' } });
+    const { stdout } = await runModule(host, 'shell', { cmd: 'echo "${#TOKEN}"; ps axww' });
+    expect(stdout).toMatch(/^13\n/);
+    expect(stdout).not.toMatch(/planted-value|r00t/);
+    expect(hosts.secrets).toContain('r00t pass');
+  });
+
+  test("aborting stops root's command", async () => {
+    const controller = new AbortController();
+    const onOutput = () => controller.abort(new Error('cancelled'));
+    const running = open(admin, { signal: controller.signal }).run('echo; sleep 987', { isolated: true, onOutput });
+    await expect(running).rejects.toThrow('cancelled');
+    expect(await target.ssh('ps ax')).not.toContain('sleep 987');
+  });
+});
+
+describe.each([
+  ['ssh2', ''],
+  ["the system's ssh", '-o RekeyLimit=1G'],
+])('passwords through %s', (_carrier, ansible_ssh_extra_args) => {
+  test.each([
+    ['app', 'app-secret'],
+    ['strict', 'secret'],
+  ])('%s signs in', async (ansible_user, ansible_password) => {
+    expect(await whoami({ ansible_user, ansible_password, ansible_ssh_extra_args })).toBe(ansible_user);
+    expect(hosts.secrets).toContain(ansible_password);
+  });
+
+  test('a wrong one is refused', async () => {
+    const variables = { ansible_user: 'strict', ansible_password: 'wrong', ansible_ssh_extra_args };
+    await expect(whoami(variables)).rejects.toThrow('Permission denied');
+  });
+});
