@@ -3,7 +3,7 @@ import { InputError } from '../values/errors.ts';
 import type { Value } from '../values/model.ts';
 import { compileRegex } from '../values/regex.ts';
 import { readTableFile } from './controller/table-file.ts';
-import { defineLookup, splitTerm, termText } from './define.ts';
+import { defineLookup, termText } from './define.ts';
 
 const OPTIONS = {
   file: 'ansible.ini',
@@ -30,7 +30,7 @@ function keyOf(written: string, options: Options): string {
 
 /** As Python's configparser: comments take whole lines, and a line that is indented further continues a value. */
 function parse(text: string, options: Options): Map<string, Section> {
-  const sections = new Map<string, Section>();
+  const sections = new Map<string, Section>([['DEFAULT', new Map()]]);
   let section: Section | undefined;
   if (options.type === 'properties') sections.set(options.section, (section = new Map()));
   let last: { key: string; indent: number } | undefined;
@@ -75,14 +75,22 @@ function find(text: string, key: string, options: Options): Value {
   const own = sections.get(options.section);
   if (!own) throw new InputError(`${options.file} has no section [${options.section}]`);
   const section = new Map([...(sections.get('DEFAULT') ?? []), ...own]);
-  if (!options.re) return section.has(keyOf(key, options)) ? (valueOf(section, keyOf(key, options), options) ?? []) : (options.default ?? []);
+  if (!options.re) return section.has(keyOf(key, options)) ? (valueOf(section, keyOf(key, options), options) ?? []) : (options.default ?? '');
   return [...section.keys()].filter((name) => compileRegex(key).match(name)).map((name) => valueOf(section, name, options));
+}
+
+/** Unlike in other lookups, a value runs on to the next `name=`, and quotes are part of it. */
+function splitTerm(term: string): { subject: string; words: Map<string, Value> } {
+  const phrases = term.trim().split(/\s+(?=\w+=)/);
+  const subject = /^\w+=/.test(phrases[0] ?? '') ? '' : (phrases.shift() ?? '');
+  if (subject === '') throw new InputError('the key to look up is missing');
+  return { subject, words: new Map(phrases.map((phrase) => [phrase.replace(/=.*/s, ''), phrase.slice(phrase.indexOf('=') + 1)])) };
 }
 
 export default defineLookup(OPTIONS, (terms, { optionsWith, context }) =>
   terms.map(termText).flatMap((term) => {
-    const { subject, words } = term.includes('=') ? splitTerm(term) : { subject: term, words: new Map() };
+    const { subject, words } = splitTerm(term);
     const options = optionsWith(words);
-    return find(readTableFile(context, options), subject.trim(), options);
+    return find(readTableFile(context, options), subject, options);
   }),
 );

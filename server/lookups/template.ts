@@ -24,7 +24,9 @@ export default defineLookup(OPTIONS, (terms, { options, context }) =>
       templateFileScope(context.scope, { name, path: file }, context.settings),
       options.template_vars,
     );
-    return context.templar.renderValue(context.files.readText(file), scope, {
+    const source = context.files.readText(file);
+    if (source.trim() === '') return source;
+    return context.templar.renderValue(source, scope, {
       file,
       searchPath: templateSearchPath(searchPath(context), file),
       trimBlocks: options.trim_blocks,

@@ -21,6 +21,9 @@ export class Failed extends Undefined {
   }
 }
 
+/** A vault value that could not be decrypted. */
+export class Sealed extends Failed {}
+
 class MissingElse extends PyObject {
   readonly typeName = 'Undefined';
   repr(): string {

@@ -3,7 +3,7 @@ import type { Value } from '../values/model.ts';
 import { Undefined } from '../values/undefined.ts';
 import { LimitError, step } from './budget.ts';
 import { Markup } from './filters/markup.ts';
-import { defer, Failed, firstUndefined, MISSING_ELSE } from './markers.ts';
+import { defer, Failed, firstUndefined, MISSING_ELSE, Sealed } from './markers.ts';
 import type { CallContext, Filter, Keywords, PluginTable, Test } from './types.ts';
 
 type Kind = 'filter' | 'test' | 'lookup';
@@ -25,6 +25,7 @@ export function callPlugin(
   keywords: Keywords,
   context: CallContext,
 ): Value {
+  if (input instanceof Sealed && plugin.whenSealed !== undefined) return plugin.whenSealed;
   if (input instanceof Undefined && (!plugin.acceptsUndefined || input instanceof Failed)) return input;
   const marker = plugin.acceptsUndefined ? undefined : firstUndefined(args, keywords);
   if (marker) return marker;

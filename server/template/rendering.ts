@@ -3,14 +3,14 @@ import { join } from 'node:path';
 import type { Position } from '../../shared/position.ts';
 import type { Settings } from '../config/settings.ts';
 import type { ProjectFiles } from '../project/files.ts';
-import type { Warn } from '../values/errors.ts';
+import { InputError, type Warn } from '../values/errors.ts';
 import { Dict, TemplateText, Tuple, type Value, VaultText } from '../values/model.ts';
 import { describeChain, type Link, Undefined, UndefinedUse } from '../values/undefined.ts';
 import { activity, enter, leave, LimitError } from './budget.ts';
 import { located } from './failures.ts';
 import { Frame, type Program, type Rendering } from './frame.ts';
 import { isInert, isLazy, LazyDict, lazyList, privateCopy } from './lazy.ts';
-import { defer } from './markers.ts';
+import { defer, Sealed } from './markers.ts';
 import { Output } from './output.ts';
 import { renderPage } from './pages.ts';
 import { findPlugin, guardedFilter, guardedTest } from './plugins.ts';
@@ -87,17 +87,17 @@ export function bind(environment: Environment, raw: Value, name: string, scope: 
   if (isInert(raw) || isLazy(raw)) return raw;
   if (raw instanceof TemplateText) return renderVariable(environment, raw, name, scope);
   const member = (value: Value): Value => bind(environment, value, name, scope);
-  if (raw instanceof VaultText) return attempt(() => member(raw.decrypt()));
+  if (raw instanceof VaultText) return unsealed(() => member(raw.decrypt()));
   if (Array.isArray(raw)) return lazyList(raw, member);
   if (raw instanceof Tuple) return new Tuple(raw.items.map(member));
   return raw instanceof Dict ? new LazyDict(raw, member) : raw;
 }
 
-function attempt(work: () => Value): Value {
+function unsealed(decrypt: () => Value): Value {
   try {
-    return work();
+    return decrypt();
   } catch (error) {
-    return defer(error);
+    return error instanceof InputError && !(error instanceof LimitError) ? new Sealed(error) : defer(error);
   }
 }
 

@@ -75,6 +75,8 @@ export interface Filter {
   (input: Value, args: Value[], keywords: Keywords, context: CallContext): Value;
   /** It is called with undefined input or arguments too. Otherwise the undefined value is the result. */
   acceptsUndefined?: boolean;
+  /** Its answer for a vault value that cannot be decrypted, where it has one. */
+  whenSealed?: boolean;
 }
 
 export interface Test {

@@ -33,7 +33,7 @@ const nan = simple((input) => input instanceof Float && Number.isNaN(input.value
 export const kindTests: Record<string, Test> = {
   boolean: simple((input) => typeof input === 'boolean'),
   callable: simple((input) => input instanceof PyObject && input.call !== undefined),
-  defined: acceptingUndefined(simple((input) => !(input instanceof Undefined))),
+  defined: Object.assign(acceptingUndefined(simple((input) => !(input instanceof Undefined))), { whenSealed: true }),
   escaped: simple((input) => input instanceof Markup),
   false: simple((input) => input === false),
   filter: namesPlugin('filter'),
@@ -50,6 +50,6 @@ export const kindTests: Record<string, Test> = {
   string: simple(isText),
   test: namesPlugin('test'),
   true: simple((input) => input === true),
-  undefined: acceptingUndefined(simple((input) => input instanceof Undefined)),
-  vault_encrypted: simple((input) => typeof input === 'string' && wasDecrypted(input)),
+  undefined: Object.assign(acceptingUndefined(simple((input) => input instanceof Undefined)), { whenSealed: false }),
+  vault_encrypted: Object.assign(simple((input) => typeof input === 'string' && wasDecrypted(input)), { whenSealed: true }),
 };

@@ -19,9 +19,10 @@ const regex = define({ ...PATTERN, match_type: oneOf('search', 'match', 'fullmat
   return regexOf(args.pattern, args)[how](str(input)) !== undefined;
 });
 
+/** Any text counts, as a relative reference, unless it has an unpaired bracket in its host. */
 function isUri(input: Value, schemes: Value[] | null): boolean {
-  const scheme = isText(input) ? splitUrl(str(input)).scheme : '';
-  return scheme !== '' && (!schemes?.length || schemes.includes(scheme));
+  const { netloc, scheme } = splitUrl(str(input));
+  return isText(input) && netloc.includes('[') === netloc.includes(']') && (!schemes?.length || schemes.includes(scheme));
 }
 
 const url = define(SCHEMES, (input, { schemes }) => {
