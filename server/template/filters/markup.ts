@@ -30,10 +30,6 @@ export class Markup extends PyObject {
   override serialised(): Value {
     return this.text;
   }
-  override operate(operator: string, other: Value, reflected: boolean): Value | undefined {
-    if (operator !== '+' || !isText(other)) return undefined;
-    return new Markup(reflected ? escapeHtml(other) + this.text : this.text + escapeHtml(other));
-  }
   override items(): Value[] {
     return Array.from(this.text);
   }
