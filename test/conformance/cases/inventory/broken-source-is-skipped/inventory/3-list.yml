@@ -1,0 +1,2 @@
+other:
+  hosts: [o1]

@@ -1,0 +1,2 @@
+last: |
+  no newline
