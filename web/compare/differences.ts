@@ -29,19 +29,14 @@ export interface Comparison {
 const SLOWER_FACTOR = 1.5;
 const SLOWER_MS = 500;
 
-/**
- * Tasks are paired by play, name and how often that name has come before, not by their step keys: a key counts
- * places, so one inserted task would set every later task against the wrong one.
- */
-function byIdentity(tasks: TaskOutcome[]): Map<string, TaskOutcome> {
-  const seen = new Map<string, number>();
-  return new Map(
-    tasks.map((task) => {
-      const name = `${task.play}\n${task.name}`;
-      seen.set(name, (seen.get(name) ?? 0) + 1);
-      return [`${name}\n${seen.get(name)}`, task];
-    }),
-  );
+/** Each `serial` batch repeats its play's keys with other hosts, so rows of one key are taken together. */
+function byKey(tasks: TaskOutcome[]): Map<string, TaskOutcome> {
+  const joined = new Map<string, TaskOutcome>();
+  for (const task of tasks) {
+    if (!joined.has(task.key)) joined.set(task.key, { ...task, hosts: [] });
+    for (const outcome of task.hosts) joined.get(task.key)!.hosts.push(outcome);
+  }
+  return joined;
 }
 
 function hostsOf({ tasks }: RunOutcomes): Set<string> {
@@ -61,9 +56,9 @@ function kindsOf(before: HostOutcome | undefined, after: HostOutcome | undefined
 /** Hosts that only one run had are named once, not under every task. */
 export function compareOutcomes(before: RunOutcomes, after: RunOutcomes): Comparison {
   const [hostsBefore, hostsAfter] = [hostsOf(before), hostsOf(after)];
-  const [tasksBefore, tasksAfter] = [byIdentity(before.tasks), byIdentity(after.tasks)];
-  const pairs = [...new Set([...tasksAfter.keys(), ...tasksBefore.keys()])].map((identity): TaskDifference => {
-    const pair = { before: tasksBefore.get(identity), after: tasksAfter.get(identity) };
+  const [tasksBefore, tasksAfter] = [byKey(before.tasks), byKey(after.tasks)];
+  const pairs = [...new Set([...tasksAfter.keys(), ...tasksBefore.keys()])].map((key): TaskDifference => {
+    const pair = { before: tasksBefore.get(key), after: tasksAfter.get(key) };
     const earlier = new Map(pair.before?.hosts.map((outcome) => [outcome[0], outcome]));
     const later = new Map(pair.after?.hosts.map((outcome) => [outcome[0], outcome]));
     const hosts = [...new Set([...later.keys(), ...earlier.keys()])]

@@ -14,42 +14,43 @@ const transcripts = new WeakMap<RunSession, Transcript>();
 
 /** Reads the log from its start while the view is open, and keeps what it has read for the next time. */
 export function useLogLines(session: RunSession): Transcript & { error?: Error; retry(): void } {
-  if (!transcripts.has(session)) transcripts.set(session, { lines: [], seq: 0 });
-  const transcript = transcripts.get(session)!;
   const [, setRead] = useState(0);
   const [error, setError] = useState<Error>();
+  useEffect(() => (error ? undefined : transcribe(session, setRead, setError)), [session, error]);
+  return { ...transcriptOf(session), error, retry: () => setError(undefined) };
+}
 
-  useEffect(() => {
-    if (error) return;
-    let stopped = false;
-    let reading = false;
-    async function catchUp(): Promise<void> {
-      if (reading) return;
-      reading = true;
-      try {
-        while (!stopped && transcript.seq < session.live.seq) {
-          const last = Math.min(session.live.seq, transcript.seq + PAGES_AT_ONCE * PAGE_EVENTS);
-          const lines = await readLines(session, transcript.seq + 1, last);
-          if (stopped) return;
-          for (const line of lines) transcript.lines.push(line);
-          transcript.seq = last;
-          setRead(last);
-        }
-      } catch (failure) {
-        setError(failure as Error);
-      } finally {
-        reading = false;
-      }
+function transcriptOf(session: RunSession): Transcript {
+  if (!transcripts.has(session)) transcripts.set(session, { lines: [], seq: 0 });
+  return transcripts.get(session)!;
+}
+
+/** Keeps the transcript up with the run until the returned function is called. */
+function transcribe(session: RunSession, grown: (seq: number) => void, failed: (error: Error) => void): () => void {
+  const transcript = transcriptOf(session);
+  let stopped = false;
+  let reading = false;
+
+  async function catchUp(): Promise<void> {
+    if (reading) return;
+    reading = true;
+    while (transcript.seq < session.live.seq) {
+      const last = Math.min(session.live.seq, transcript.seq + PAGES_AT_ONCE * PAGE_EVENTS);
+      const lines = await readLines(session, transcript.seq + 1, last);
+      if (stopped) return;
+      for (const line of lines) transcript.lines.push(line);
+      transcript.seq = last;
+      grown(last);
     }
-    void catchUp();
-    const unlisten = session.listen(() => void catchUp());
-    return () => {
-      stopped = true;
-      unlisten();
-    };
-  }, [session, transcript, error]);
+    reading = false;
+  }
 
-  return { ...transcript, error, retry: () => setError(undefined) };
+  catchUp().catch(failed);
+  const unlisten = session.listen(() => void catchUp().catch(failed));
+  return () => {
+    stopped = true;
+    unlisten();
+  };
 }
 
 async function readLines({ log, bodies }: RunSession, first: number, last: number): Promise<LogLine[]> {

@@ -53,8 +53,8 @@ export function Matrix({ filter }: { filter: Filter }): ReactNode {
     const left = selectedColumn * layout.column;
     const lowest = top + LINE_HEIGHT + layout.headerHeight - element.clientHeight;
     const rightmost = left + layout.column + layout.lead - element.clientWidth;
-    element.scrollTop = Math.min(top, Math.max(element.scrollTop, lowest));
-    if (selectedColumn >= 0) element.scrollLeft = Math.min(left, Math.max(element.scrollLeft, rightmost));
+    element.scrollTo({ top: Math.min(top, Math.max(element.scrollTop, lowest)) });
+    if (selectedColumn >= 0) element.scrollTo({ left: Math.min(left, Math.max(element.scrollLeft, rightmost)) });
   });
   useEffect(() => {
     if (selectedLine >= 0) reveal();

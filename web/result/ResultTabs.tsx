@@ -21,7 +21,7 @@ import { DiffView } from './DiffView.tsx';
 import { CutNotice, Output, StreamedOutput } from './Output.tsx';
 import { shownJson } from './shown-json.ts';
 import { Source } from './Source.tsx';
-import { StepBody, Steps } from './Steps.tsx';
+import { Steps } from './Steps.tsx';
 import { ValueTree } from './ValueTree.tsx';
 import { Variables } from './Variables.tsx';
 
@@ -67,7 +67,7 @@ export function ResultTabs(place: Place): ReactNode {
   function content(): ReactNode {
     if (current === 'source') return <Source position={state.sites[row.site]!.position} />;
     if (current === 'items') return <Steps key="items" seqs={trail.item} />;
-    if (current === 'attempts') return <Steps key="attempts" seqs={attempts} />;
+    if (current === 'attempts') return <Steps key="attempts" seqs={attempts} items={trail.item} />;
     if (!endedAt) return <Unfinished {...place} trail={trail} />;
     return (
       <WhenLoaded loaded={ending}>
@@ -111,21 +111,10 @@ function Unfinished({ row, host, cell, trail }: Place & { trail: Trail }): React
     <>
       <Notice severity="notice">{progress}</Notice>
       {trail.output.length > 0 && <StreamedOutput seqs={trail.output} />}
-      {lastAttempt && <LastAttempt seq={lastAttempt} />}
+      {lastAttempt && (
+        <Steps seqs={[lastAttempt]} items={trail.item.filter((seq) => seq > (trail.retry.at(-2) ?? 0))} opened />
+      )}
     </>
-  );
-}
-
-function LastAttempt({ seq }: { seq: number }): ReactNode {
-  const { log } = useRun().session;
-  const { data } = useLoaded(seq, () => log.get(seq), { keep: true });
-  return (
-    data?.body && (
-      <>
-        <h3>The last attempt's result</h3>
-        <StepBody seq={data.seq} />
-      </>
-    )
   );
 }
 

@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { RunEvent } from '../../shared/events.ts';
 import { useLoaded } from '../api/useLoaded.ts';
-import type { Shown } from '../run/bodies.ts';
 import { useRun } from '../run/context.ts';
 import { Chip } from '../ui/Button.tsx';
 import { formatTime } from '../ui/format.ts';
@@ -11,67 +10,97 @@ import { WhenLoaded } from '../ui/States.tsx';
 import { StatusIcon } from '../ui/Status.tsx';
 import { DiffView } from './DiffView.tsx';
 import { CutNotice, Output } from './Output.tsx';
-import { isMapping } from './shown-json.ts';
 import { plainText } from './terminal-text.ts';
 import { ValueTree } from './ValueTree.tsx';
 
+interface StepsProps {
+  seqs: number[];
+  /** With attempts: the cell's items, since an attempt of a whole loop consists of those that came before it. */
+  items?: number[];
+  /** Shows each one's output without a click. */
+  opened?: boolean;
+}
+
 /** The items of a loop or the attempts of an `until`. Each opens to its own output. */
-export function Steps({ seqs }: { seqs: number[] }): ReactNode {
+export function Steps({ seqs, ...rest }: StepsProps): ReactNode {
   return (
     <div className="steps">
       <ShowMore items={seqs} first={50}>
-        {(shown) => <LoadedSteps seqs={shown} />}
+        {(shown) => <LoadedSteps seqs={shown} {...rest} />}
       </ShowMore>
     </div>
   );
 }
 
-function LoadedSteps({ seqs }: { seqs: number[] }): ReactNode {
+function LoadedSteps({ seqs, items = [], opened }: StepsProps): ReactNode {
   const { log } = useRun().session;
   const loaded = useLoaded(seqs, () => Promise.all(seqs.map((seq) => log.get(seq))), { keep: true });
+  const wholeLoop = loaded.data?.some((event) => event.type === 'host.retry' && event.scope === 'loop');
+  const itemsOf = (place: number): number[] =>
+    wholeLoop ? items.filter((seq) => seq > (seqs[place - 1] ?? 0) && seq < seqs[place]!) : [];
   return (
-    <WhenLoaded loaded={loaded}>{(events) => events.map((event) => <Step key={event.seq} event={event} />)}</WhenLoaded>
+    <WhenLoaded loaded={loaded}>
+      {(events) =>
+        events.map((event, place) => <Step key={event.seq} event={event} items={itemsOf(place)} opened={opened} />)
+      }
+    </WhenLoaded>
   );
 }
 
-function Step({ event }: { event: RunEvent }): ReactNode {
-  const [open, setOpen] = useState(false);
+function Step({ event, items, opened = false }: { event: RunEvent; items: number[]; opened?: boolean }): ReactNode {
+  const [open, setOpen] = useState(opened);
   return (
-    <details onToggle={(toggled) => setOpen(toggled.currentTarget.open)}>
+    <details
+      open={open}
+      onToggle={(toggled) => toggled.target === toggled.currentTarget && setOpen(toggled.currentTarget.open)}
+    >
       <summary className="row fold">
-        {event.type === 'host.item' && (
-          <>
-            <StatusIcon status={event.status} />
-            <span className="clip mono">{plainText(event.label)}</span>
-            {event.attempt !== undefined && <Badge>attempt {event.attempt}</Badge>}
-          </>
-        )}
-        {event.type === 'host.retry' && (
-          <>
-            <b className="figure">
-              Attempt {event.attempt} of {event.attempts}
-            </b>
-            <span className="clip faint">{plainText(event.message ?? 'did not hold')}</span>
-          </>
-        )}
-        {event.type === 'host.finished' && (
-          <>
-            <b className="figure">Last attempt</b>
-            <StatusIcon status={event.handled ?? event.status} />
-          </>
-        )}
+        <Summary event={event} />
         <span className="pushed faint figure">{formatTime(event.at)}</span>
       </summary>
       {open && (
         <div className="stack">
-          {event.body ? <StepBody seq={event.seq} /> : <p className="faint">No result was stored.</p>}
+          {items.length > 0 && <Steps seqs={items} opened={items.length <= 5} />}
+          {items.length === 0 &&
+            (event.body ? <StepBody seq={event.seq} /> : <p className="faint">No result was stored.</p>)}
         </div>
       )}
     </details>
   );
 }
 
-export function StepBody({ seq }: { seq: number }): ReactNode {
+function Summary({ event }: { event: RunEvent }): ReactNode {
+  switch (event.type) {
+    case 'host.item':
+      return (
+        <>
+          <StatusIcon status={event.status} />
+          <span className="clip mono">{plainText(event.label)}</span>
+          {event.attempt !== undefined && <Badge>attempt {event.attempt}</Badge>}
+        </>
+      );
+    case 'host.retry':
+      return (
+        <>
+          <b className="figure">
+            Attempt {event.attempt} of {event.attempts}
+          </b>
+          <span className="clip faint">{plainText(event.message ?? 'did not hold')}</span>
+        </>
+      );
+    case 'host.finished':
+      return (
+        <>
+          <b className="figure">In the end</b>
+          <StatusIcon status={event.handled ?? event.status} />
+        </>
+      );
+    default:
+      return null;
+  }
+}
+
+function StepBody({ seq }: { seq: number }): ReactNode {
   const { bodies } = useRun().session;
   const [whole, setWhole] = useState(false);
   const loaded = useLoaded(seq, () => bodies.get(seq));
@@ -80,7 +109,7 @@ export function StepBody({ seq }: { seq: number }): ReactNode {
       {(body) => (
         <>
           <CutNotice body={body} />
-          {whole ? <ValueTree value={body.result ?? null} /> : <EachOutput result={body.result} />}
+          {whole ? <ValueTree value={body.result ?? null} /> : <Output body={body} />}
           {body.diff?.map((diff, place) => (
             <DiffView key={place} diff={diff} />
           ))}
@@ -92,15 +121,5 @@ export function StepBody({ seq }: { seq: number }): ReactNode {
         </>
       )}
     </WhenLoaded>
-  );
-}
-
-/** An attempt of a whole loop holds a result for each item. */
-function EachOutput({ result }: { result: Shown | undefined }): ReactNode {
-  const results = isMapping(result) && Array.isArray(result.results) ? result.results : [result];
-  return (
-    <ShowMore items={results} first={10}>
-      {(shown) => shown.map((each, place) => <Output key={place} body={{ result: each }} />)}
-    </ShowMore>
   );
 }

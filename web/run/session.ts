@@ -80,7 +80,8 @@ export class RunSession {
   }
 
   #changed(): void {
-    this.#redraw ??= setTimeout(
+    if (this.#redraw !== undefined) return;
+    this.#redraw = setTimeout(
       () => {
         this.#redraw = undefined;
         this.#drawnAt = performance.now();

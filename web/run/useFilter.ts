@@ -37,13 +37,7 @@ export function useFilter(): Filter {
   const groups = useGroups(state);
 
   const hostCount = state.hosts.length;
-  const named = useMemo(() => {
-    const wanted = hostText.split(/[\s,]+/).filter(Boolean);
-    return state.hosts.slice(0, hostCount).flatMap(({ name }, place) => {
-      const fits = wanted.length === 0 || wanted.some((part) => includesText(name, part));
-      return fits && (!group || groups.get(group)?.has(name)) ? [place] : [];
-    });
-  }, [state, hostCount, hostText, group, groups]);
+  const named = useNamedHosts(state, hostCount, hostText, group ? (groups.get(group) ?? NOBODY) : undefined);
   const hosts = only ? named.filter((host) => hasWanted(only, state.hosts[host]!.counts)) : named;
   const narrowed = named.length < hostCount;
 
@@ -66,6 +60,18 @@ export function useFilter(): Filter {
   };
 }
 
+/** The list stays the same object while it stays the same hosts, which spares the matrix redrawing. */
+function useNamedHosts(state: RunState, count: number, text: string, members: Set<string> | undefined): number[] {
+  return useMemo(() => {
+    const wanted = text.split(/[\s,]+/).filter(Boolean);
+    return state.hosts.slice(0, count).flatMap(({ name }, place) => {
+      const fits = wanted.length === 0 || wanted.some((part) => includesText(name, part));
+      return fits && (members?.has(name) ?? true) ? [place] : [];
+    });
+  }, [state, count, text, members]);
+}
+
+const NOBODY = new Set<string>();
 const NO_GROUPS = new Map<string, Set<string>>();
 
 function useGroups(state: RunState): Map<string, Set<string>> {

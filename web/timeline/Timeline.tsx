@@ -41,7 +41,7 @@ export function Timeline({ filter }: { filter: Filter }): ReactNode {
   function zoomBy(factor: number): void {
     const middle = (viewport.left + width / 2) * factor;
     flushSync(() => setZoom(zoom * factor));
-    scroller.current!.scrollLeft = middle - width / 2;
+    scroller.current!.scrollTo({ left: middle - width / 2 });
   }
 
   return (

@@ -1,0 +1,2 @@
+home: "{{ playbook_dir }}/scratch/{{ inventory_hostname }}"
+workers: 8

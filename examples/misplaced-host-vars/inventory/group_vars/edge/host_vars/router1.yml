@@ -1,0 +1,1 @@
+vrfs: [RED, BLUE]

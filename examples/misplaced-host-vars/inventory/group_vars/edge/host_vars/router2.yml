@@ -1,0 +1,1 @@
+vrfs: [GREEN, AMBER]
