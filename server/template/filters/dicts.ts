@@ -30,11 +30,12 @@ const items2dict = define(PAIR_NAMES, (input, { key_name, value_name }) => {
 const combine = define({ others: REST, recursive: false, list_merge: oneOf(...LIST_MERGES) }, (input, args) => {
   const terms = flatten([input, ...args.others], 1);
   if (terms.length < 2) return terms[0] ?? new Dict();
+  const dicts = terms.map((term) => asDict(term, 'all that is combined'));
+  if (dicts.length > 2 && !args.recursive && args.list_merge === 'replace')
+    return new Dict(dicts.flatMap((dict) => dict.entries()));
   const options = { recursive: args.recursive, listMerge: args.list_merge };
   // Ansible merges from the highest priority down, which shows in the order of joined lists.
-  return terms
-    .map((term) => asDict(term, 'all that is combined'))
-    .reduceRight((high, low) => mergeDicts(low, high, options));
+  return dicts.reduceRight((high, low) => mergeDicts(low, high, options));
 });
 
 function elementsOf(input: Value): Value[] {

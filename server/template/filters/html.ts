@@ -12,8 +12,8 @@ function stripTags(input: Value): string {
   // Loaded on first use: templates are synchronous, and few runs need the table of entities.
   const { decodeHTML } = createRequire(import.meta.url)('entities') as typeof Entities;
   const text = str(input)
-    .replace(/<!--.*?-->/gs, '')
-    .replace(/<[^>]*>/g, '');
+    .replace(/<!--.*?(-->|$)/gs, (comment, end: string) => (end ? '' : comment))
+    .replace(/<[^>]*(>?)/g, (tag, end: string) => (end ? '' : tag));
   return decodeHTML(text.trim().replace(/\s+/g, ' '));
 }
 

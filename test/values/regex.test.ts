@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { fnmatch } from '../../server/values/fnmatch.ts';
+import { compileRegex } from '../../server/values/regex.ts';
+
+test('groups keep their numbers after an atomic group', () => {
+  const match = compileRegex('(?>a+)(?P<rest>b)(c)?').search('xaab');
+  expect([match?.start, match?.end, match?.groups(), match?.expand('<\\g<rest>\\2>')]).toEqual([
+    1,
+    4,
+    ['b', null],
+    '<b>',
+  ]);
+});
+
+test('split returns the groups too, and stops at its limit', () => {
+  expect(compileRegex('(,)|;').split('a,b;c,d', 2)).toEqual(['a', ',', 'b', null, 'c,d']);
+});
+
+test('a conditional follows the branch of its group', () => {
+  const quoted = compileRegex('(<)?a(?(1)>|!)');
+  expect(['<a>', 'a!', '<a!', 'a>'].map((text) => quoted.fullMatch(text) !== undefined)).toEqual([
+    true,
+    true,
+    false,
+    false,
+  ]);
+});
+
+test('an invalid pattern is named with its fault', () => {
+  expect(() => compileRegex('a[b')).toThrow("Invalid regular expression 'a[b': unterminated character set");
+});
+
+test.each([
+  ['.a/b', '*b', true],
+  ['web1', 'web[!2-9]', true],
+  [']', '[]]', true],
+  ['[!]', '[!]', true],
+  ['a[', 'a[', true],
+  ['b', '[c-a]', false],
+  ['A', 'a*', false],
+  ['a'.repeat(200), `${'*a'.repeat(30)}*b`, false],
+])('fnmatch agrees with Python in case %#', (name, pattern, expected) => {
+  expect(fnmatch(name, pattern)).toBe(expected);
+});
