@@ -10,7 +10,7 @@ import { flatten } from './layers.ts';
 import type { Inventory } from './types.ts';
 
 const HIDDEN = '(hidden)';
-const SECRET_NAME = /^ansible_\w*(?:pass|password|passphrase|private_key|token|secret_key)$/;
+export const SECRET_NAME = /^ansible_\w*(?:pass|password|passphrase|private_key|token|secret_key)$/;
 
 export interface Described {
   inventory: Inventory;
@@ -23,17 +23,6 @@ export interface Assignment {
   layer: VarLayer;
   value: Value;
   position?: Position;
-}
-
-/** The hosts, and each group with all the hosts below it. */
-export function describeInventory(inventory: Inventory): {
-  hosts: string[];
-  groups: { name: string; hosts: string[] }[];
-} {
-  return {
-    hosts: [...inventory.hosts()],
-    groups: [...inventory.groups()].map(([name, hosts]) => ({ name, hosts: [...hosts] })),
-  };
 }
 
 /** A host's groups, and its variables as they are written, by name. Secrets are hidden, and nothing is rendered. */

@@ -23,8 +23,6 @@ export interface ProjectOptions {
   onSource?(source: SourceFile): void;
   /** Vault passwords, and what they decrypt. */
   onSecret?(text: string): void;
-  /** Duplicate keys are also kept for the diagnostics: see `ProjectFiles.takeDuplicateKeys`. */
-  onDuplicateKey?(duplicate: DuplicateKey): void;
 }
 
 export function openProject(options: ProjectOptions): ProjectFiles {
@@ -179,11 +177,10 @@ class Project implements ProjectFiles {
   }
 
   private duplicateKey(duplicate: DuplicateKey): void {
-    const { duplicateKeys, onDuplicateKey, warn } = this.options;
+    const { duplicateKeys, warn } = this.options;
     const { position } = duplicate;
     if (duplicateKeys === 'ignore') return;
     if (duplicateKeys === 'error') throw new InputError(describeDuplicate(duplicate), { position, exitCode: 4 });
-    onDuplicateKey?.(duplicate);
     if (this.duplicates) this.duplicates.push(duplicate);
     else warn(describeDuplicate(duplicate), position);
   }

@@ -1,4 +1,5 @@
 import type { VariableOrigin, VariableReading } from '../../shared/events.ts';
+import { SECRET_NAME } from '../inventory/describe.ts';
 import { LiveDict } from '../template/lazy.ts';
 import { Dict, TemplateText, Tuple, type Value, VaultText } from '../values/model.ts';
 import { repr } from '../values/repr.ts';
@@ -6,7 +7,6 @@ import type { HostScope, Origin } from './scope.ts';
 
 const PREVIEW_LENGTH = 400;
 const HIDDEN = '(hidden)';
-const SECRET_NAME = /^ansible_\w*(pass|password|passphrase|private_key|token|secret_key)$/;
 
 /** Whether a template in this scope has read something secret, so that what it made may be secret too. */
 export function readSecret(scope: HostScope): boolean {

@@ -14,6 +14,7 @@ import { readConstructed } from './constructed.ts';
 import type { SourceContext } from './context.ts';
 import { readIni } from './ini.ts';
 import { readListing, readScript } from './script.ts';
+import { readToml } from './toml.ts';
 import { readGroups } from './yaml.ts';
 
 const NOT_SOURCES = new Set(['group_vars', 'host_vars', 'vars_plugins']);
@@ -63,7 +64,7 @@ function fileReaders(path: string, context: SourceContext): Reader[] {
   const enabled = new Set(inventoryEnabled.map((name) => name.replace(/^ansible\.builtin\./, '')));
   const extension = extname(path);
   if (isProgram(path) && enabled.has('script')) return [readScript];
-  if (extension === '.toml') return enabled.has('toml') ? [(): void => readExternally(path, 'toml', context)] : [];
+  if (extension === '.toml') return enabled.has('toml') ? [readToml] : [];
   const ini = enabled.has('ini') ? [readStaticIni] : [];
   if (yamlExtensions.includes(extension) || extension === '.config') return [readYaml, ...ini];
   return extension === '' && mayBeYamlMapping(context.files.readText(path)) ? [readYaml, ...ini] : ini;
@@ -103,13 +104,13 @@ function readYaml(path: string, context: SourceContext): void {
   else readExternally(path, str(plugin), context, data);
 }
 
-function readExternally(path: string, plugin: string, context: SourceContext, config?: Dict): void {
+function readExternally(path: string, plugin: string, context: SourceContext, config: Dict): void {
   const listing = context.external?.(path);
   if (listing === undefined) {
     throw new InputError(
       `The inventory plugin ${plugin} is not built in, and no installed Ansible was found to run it.`,
       {
-        position: config && positionOfValue(config, 'plugin'),
+        position: positionOfValue(config, 'plugin'),
         help: 'Install Ansible with that plugin on this machine, or use a script that prints the inventory.',
       },
     );

@@ -2,11 +2,11 @@ import { isUtf8 } from 'node:buffer';
 import type { HostView, InventoryView, LaunchPreview } from '../../../shared/api.ts';
 import type { Diagnostic } from '../../../shared/diagnostic.ts';
 import { nodesOf } from '../../diagnostics/rule.ts';
+import { describeHost } from '../../inventory/describe.ts';
 import type { Play } from '../../playbook/types.ts';
 import { tasksOf } from '../../playbook/walk.ts';
 import { InputError } from '../../values/errors.ts';
 import { str } from '../../values/repr.ts';
-import { readings } from '../../vars/readings.ts';
 import { checkLaunch, hostsOf } from '../check.ts';
 import { maskFields } from '../masking/fields.ts';
 import type { Masker } from '../masking/masker.ts';
@@ -73,11 +73,7 @@ export async function viewInventory(subject: Subject, masker: Masker): Promise<I
 }
 
 export function viewHost(subject: Subject, masker: Masker): HostView {
-  const { host = '' } = subject;
-  const { inventory, variables } = open(subject, masker);
-  if (!inventory.has(host)) throw new InputError(`The inventory has no host ${host}.`);
-  const names = variables.inventoryLayers(host).flatMap((layer) => layer.vars.keys().map(str));
-  const scope = variables.scope({ host }).watch();
-  for (const name of names.sort()) scope.observe(name, scope.origins(name)[0]?.value ?? null);
-  return { name: host, groups: [...inventory.groupNames(host)], variables: maskFields(masker, readings(scope)) };
+  const workspace = open(subject, masker);
+  const view = describeHost(workspace, subject.host ?? '', [workspace.variables.playbookDir]);
+  return { ...view, variables: maskFields(masker, view.variables) };
 }
