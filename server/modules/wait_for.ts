@@ -1,6 +1,5 @@
 import type { Host } from '../transport/types.ts';
 import type { Plain } from '../values/convert.ts';
-import { messageOf } from '../values/errors.ts';
 import { Dict } from '../values/model.ts';
 import { compileRegex, type PyMatch, type PyRegex } from '../values/regex.ts';
 import { defineModule } from './define.ts';
@@ -42,7 +41,7 @@ export default defineModule({
     const { state, port = null, path = null, search_regex = null, delay, timeout } = args;
     const mistake = mistakeIn(args);
     if (mistake) throw new ModuleFailure(mistake, { elapsed: 0 });
-    const regex = search_regex ? compile(search_regex) : undefined;
+    const regex = search_regex ? compileRegex(search_regex, { multiline: true }) : undefined;
     const clock = new Clock(task);
     let found: Found | undefined;
     if (path || port) {
@@ -74,14 +73,6 @@ function mistakeIn({ port, path, state, exclude_hosts, active_connection_states 
   if (exclude_hosts && state !== 'drained') return 'exclude_hosts should only be with state=drained';
   const unknown = active_connection_states.find((name) => !CONNECTION_STATES.has(name));
   return unknown === undefined ? undefined : `unknown active_connection_state (${unknown}) defined`;
-}
-
-function compile(pattern: string): PyRegex {
-  try {
-    return compileRegex(pattern, { multiline: true });
-  } catch (error) {
-    throw new ModuleFailure(`Invalid regular expression: ${messageOf(error)}`);
-  }
 }
 
 function groupsOf(match: PyMatch): Found {

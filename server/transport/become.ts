@@ -2,7 +2,7 @@ import { didYouMean, InputError } from '../values/errors.ts';
 import { splitWords } from '../values/shell-words.ts';
 import { type Link, Transcript } from './link.ts';
 import { printMark } from './marks.ts';
-import { raw, sh } from './sh.ts';
+import { sh } from './sh.ts';
 import { BecomeError } from './types.ts';
 
 export interface Become {
@@ -50,19 +50,34 @@ export function checkBecomeMethod(name: string): string {
   });
 }
 
+/** sudo has `requiretty`. */
+export class TerminalNeeded extends BecomeError {}
+
+interface Escalation {
+  shell: string;
+  seconds: number;
+  /** Gives the command a controlling terminal. Its three streams stay the channel's, so they remain binary-safe. */
+  terminal: boolean;
+}
+
 /**
  * Replaces the shell on a link with one of another user. The password is sent only in answer to a prompt: where none
  * is needed, the new shell would run it as a command.
  */
-export function escalate(link: Link, become: Become, shell: string, seconds: number): Promise<void> {
+export function escalate(link: Link, become: Become, { shell, seconds, terminal }: Escalation): Promise<void> {
   const { method: name, user, password, directory } = become;
   const method = METHODS[name] as Method;
   const prompt = `[playhead ${link.token}] password:`;
   const code = `${printMark(link.token, 'became')}; ${sh`exec ${shell}`}`;
+  let command = sh`exec ${method.command(become, shell, code, prompt)}`;
+  if (terminal) {
+    const inner = `${command} <&3 >&4 2>&5 3<&- 4>&- 5>&-`;
+    command = sh`exec env SHELL=${shell} script -qc ${inner} /dev/null 3<&0 4>&1 5>&2 </dev/null >/dev/null`;
+  }
   const said = new Transcript();
   let answered = false;
   return link.exchange<void>(
-    sh`${raw(directory ? sh`cd ${directory} || exit; ` : '')}exec ${method.command(become, shell, code, prompt)}\n`,
+    `${directory ? sh`cd ${directory} || exit; ` : ''}${command}\n`,
     seconds,
     () => new BecomeError(said.after(`Timeout (${seconds}s) waiting for privilege escalation prompt`)),
     (resolve, reject) => ({
@@ -77,9 +92,19 @@ export function escalate(link: Link, become: Become, shell: string, seconds: num
       },
       mark: () => resolve(),
       ended(cause) {
+        if (name === 'sudo' && !terminal && /\btty\b/.test(said.text)) return reject(new TerminalNeeded(said.text));
         const wrong = answered && name === 'su' && !/not available|failed to execute/.test(said.text);
         if (password) said.text = said.text.replaceAll(password, '********');
-        reject(new BecomeError(said.after(wrong ? 'Incorrect su password' : `${name} to ${user} failed`, cause)));
+        reject(
+          new BecomeError(
+            said.after(
+              wrong
+                ? 'Incorrect su password'
+                : `${name} to ${user}${terminal ? ', which needs a terminal,' : ''} failed`,
+              cause,
+            ),
+          ),
+        );
       },
     }),
   );

@@ -64,6 +64,10 @@ class Connections implements Hosts, HostServices {
     const key = become ? JSON.stringify([executable, become]) : executable;
     let pool = pools.get(key);
     if (!pool) pools.set(key, (pool = new ShellPool(carrier, { executable, become, timeout })));
+    // This task may change an unprivileged user: a shell of theirs would block `usermod`, and keep their old groups.
+    for (const other of pools.values()) {
+      if (other !== pool && (other.settings.become?.user ?? 'root') !== 'root') other.closeIdle();
+    }
     return {
       pool,
       executable,

@@ -1,4 +1,5 @@
 import { LIMITS } from '../../shared/limits.ts';
+import { TerminalNeeded } from './become.ts';
 import type { Carrier } from './carrier.ts';
 import { Shell, type ShellSettings } from './shell.ts';
 import { type HostRequest, UnreachableError } from './types.ts';
@@ -23,11 +24,12 @@ export class ShellPool {
   private readonly waiters = new Set<Waiter>();
   private starting = 0;
   private resets = 0;
+  private terminal = false;
   private sweeper: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly carrier: Carrier,
-    private readonly settings: ShellSettings,
+    readonly settings: ShellSettings,
   ) {}
 
   /** The shell must be given back with `release`. */
@@ -59,12 +61,21 @@ export class ShellPool {
 
   /** A shell outside the pool and its limit, which the caller closes. */
   async start(request: HostRequest): Promise<Shell> {
-    return Shell.start(await this.carrier.open(this.settings.executable, request), this.settings);
+    const channel = await this.carrier.open(this.settings.executable, request);
+    return Shell.start(channel, this.settings, this.terminal).catch((error) => {
+      if (!(error instanceof TerminalNeeded)) throw error;
+      this.terminal = true;
+      return this.start(request);
+    });
+  }
+
+  closeIdle(): void {
+    for (const { shell } of this.idle.splice(0)) this.discard(shell);
   }
 
   /** Closes idle shells now, and busy ones when they are released. */
   reset(): void {
-    for (const { shell } of this.idle.splice(0)) this.discard(shell);
+    this.closeIdle();
     for (const shell of this.shells) this.retired.add(shell);
     this.shells.clear();
     this.resets++;

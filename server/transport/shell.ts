@@ -30,12 +30,16 @@ export class Shell {
     readonly relays: readonly number[],
   ) {}
 
-  static async start(channel: Channel, { executable, become, timeout }: ShellSettings): Promise<Shell> {
+  static async start(
+    channel: Channel,
+    { executable, become, timeout }: ShellSettings,
+    terminal: boolean,
+  ): Promise<Shell> {
     const link = new Link(channel);
     const seconds = Math.max(START_SECONDS, timeout);
     if (become) {
       await roundTrip(link, `${printMark(link.token, 'in')}; ${printMark(link.token, 'in')} >&2\n`, seconds);
-      await escalate(link, become, executable, seconds);
+      await escalate(link, become, { shell: executable, seconds, terminal });
     }
     const [, pid, ...relays] = await roundTrip(link, greeting(link.token), seconds);
     return new Shell(link, Number(pid), relays.map(Number));

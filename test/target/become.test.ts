@@ -36,6 +36,7 @@ describe('become', () => {
     ['sudo to an unprivileged user', { ...admin, ansible_become_user: 'app' }, 'app'],
     ['sudo to a user without a shell or home', { ...sudo, ansible_become_user: 'nobody' }, 'nobody'],
     ['sudo -i', { ...sudo, ansible_become_user: 'app', ansible_become_flags: '-i' }, 'app'],
+    ['sudo with requiretty', strict, 'root'],
     ['su', su, 'root'],
     ['su to an unprivileged user', { ...su, ansible_become_user: 'app', ansible_su_pass: 'app-secret' }, 'app'],
     ['sudo su -', { ...sudo, ansible_become_method: 'su', ansible_become_exe: 'sudo su -' }, 'root'],
@@ -56,7 +57,6 @@ describe('become', () => {
     [{ ...su, ansible_become_password: null }, 'Missing su password'],
     [{ ...sudo, ansible_become_user: 'ghost' }, 'unknown user'],
     [{ ...sudo, ansible_become_exe: 'no-sudo' }, 'not found'],
-    [strict, 'tty'],
   ])('%j fails with its cause', async (variables, cause) => {
     const error = await whoami(variables).catch((thrown) => thrown);
     expect(error).toBeInstanceOf(BecomeError);
@@ -69,6 +69,14 @@ describe('become', () => {
     expect(stdout).toMatch(/^13\n/);
     expect(stdout).not.toMatch(/planted-value|r00t/);
     expect(hosts.secrets).toContain('r00t pass');
+  });
+
+  test('an unprivileged user can be changed between their tasks', async () => {
+    const asNew = () => open({ ...sudo, ansible_become_user: 'fresh' }).run('id -Gn; cd; pwd');
+    await open(sudo).run('useradd -m fresh');
+    await asNew();
+    expect(await open(sudo).run('usermod -aG adm -md /home/moved fresh')).toMatchObject({ rc: 0 });
+    expect((await asNew()).stdout.toString()).toBe('fresh adm\n/home/moved\n');
   });
 
   test("aborting stops root's command", async () => {

@@ -19,10 +19,10 @@ describe.skipIf(lacks('sshd'))('signing in', () => {
       config(folder) {
         authority = makeKey(join(folder, 'ca'));
         ecdsaKey = makeKey(join(folder, 'ecdsa'), '-t', 'ecdsa');
-        keygen('-s', join(folder, 'ca'), '-I', 'host', '-h', join(folder, 'ecdsa.pub'));
+        keygen('-s', join(folder, 'ca'), '-I', 'host', '-h', join(folder, 'host_key.pub'));
         return [
           `HostKey ${folder}/ecdsa`,
-          `HostCertificate ${folder}/ecdsa-cert.pub`,
+          `HostCertificate ${folder}/host_key-cert.pub`,
           `TrustedUserCAKeys ${folder}/ca.pub`,
           'AcceptEnv GREETING',
         ];
@@ -110,8 +110,9 @@ describe.skipIf(lacks('sshd'))('signing in', () => {
     }
 
     test('a hashed entry of a type that is not the first choice is found', async () => {
-      const variables = known(`# comment\r\n\r\n${name} ${ecdsaKey}\r\n`);
+      const variables = known(`${name} ${ecdsaKey}\n`);
       keygen('-H', '-f', at('known'));
+      writeFileSync(at('known'), `# comment\r\n\r\n${readFileSync(at('known'), 'utf8').trim()}\r\n`);
       expect(await output(variables)).toBe('in');
     });
 
@@ -128,7 +129,7 @@ describe.skipIf(lacks('sshd'))('signing in', () => {
 
     test('people see the fingerprint of an unknown key, and their answer holds', async () => {
       const confirmHostKey = vi.fn().mockResolvedValueOnce(false).mockResolvedValueOnce(true);
-      const variables = known('# no final newline');
+      const variables = known(carrierArgs ? '# comment\n' : '# no final newline');
       await expect(output(variables, { confirmHostKey })).rejects.toThrow('Host key verification failed');
       expect(await output(variables, { confirmHostKey })).toBe('in');
       const [, fingerprint] = keygen('-lf', join(sshd.directory, 'host_key.pub')).toString().split(' ');

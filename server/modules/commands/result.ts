@@ -64,7 +64,7 @@ export function commandResult(invocation: Invocation, result: RunResult, end: nu
       cmd,
       start: timestamp(start),
       end: timestamp(end),
-      delta: new TimeDelta(BigInt(Math.max(1, (end - start) * 1000))).str(),
+      delta: new TimeDelta(BigInt(Math.max(0, end - start) * 1000)).str().replace(/:\d\d$/, '$&.000000'),
       msg: rc === 0 ? '' : 'non-zero return code',
     },
   };

@@ -96,13 +96,13 @@ function linux(seen: Seen): Facts {
   } else if (name === 'CentOS') {
     version = /release (\d+\.\d+)/.exec(redHat)?.[1] ?? version;
     if (redHat.includes('Stream')) release = 'Stream';
+  } else if (name === 'Fedora') {
+    release = fields.get('VERSION_CODENAME') ?? '';
   } else if (name === 'Amazon') {
     minor = version.split('.')[1] ?? 'NA';
     release = 'NA';
   } else if (family === 'Suse') {
     release = version.split('.')[1] ?? (name.startsWith('SLE') ? '0' : 'NA');
-  } else if (family === 'Archlinux') {
-    version = fields.get('VERSION_ID') ?? 'NA';
   }
   const [path, variety] = (name === 'Amazon' ? undefined : SOURCES[family]) ?? [
     '/etc/os-release',
@@ -110,7 +110,7 @@ function linux(seen: Seen): Facts {
   ];
   return {
     distribution: name,
-    distribution_release: release ?? (name === 'Fedora' ? '' : 'NA'),
+    distribution_release: release ?? 'NA',
     distribution_version: version,
     distribution_major_version: version.split('.')[0],
     distribution_minor_version: minor,

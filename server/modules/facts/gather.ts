@@ -20,9 +20,10 @@ export async function gather(args: Args<typeof SETUP_OPTIONS>, host: Host, task:
   const terms = args.gather_subset.length > 0 ? args.gather_subset.map((term) => term.trim()) : ['all'];
   const { collectors, foreign } = selectSubsets(terms);
   if (foreign.length > 0) throw new NotNative(`the facts of the subset "${foreign[0]}" are not native`);
+  const interpreter = hostVariable(task, 'ansible_python_interpreter') ?? 'auto';
   const preamble = [
     `fact_path=${args.fact_path ? expandingWord(args.fact_path) : '/dev/null'}`,
-    `python=${quote(hostVariable(task, 'ansible_python_interpreter') ?? 'python3')}`,
+    `python=${quote(interpreter)}`,
     `limited=; has timeout && limited='timeout ${args.gather_timeout}'`,
     // The probes need the standard tools, whatever PATH the task has.
     'has uname && has head || PATH=$PATH:/usr/bin:/bin',
@@ -39,6 +40,8 @@ export async function gather(args: Args<typeof SETUP_OPTIONS>, host: Host, task:
   };
   // Interfaces are facts under their own names, and must not replace another fact.
   for (const collector of collectors.toReversed()) keep('ansible_', collector.facts(seen));
-  keep('', { gather_subset: terms, module_setup: true });
+  const found = facts.get('ansible_python');
+  const discovered = interpreter.startsWith('auto') && found instanceof Dict ? found.get('executable') : undefined;
+  keep('', { gather_subset: terms, module_setup: true, discovered_interpreter_python: discovered });
   return { effects: [{ type: 'facts', facts }] };
 }

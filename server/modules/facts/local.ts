@@ -17,7 +17,7 @@ done`,
       .sections('fact:')
       .map(([file, text]): [string, Value] => [
         file.slice(file.lastIndexOf('/') + 1, -'.fact'.length),
-        failed.has(file) ? `Failure executing fact script (${file})` : parseFact(file, text),
+        failed.has(file) ? `Failure executing fact script (${file})` : parseFact(file, text.replace(/^\ufeff/, '')),
       ]);
     return { local: new Dict(facts) };
   },

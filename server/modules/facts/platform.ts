@@ -17,8 +17,11 @@ except ImportError:
     tls = 0
 print(" ".join(map(str, tuple(sys.version_info) + (tls, getattr(getattr(sys, "implementation", 0), "name", "CPython"), sys.executable))))`;
 
+/** As in Ansible, the newest comes first. */
+const PYTHONS = [14, 13, 12, 11, 10, 9].map((minor) => `/usr/bin/python3.${minor}`).join(' ');
+
 const PYTHON = {
-  python: `for program in "$python" python3 /usr/libexec/platform-python python; do
+  python: `for program in "\${python##auto*}" ${PYTHONS} /usr/bin/python3 python3 /usr/libexec/platform-python python; do
 has "$program" && "$program" -ESc '${PYTHON_CODE}' && break
 done`,
 };

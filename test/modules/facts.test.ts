@@ -1,0 +1,108 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { distribution } from '../../server/modules/facts/distribution.ts';
+import { packageManager } from '../../server/modules/facts/managers.ts';
+import { network } from '../../server/modules/facts/network.ts';
+import { Seen } from '../../server/modules/facts/probe.ts';
+import { storage } from '../../server/modules/facts/storage.ts';
+import { gatherFacts } from '../support/command-behaviour.ts';
+import { testHosts } from '../support/hosts.ts';
+
+const hosts = testHosts();
+afterAll(hosts.close);
+
+/** A host's answer, from its files and the outputs of commands. */
+function seen(files, outputs = {}) {
+  const text = Object.entries(files).map(([path, content]) => `==> ${path} <==\n${content}\n`);
+  return new Seen(new Map(Object.entries({ uname: 'Linux a 6.1 #1 SMP x86_64', files: text.join('\n'), ...outputs })));
+}
+
+test.each([
+  ['ID=ubuntu\nVERSION_ID="24.04"\nVERSION_CODENAME=noble', {}, 'Ubuntu Debian 24.04 24 noble'],
+  [
+    'ID=debian\nVERSION_ID="12"\nVERSION_CODENAME=bookworm',
+    { '/etc/debian_version': '12.5' },
+    'Debian Debian 12.5 12 bookworm',
+  ],
+  ['ID="rocky"\nVERSION="9.3 (Blue Onyx)"\nVERSION_ID="9.3"', {}, 'Rocky RedHat 9.3 9 Blue Onyx'],
+  ['ID="rhel"\nVERSION="8.9 (Ootpa)"\nVERSION_ID="8.9"', {}, 'RedHat RedHat 8.9 8 Ootpa'],
+  [
+    'ID=centos\nVERSION="7 (Core)"\nVERSION_ID=7',
+    { '/etc/redhat-release': 'CentOS Linux release 7.9.2009' },
+    'CentOS RedHat 7.9 7 Core',
+  ],
+  ['ID=centos\nVERSION_ID=9', { '/etc/redhat-release': 'CentOS Stream release 9' }, 'CentOS RedHat 9 9 Stream'],
+  ['ID=fedora\nVERSION="40 (Server Edition)"\nVERSION_ID=40\nVERSION_CODENAME=""', {}, 'Fedora RedHat 40 40 '],
+  ['ID="amzn"\nVERSION_ID="2023"', {}, 'Amazon RedHat 2023 2023 NA'],
+  ['ID=alpine\nVERSION_ID=3.20.1', {}, 'Alpine Alpine 3.20.1 3 NA'],
+  ['ID=arch\nBUILD_ID=rolling', {}, 'Archlinux Archlinux NA NA NA'],
+  ['ID="opensuse-leap"\nVERSION_ID="15.6"', {}, 'openSUSE Leap Suse 15.6 15 6'],
+  ['ID=zorin\nID_LIKE="ubuntu debian"\nVERSION_ID=17', {}, 'Zorin Debian 17 17 NA'],
+])('os-release %j', (release, files, expected) => {
+  const facts = distribution.facts(seen({ '/etc/os-release': release, ...files }));
+  const names = [
+    'distribution',
+    'os_family',
+    ...['version', 'major_version', 'release'].map((name) => `distribution_${name}`),
+  ];
+  expect(names.map((name) => facts[name]).join(' ')).toBe(expected);
+});
+
+test("the family's own package manager wins over a foreign one", () => {
+  const answer = seen({ '/etc/os-release': 'ID=debian' }, { paths: '/usr/bin/dnf\n/usr/bin/apt-get' });
+  expect(packageManager.facts(answer)).toEqual({ pkg_mgr: 'apt' });
+});
+
+test('secondary addresses, aliases and names with a dash', () => {
+  const addresses = [
+    '2: br-0    inet 10.0.0.5/22 metric 100 brd 10.0.3.255 scope global dynamic br-0\\       valid_lft 3sec',
+    '2: br-0    inet 10.0.0.6/22 scope global secondary br-0\\       valid_lft forever',
+    '2: br-0    inet 10.9.0.1/32 scope global br-0:vip\\       valid_lft forever',
+  ].join('\n');
+  const route4 = '192.0.2.1 via 10.0.0.1 dev br-0 src 10.0.0.5 uid 0';
+  expect(network.facts(seen({ '/sys/class/net/br-0/mtu': '9000' }, { addresses, route4 }))).toMatchObject({
+    br_0: { ipv4: { broadcast: '10.0.3.255', netmask: '255.255.252.0' }, ipv4_secondaries: [{ address: '10.0.0.6' }] },
+    br_0_vip: { ipv4: { address: '10.9.0.1' } },
+    default_ipv4: { interface: 'br-0', gateway: '10.0.0.1', network: '10.0.0.0', mtu: 9000 },
+    default_ipv6: {},
+  });
+});
+
+test('partitions, mapped devices and mount points with spaces', () => {
+  const files = {
+    '/proc/mounts': 'proc /proc proc rw 0 0\n/dev/mapper/vg-data /srv/my\\040data xfs rw 0 0',
+    '/sys/block/sda/size': '41943040',
+    '/sys/block/sda/sda1/start': '2048',
+    '/sys/block/sda/sda1/size': '1048576',
+  };
+  const outputs = {
+    paths: '/sys/block/sda/sda1/holders/dm-0',
+    mounts: '4096 4096 100 25 10 4 /srv/my data',
+    links:
+      'l 1 root root 9 Jan 1 /dev/disk/by-uuid/ab-12 -> ../../dm-0\nl 1 root root 7 Jan 1 /dev/mapper/vg-data -> ../dm-0',
+  };
+  expect(storage.facts(seen(files, outputs))).toMatchObject({
+    mounts: [{ mount: '/srv/my data', size_total: 409_600, size_available: 102_400, uuid: 'ab-12' }],
+    devices: { sda: { size: '20.00 GB', partitions: { sda1: { size: '512.00 MB', holders: ['vg-data'] } } } },
+  });
+});
+
+test('local facts with a BOM and CRLF are read, and broken ones say so', async () => {
+  const fact_path = mkdtempSync(join(tmpdir(), 'playhead façts '));
+  onTestFinished(() => rmSync(fact_path, { recursive: true }));
+  writeFileSync(join(fact_path, 'ini.fact'), '\ufeff[App]\r\n\r\nTier : gold \r\n');
+  writeFileSync(join(fact_path, 'json.fact'), '\ufeff{"size": 3}\r\n');
+  writeFileSync(join(fact_path, 'broken.fact'), '{"size": ');
+  writeFileSync(join(fact_path, 'failing.fact'), '#!/bin/sh\necho {}; exit 1', { mode: 0o755 });
+  const args = { fact_path, gather_subset: '!min,local', filter: 'local' };
+  expect(await gatherFacts(hosts.open({ ansible_connection: 'local' }), args)).toEqual({
+    ansible_local: {
+      ini: { App: { tier: 'gold' } },
+      json: { size: 3 },
+      broken: expect.stringContaining('error loading facts'),
+      failing: expect.stringContaining('Failure executing'),
+    },
+  });
+});
