@@ -35,7 +35,10 @@ export default defineModule({
     }
     const sha1 = await download(host, path, dest, args.validate_checksum ? remote : undefined);
     const md5sum = await digestOfFile('md5', dest);
-    return { changed: true, data: { md5sum, dest, remote_md5sum: null, checksum: sha1, remote_checksum: remote } };
+    return {
+      changed: true,
+      data: { md5sum, file: path, dest, remote_md5sum: null, checksum: sha1, remote_checksum: remote },
+    };
   },
 });
 

@@ -47,6 +47,11 @@ export default defineModule({
     if (look.ancestor?.obstacle === 'Permission denied') {
       throw new ModuleFailure(`Cannot look at ${look.path}: Permission denied`, { path: look.path });
     }
+    if (!args.state && !args.recurse && look.entry?.kind === 'link') {
+      const plan = new PathPlan(look.path, attributes, times, look.target && look.entry);
+      if (current) plan.settle(look.path, current, { follow: args.follow });
+      return plan.apply(host, task, { dest: look.path, src: look.link });
+    }
     const path = args.follow && state !== 'absent' && state !== 'touch' ? look.realPath : look.path;
     const plan = new PathPlan(path, attributes, times, state === 'touch' ? look.entry : current);
     switch (state) {
@@ -66,7 +71,7 @@ export default defineModule({
         }
         return plan.apply(host, task, { path });
       default:
-        if (!current || current.kind === 'directory' || (current.kind === 'link' && args.state)) {
+        if (!current || current.kind === 'directory' || current.kind === 'link') {
           throw new ModuleFailure(`file (${path}) is ${stateOf(current)}, cannot continue`, {
             path,
             state: stateOf(current),

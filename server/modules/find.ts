@@ -93,7 +93,8 @@ export default defineModule({
 
 /** The entries below the folder last looked at, a folder's own before those of its subfolders. */
 function namesBelow({ recurse, depth, follow }: Given): Question<{ listing: string[]; errors: string }> {
-  const deepest = recurse ? depth : 1;
+  // Ansible counts one level more than `depth` as examined.
+  const deepest = recurse ? depth && depth + 1 : 1;
   return findBelow(follow, `${deepest ? `-maxdepth ${deepest} ` : ''}-print0`, (answers) => {
     const byFolder = new Map<string, string[]>([['.', []]]);
     for (let name = answers.field(); name !== ''; name = answers.field()) {
@@ -105,7 +106,8 @@ function namesBelow({ recurse, depth, follow }: Given): Question<{ listing: stri
   });
 }
 
-function nameFits(path: string, { hidden, patterns, excludes, use_regex }: Given): boolean {
+function nameFits(path: string, { depth, hidden, patterns, excludes, use_regex }: Given): boolean {
+  if (depth && path.split('/').length > depth) return false;
   const name = basename(path);
   const matches = (pattern: string): boolean =>
     use_regex ? Boolean(compileRegex(pattern).match(name)) : fnmatch(name, pattern);

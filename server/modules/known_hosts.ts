@@ -1,5 +1,5 @@
-import { createHmac, randomBytes } from 'node:crypto';
-import { fnmatch } from '../values/fnmatch.ts';
+import { randomBytes } from 'node:crypto';
+import { covers, hashed } from '../transport/ssh/known-hosts.ts';
 import { defineModule } from './define.ts';
 import { splitLines, TextFile } from './remote-file/edit.ts';
 import { pathInfo } from './remote-file/stat.ts';
@@ -8,7 +8,7 @@ import { ModuleFailure } from './types.ts';
 interface Entry {
   /** `@cert-authority`, `@revoked` or nothing. */
   marker: string;
-  hosts: string;
+  names: string;
   type: string;
   blob: string;
 }
@@ -30,22 +30,24 @@ export default defineModule({
     let lines = splitLines(file.text ?? '');
     const entryFor = (line: string): Entry | undefined => {
       const entry = parseEntry(line);
-      return entry && listsHost(entry.hosts, name) ? entry : undefined;
+      return entry && covers(entry, name) ? entry : undefined;
     };
     // As `ssh-keygen -R` does, this keeps authorities and revocations.
     if (!args.key) lines = lines.filter((line) => entryFor(line)?.marker !== '');
-    for (const { line, entry } of args.state === 'absent' ? given : []) {
-      lines = lines.filter((old) => !isSameKey(entryFor(old), entry) && old !== line);
-    }
-    for (const { line, entry } of args.state === 'present' ? given : []) {
-      if (lines.some((old) => isSameKey(entryFor(old), entry))) continue;
-      const isReplaced = (old: Entry | undefined): boolean =>
-        entry.marker === '' &&
-        old?.marker === '' &&
-        old.type === entry.type &&
-        !given.some((other) => isSameKey(old, other.entry));
-      lines = lines.filter((old) => !isReplaced(entryFor(old))).map((old) => (old.endsWith('\n') ? old : `${old}\n`));
-      lines.push(args.hash_host ? line.replace(entry.hosts, () => hashed(name, randomBytes(20))) : line);
+    for (const { line, entry } of given) {
+      const isGiven = (old: Entry | undefined): boolean => given.some((other) => isSameEntry(old, other.entry));
+      // A host has one key of each type, but any number of authorities and revocations.
+      const isRival = (old: Entry | undefined): boolean =>
+        entry.marker === '' && old?.marker === '' && old.type === entry.type;
+      if (args.state === 'absent') {
+        lines = lines.filter((old) => !isRival(entryFor(old)) && !isGiven(entryFor(old)));
+      } else if (!lines.some((old) => isSameEntry(entryFor(old), entry))) {
+        const kept = lines.filter((old) => !isRival(entryFor(old)) || isGiven(entryFor(old)));
+        const added = args.hash_host
+          ? line.replace(entry.names, () => hashed(name, randomBytes(20).toString('base64')))
+          : line;
+        lines = [...kept.map((old) => (old.endsWith('\n') ? old : `${old}\n`)), added];
+      }
     }
     const { changed, diff, stat } = await file.save(lines.join(''));
     return { changed, diff, data: { ...args, key: args.key ?? null, path: file.path, ...pathInfo(stat) } };
@@ -58,27 +60,17 @@ function givenLines(key: string, name: string): { line: string; entry: Entry }[]
     const entry = parseEntry(line);
     return entry ? [{ line: `${line.trim()}\n`, entry }] : [];
   });
-  if (given.some(({ entry }) => listsHost(entry.hosts, name)))
-    return given.filter(({ entry }) => listsHost(entry.hosts, name));
+  if (given.some(({ entry }) => covers(entry, name))) return given.filter(({ entry }) => covers(entry, name));
   throw new ModuleFailure('Host parameter does not match hashed host field in supplied key');
 }
 
 function parseEntry(line: string): Entry | undefined {
-  const [, marker = '', hosts, type = '', blob = ''] = /^\s*(?:(@\S+)\s+)?([^\s#]\S*)\s+(\S+)\s+(\S+)/.exec(line) ?? [];
-  return hosts === undefined ? undefined : { marker, hosts, type, blob };
+  const [, marker = '', names, type = '', blob = ''] = /^\s*(?:(@\S+)\s+)?([^\s#]\S*)\s+(\S+)\s+(\S+)/.exec(line) ?? [];
+  return names === undefined ? undefined : { marker, names, type, blob };
 }
 
-function isSameKey(old: Entry | undefined, entry: Entry): boolean {
-  return old?.marker === entry.marker && old.type === entry.type && old.blob === entry.blob;
-}
-
-function hashed(name: string, salt: Buffer): string {
-  return `|1|${salt.toString('base64')}|${createHmac('sha1', salt).update(name).digest('base64')}`;
-}
-
-function listsHost(hosts: string, name: string): boolean {
-  if (hosts.startsWith('|1|')) return hosts === hashed(name, Buffer.from(hosts.split('|')[2] ?? '', 'base64'));
-  const matches = (pattern: string): boolean => fnmatch(name, pattern.replaceAll('[', '[[]'));
-  const patterns = hosts.toLowerCase().split(',');
-  return patterns.some(matches) && !patterns.some((pattern) => pattern.startsWith('!') && matches(pattern.slice(1)));
+/** Both are entries for the host. A hashed name differs each time, and so is not compared. */
+function isSameEntry(old: Entry | undefined, entry: Entry): boolean {
+  if (old?.marker !== entry.marker || old.type !== entry.type || old.blob !== entry.blob) return false;
+  return old.names === entry.names || old.names.startsWith('|') || entry.names.startsWith('|');
 }

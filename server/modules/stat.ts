@@ -62,6 +62,7 @@ export default defineModule({
     const stat = {
       exists: true,
       ...statValues(look.path, found),
+      blocks: found.blocks,
       block_size: found.blockSize,
       device_type: found.deviceType,
       readable,

@@ -20,9 +20,9 @@ interface Selection {
 /** By the first bytes of the file: Ansible's name for the format, and what unpacks it for `tar`. */
 const FORMATS = [
   ['1f8b*', 'TgzArchive', '-z'],
-  ['425a68*', 'TarBzipArchive', '-j'],
-  ['fd377a58', 'TarXzArchive', '-J'],
-  ['28b52ffd', 'TarZstdArchive', '--use-compress-program=zstd'],
+  ['425a68*', 'TarArchive', '-j'],
+  ['fd377a58', 'TarArchive', '-J'],
+  ['28b52ffd', 'TarArchive', '--use-compress-program=zstd'],
   ['504b*', 'ZipArchive', ''],
   ['*', 'TarArchive', ''],
 ];

@@ -73,7 +73,7 @@ export function refuseFlagsOnTree(args: FileArgs): void {
 }
 
 function accountId(kind: 'user' | 'group', name: string | undefined, task: TaskContext): Question<number | undefined> {
-  if (!name || /^\d+$/.test(name)) return { script: '', read: () => (name ? Number(name) : undefined) };
+  if (name === undefined || /^\d+$/.test(name)) return { script: '', read: () => (name ? Number(name) : undefined) };
   const [idField, nameField, table] = kind === 'user' ? ['$3', '${15}', 'passwd'] : ['$4', '${16}', 'group'];
   const script = `_id() { [ "${nameField}" = ${quote(name)} ] && printf '::%s' "${idField}"; }
 set -f; IFS=:; _id $_s || ${accountEntry(table, name)}; unset IFS; set +f; ${END_FIELD}`;

@@ -44,7 +44,7 @@ async function finish(host: Host, task: TaskContext, items: TreeItem[], args: Fo
   });
 }
 
-/** Copies a folder of the controller. Existing folders keep their attributes, unless the source's is empty. */
+/** Copies a folder of the controller. As in Ansible, an existing folder that gets files keeps its attributes. */
 export async function copyFolder(
   host: Host,
   task: TaskContext,
@@ -53,10 +53,11 @@ export async function copyFolder(
 ): Promise<ModuleResult> {
   const { dest, root, wanted, items } = await findDestination(host, task, args);
   const folder = folderAttributes(wanted, args);
+  let files = 0;
   const visit = (from: string, to: string, ancestors: readonly string[]): void => {
-    const names = readdirSync(from).sort();
-    const ifExisting = names.length === 0 && to !== dest ? folder : { umask: wanted.umask };
-    items.push({ kind: 'directory', path: to, wanted: folder, ifExisting });
+    const [names, filesBefore] = [readdirSync(from).sort(), files];
+    const item: TreeItem = { kind: 'directory', path: to, wanted: folder };
+    items.push(item);
     for (const name of names) {
       const [child, path] = [join(from, name), below(to, name)];
       const own = lstatSync(child);
@@ -68,11 +69,13 @@ export async function copyFolder(
         items.push({ kind: 'link', path, target: readlinkSync(child), wanted });
       } else if (real) visit(child, path, [...ancestors, real]);
       else {
+        files++;
         const content = onController(child, stats, task, args.decrypt ?? true);
         const mode = args.mode === 'preserve' ? (): number => stats.mode & 0o7777 : wanted.mode;
         items.push({ kind: 'file', path, content, source: child, wanted: { ...wanted, mode } });
       }
     }
+    if (to === dest || files > filesBefore) item.ifExisting = { umask: wanted.umask };
   };
   visit(source, root, [realpathSync(source)]);
   return {
@@ -81,7 +84,10 @@ export async function copyFolder(
   };
 }
 
-/** Copies a folder within the host. What is new takes its mode from the source, and all gets `owner` and `group`. */
+/**
+ * Copies a folder within the host. Everything gets `owner` and `group`, and takes its mode from the source. As in
+ * Ansible, `mode` is only for the top folder.
+ */
 export async function copyHostFolder(
   host: Host,
   task: TaskContext,
@@ -93,10 +99,11 @@ export async function copyHostFolder(
   const { uid, gid, umask } = wanted;
   const owned = { uid, gid, umask };
   const entries = await hostTreeItems(host, args.src, root, new Map([['', top], ...tree]), (stat) => {
-    const given = stat.kind === 'directory' ? folderAttributes(wanted, args).mode : wanted.mode;
+    const given =
+      (stat === top && wanted.mode) || (stat.kind === 'directory' ? folderAttributes(wanted, args).mode : undefined);
     return { ...owned, mode: (_current, isDirectory) => given?.(stat.mode, isDirectory, umask) ?? stat.mode };
   });
-  const all = [...items, ...entries.map((item) => ({ ...item, ifExisting: owned }))];
+  const all = [...items, ...entries.map((item) => ({ ...item, ifExisting: item.path === root ? wanted : owned }))];
   return { ...(await finish(host, task, all, args)), data: { dest, src: args.src, checksum: null, md5sum: null } };
 }
 

@@ -28,7 +28,5 @@ export function statValues(path: string, stat: Stat): Record<string, Plain> {
     ...Object.fromEntries(PERMISSIONS.map((name, bit) => [name, (stat.mode & (1 << bit)) !== 0])),
     isuid: (stat.mode & 0o4000) !== 0,
     isgid: (stat.mode & 0o2000) !== 0,
-    blocks: stat.blocks,
-    disk_usage_bytes: stat.blocks * 512,
   };
 }

@@ -23,11 +23,11 @@ export function fingerprint({ data }: HostKey): string {
   return `SHA256:${createHash('sha256').update(data, 'base64').digest('base64').replace(/=+$/, '')}`;
 }
 
-function hashed(name: string, salt: string): string {
+export function hashed(name: string, salt: string): string {
   return `|1|${salt}|${createHmac('sha1', Buffer.from(salt, 'base64')).update(name).digest('base64')}`;
 }
 
-function covers({ names }: KnownKey, name: string): boolean {
+export function covers({ names }: Pick<KnownKey, 'names'>, name: string): boolean {
   if (names.startsWith('|')) return names === hashed(name, names.split('|')[2] ?? '');
   return matchesPatterns(name, names.toLowerCase().split(','));
 }
