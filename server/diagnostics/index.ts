@@ -9,6 +9,7 @@ import type { TemplatePlugins } from '../template/types.ts';
 import { duplicateKey } from './duplicate-key.ts';
 import { withSourceLine } from './from-error.ts';
 import { hiddenVarsFile } from './hidden-vars-file.ts';
+import { labelSelectors } from './label-selectors.ts';
 import { misplacedHostVars } from './misplaced-host-vars.ts';
 import { portable } from './portable.ts';
 import { registerShape } from './register-shape.ts';
@@ -22,6 +23,7 @@ import { unknownPlugin } from './unknown-plugin.ts';
 import { unmatchedVars } from './unmatched-vars.ts';
 import { unparsedInventory } from './unparsed-inventory.ts';
 import { variableSetTwice } from './variable-set-twice.ts';
+import { wholeLoopUntil } from './whole-loop-until.ts';
 
 /** The rules by name, in the order in which they report. */
 export const RULES: Readonly<Record<string, Rule>> = {
@@ -34,6 +36,8 @@ export const RULES: Readonly<Record<string, Rule>> = {
   'duplicate-key': duplicateKey,
   'register-shape': registerShape,
   'shadowed-loop-variable': shadowedLoopVariable,
+  'whole-loop-until': wholeLoopUntil,
+  'label-selectors': labelSelectors,
   'template-syntax': templateSyntax,
   'unknown-plugin': unknownPlugin,
   'unknown-action': unknownAction,

@@ -1,11 +1,10 @@
 import type { Position } from '../../shared/position.ts';
 import type { Block, Node, Task } from '../playbook/types.ts';
+import { untilScope } from '../playbook/until-scope.ts';
 import { asBoolean } from '../values/compare.ts';
 import { positionOfValue } from '../values/origin.ts';
 import { str } from '../values/repr.ts';
-import { guards } from './register-shape.ts';
 import { type Finding, nodesOf, type Subject } from './rule.ts';
-import { fieldRead } from './snippets.ts';
 
 type Use = [extension: string, inAnsible: string, position: Position];
 
@@ -13,17 +12,17 @@ const REFUSED = 'Ansible refuses it';
 
 /** Each use of what Playhead adds to the language. */
 export function* portable(subject: Subject): Iterable<Finding> {
-  for (const [extension, inAnsible, position] of search(subject.plays.flatMap(nodesOf), subject)) {
+  for (const [extension, inAnsible, position] of search(subject.plays.flatMap(nodesOf))) {
     yield { severity: 'warning', message: `${extension} is an extension of Playhead's: ${inAnsible}.`, position };
   }
 }
 
-function* search(nodes: readonly Node[], subject: Subject): Iterable<Use> {
+function* search(nodes: readonly Node[]): Iterable<Use> {
   for (const node of nodes) {
-    if (node.kind === 'role') yield* search(node.tasks, subject);
+    if (node.kind === 'role') yield* search(node.tasks);
     else yield* repetition(node);
-    if (node.kind === 'block') yield* search([...node.block, ...node.rescue, ...node.always], subject);
-    if (node.kind === 'task') yield* ofTask(node, subject);
+    if (node.kind === 'block') yield* search([...node.block, ...node.rescue, ...node.always]);
+    if (node.kind === 'task') yield* ofTask(node);
   }
 }
 
@@ -36,24 +35,16 @@ function* repetition({ kind, loop, retry, position }: Task | Block): Iterable<Us
   if (retry?.scope) yield ['until_scope', REFUSED, at];
 }
 
-function* ofTask(task: Task, { snippets }: Subject): Iterable<Use> {
-  const { action, args, context, loop, register, retry } = task;
+function* ofTask(task: Task): Iterable<Use> {
+  const { action, args, context, retry } = task;
   const [condition] = context.when;
   if (action === 'pause' && condition && !asBoolean(context.keywords.run_once ?? false)) {
     yield ['A pause with a condition for each host', 'Ansible lets the first host decide for all', condition.position];
   }
-  if (loop && register && retry && !retry.scope) {
-    const expressions = retry.until
-      .flatMap((until) => snippets.ofCondition(until))
-      .flatMap((snippet) => snippet.expressions);
-    const readsResults = expressions.map(fieldRead).some((read) => read?.name === register && read.field === 'results');
-    if (readsResults && !expressions.some((expression) => guards(expression, register))) {
-      yield [
-        'until over a whole loop',
-        'Ansible tests it after each item, without results',
-        retry.until[0]?.position ?? task.position,
-      ];
-    }
+  if (action === 'pause' && args.has('deadline')) yield ['A deadline on a pause', REFUSED, task.position];
+  if (untilScope(task) === 'implied') {
+    const position = retry?.until[0]?.position ?? task.position;
+    yield ['until over a whole loop', 'Ansible tests it after each item, without results', position];
   }
   const selectors = /(?:^|\.)k8s_(?:info|facts)$/.test(action ?? '') ? args.get('label_selectors') : undefined;
   if (selectors !== undefined && str(selectors).includes('*')) {

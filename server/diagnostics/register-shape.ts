@@ -69,7 +69,7 @@ function ambiguousNames(tasks: readonly Task[]): Set<string> {
 }
 
 /** `name.field is defined` or `name.field | default(...)`: the author allows for its absence. */
-export function guards(expression: Expression, name: string): boolean {
+function guards(expression: Expression, name: string): boolean {
   if ((expression.kind !== 'test' && expression.kind !== 'filter') || !GUARDS.has(expression.call.name)) return false;
   let { input } = expression;
   while ((input.kind === 'attribute' || input.kind === 'item') && input.object.kind !== 'name') input = input.object;

@@ -20,6 +20,9 @@ export type ScopeWith = (vars?: Dict) => HostScope;
 export function planLoop(world: World, loop: Loop, scopeWith: ScopeWith, action = ''): LoopPlan {
   const control = new Keywords(world.templar, scopeWith(), loop.position);
   const variable = control.text('loop_var', loop.variable) ?? 'item';
+  if (!/^[A-Za-z_]\w*$/.test(variable)) {
+    throw new InputError(`"${variable}" cannot be the name of a loop variable.`, { position: loop.position });
+  }
   const items = itemsOf(world, loop, scopeWith, { variable, action });
   checkLength(items, loop);
   return {

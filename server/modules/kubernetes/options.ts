@@ -1,0 +1,15 @@
+export const AUTH_OPTIONS = {
+  kubeconfig: { type: 'raw' },
+  context: { type: 'str' },
+  host: { type: 'str' },
+  api_key: { type: 'str', secret: true },
+  username: { type: 'str' },
+  password: { type: 'str', secret: true },
+  client_cert: { type: 'path', aliases: ['cert_file'] },
+  client_key: { type: 'path', aliases: ['key_file'] },
+  ca_cert: { type: 'path', aliases: ['ssl_ca_cert'] },
+  validate_certs: { type: 'bool', aliases: ['verify_ssl'] },
+  proxy: { type: 'str' },
+  impersonate_user: { type: 'str' },
+  impersonate_groups: { type: 'strings' },
+} as const;

@@ -1,0 +1,91 @@
+import { readFileSync } from 'node:fs';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { runCli } from '../support/cli.ts';
+import { KUBE_APISERVER, startKubernetes } from '../support/kubernetes.ts';
+import { lacks } from '../support/programs.ts';
+import { writeProject } from '../support/project.ts';
+
+describe.skipIf(lacks('kube-apiserver', KUBE_APISERVER))('k8s_info against a real API server', () => {
+  let cluster;
+  beforeAll(async () => {
+    cluster = await startKubernetes();
+  });
+  afterAll(() => cluster?.stop());
+
+  const runText = (playbook, env = cluster.env, files = {}) => {
+    const directory = writeProject({ 'playbook.yml': playbook, ...files });
+    return runCli(directory, ['run', 'playbook.yml'], {
+      env: { HOME: directory, KUBECONFIG: '', KUBERNETES_SERVICE_HOST: '', ...env },
+    });
+  };
+  const run = (tasks, ...rest) => runText(`- hosts: localhost\n  gather_facts: false\n  tasks:\n${tasks}`, ...rest);
+
+  test('the scenario holds its own assertions, and the contradiction is named', async () => {
+    const { code, stderr } = await runText(
+      readFileSync(new URL('../scenarios/k8s-selectors/playbook.yml', import.meta.url), 'utf8'),
+    );
+    expect(stderr).toContain('example.com/size in (c5.xlarge, m5.xlarge)');
+    expect(code).toBe(0);
+  });
+
+  test('reads any kind by namespace, name and field, across pages', async () => {
+    await cluster.create('/api/v1/namespaces', { metadata: { name: 'shop' } });
+    for (let first = 0; first < 520; first += 40) {
+      const names = Array.from({ length: 40 }, (_, index) => `map-${first + index}`);
+      await Promise.all(
+        names.map((name) =>
+          cluster.create('/api/v1/namespaces/shop/configmaps', { metadata: { name, labels: { name } } }),
+        ),
+      );
+    }
+    const { code, stdout } = await run(`
+    - {k8s_info: {kind: ConfigMap, namespace: shop}, register: all}
+    - {k8s_info: {kind: cm, label_selectors: [name=*-99]}, register: last}
+    - {k8s_info: {kind: ConfigMap, namespace: shop, name: map-7}, register: one}
+    - {k8s_info: {kind: ConfigMap, namespace: shop, name: missing}, register: gone}
+    - {kubernetes.core.k8s_info: {kind: Node, field_selectors: [metadata.name!=node-a]}, register: others}
+    - {k8s_info: {kind: ClusterRole, api_version: rbac.authorization.k8s.io/v1, name: view}, register: role}
+    - {k8s_info: {kind: Widget, api_version: example.com/v1}, register: unknown}
+    - assert:
+        that:
+          - all.resources | length == 520
+          - last.resources | map(attribute='metadata.name') == ['map-99']
+          - last.resources[0].kind == 'ConfigMap' and last.resources[0].metadata.creationTimestamp is string
+          - one.resources | length == 1 and gone.resources == [] and gone.api_found
+          - others.resources | length == 3
+          - role.resources[0].metadata.name == 'view'
+          - not unknown.api_found`);
+    expect(code, stdout).toBe(0);
+  });
+
+  test('takes the server and the user from a context of a kubeconfig', async () => {
+    const kubeconfig = JSON.stringify({
+      clusters: [{ name: 'c', cluster: { server: cluster.url, 'certificate-authority': cluster.ca } }],
+      users: ['admin', 'nobody'].map((name) => ({ name, user: { token: `${name}-token` } })),
+      contexts: ['admin', 'nobody'].map((name) => ({ name, context: { cluster: 'c', user: name } })),
+      'current-context': 'nobody',
+    });
+    const tasks = '    - k8s_info: {kind: Node, context: admin}\n    - k8s_info: {kind: Node}';
+    const { stdout } = await run(tasks, {}, { '.kube/config': kubeconfig });
+    expect(stdout).toMatch(/ok: \[localhost\][^]*403 Forbidden.*cannot list resource/);
+  });
+
+  test.each([
+    ['a wrong token', '{kind: Node, api_key: wrong-token}', /401 Unauthorized/],
+    ['an unknown certificate', '{kind: Node}', /self.signed/, { K8S_AUTH_SSL_CA_CERT: '' }],
+    ['no cluster', '{kind: Node}', /No Kubernetes cluster is configured/, { K8S_AUTH_HOST: '' }],
+    ['a malformed selector', '{kind: Node, label_selectors: ["a in x"]}', /character 6.*playbook\.yml:4:\d+/],
+  ])('%s fails the task and says so', async (_name, args, message, env = {}) => {
+    const { code, stdout } = await run(`    - k8s_info: ${args}`, { ...cluster.env, ...env });
+    expect(stdout).toMatch(message);
+    expect(code).toBe(2);
+  });
+
+  test('times out when the server stops answering', async () => {
+    process.kill(cluster.pid, 'SIGSTOP');
+    const { stdout } = await run('    - k8s_info: {kind: Node}', { ...cluster.env, ANSIBLE_TIMEOUT: '1' }).finally(() =>
+      process.kill(cluster.pid, 'SIGCONT'),
+    );
+    expect(stdout).toContain('no whole answer within 3 s');
+  });
+});
