@@ -45,7 +45,13 @@ const aboutHost = { task: count, host: text, delegate: text.optional() };
 const verdict = { status: z.enum(['ok', 'changed', 'skipped', 'failed', 'unreachable']), message: text.optional() };
 
 const eventData = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('run.started'), playbooks: texts, inventory: texts, check: z.boolean(), diff: z.boolean() }),
+  z.object({
+    type: z.literal('run.started'),
+    playbooks: texts,
+    inventory: texts,
+    check: z.boolean(),
+    diff: z.boolean(),
+  }),
   z.object({ type: z.literal('run.diagnostic'), diagnostic }),
   z.object({ type: z.literal('run.cancelling'), by: text }),
   z.object({ type: z.literal('run.interrupted'), reason: text }),
@@ -68,7 +74,9 @@ const eventData = z.discriminatedUnion('type', [
     name: text,
     action: text,
     position,
-    iterations: z.array(z.object({ id: text, kind: z.enum(['loop', 'attempt']), index: count, label: text })).optional(),
+    iterations: z
+      .array(z.object({ id: text, kind: z.enum(['loop', 'attempt']), index: count, label: text }))
+      .optional(),
     section: z.enum(['rescue', 'always']).optional(),
   }),
   z.object({ type: z.literal('host.started'), ...aboutHost }),
@@ -116,8 +124,8 @@ const body = z.object({
 
 const stamp = z.object({ seq: count, at: time, body: mark });
 
-/** The compiler checks here that no kind of event is missing above. */
-type Checked = RunEvent['type'] extends z.infer<typeof eventData>['type'] ? RunEvent : never;
+/** The compiler checks here that the shapes above accept every event. */
+type Checked = RunEvent extends z.infer<typeof eventData> ? RunEvent : never;
 
 /** Checks the shape, and keeps fields that it does not know. */
 export function checkEvent(event: unknown): Checked {
