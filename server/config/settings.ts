@@ -49,7 +49,6 @@ export interface Settings {
   becomeUser: string;
   becomeExe: string | undefined;
   becomeFlags: string | undefined;
-  becomeAllowSameUser: boolean;
   becomePasswordFile: string | undefined;
   connectionPasswordFile: string | undefined;
   askPass: boolean;
@@ -81,18 +80,14 @@ export interface Settings {
   inventoryUnparsedWarning: boolean;
   inventoryUsesExtraVars: boolean;
   inventoryExport: boolean;
-  localhostWarning: boolean;
   /** The order of the group levels among a host's variables. */
   variablePrecedence: string[];
   yamlExtensions: string[];
   /** For commands that take no playbook. */
   playbookDir: string | undefined;
-  deprecationWarnings: boolean;
   forceColor: boolean;
   noColor: boolean;
   displayFailedStderr: boolean;
-  /** Files above this many bytes get no diff. */
-  maxDiffSize: number;
   /** What the user set, by the key in `ansible.cfg` (`defaults.forks`), as written, supported or not. */
   given: ReadonlyMap<string, string>;
 }

@@ -106,13 +106,11 @@ export const SETTINGS = {
   verbosity: setting('verbosity', 'VERBOSITY', integer, '0'),
   diffAlways: setting('diff.always', 'DIFF_ALWAYS', boolean, 'false'),
   diffContext: setting('diff.context', 'DIFF_CONTEXT', integer, '3'),
-  maxDiffSize: setting('max_diff_size', 'MAX_DIFF_SIZE', integer, '104448'),
   displaySkippedHosts: setting('display_skipped_hosts', 'DISPLAY_SKIPPED_HOSTS', boolean, 'true'),
   displayOkHosts: setting('display_ok_hosts', 'DISPLAY_OK_HOSTS', boolean, 'true'),
   displayFailedStderr: setting('display_failed_stderr', 'DISPLAY_FAILED_STDERR', boolean, 'false'),
   showCustomStats: setting('show_custom_stats', 'SHOW_CUSTOM_STATS', boolean, 'false'),
   checkModeMarkers: setting('check_mode_markers', 'CHECK_MODE_MARKERS', boolean, 'false'),
-  deprecationWarnings: setting('deprecation_warnings', 'DEPRECATION_WARNINGS', boolean, 'true'),
   forceColor: setting('force_color', 'FORCE_COLOR', boolean, 'false'),
   noColor: setting('nocolor', 'NOCOLOR', boolean, 'false'),
 
@@ -167,7 +165,6 @@ export const SETTINGS = {
     oneOf('never', 'ignore', 'always', 'silently'),
     'never',
   ),
-  localhostWarning: setting('localhost_warning', 'LOCALHOST_WARNING', boolean, 'true'),
 
   transport: setting('transport', 'TRANSPORT', text, 'ssh'),
   remoteUser: setting('remote_user', 'REMOTE_USER', text),
@@ -207,12 +204,6 @@ export const SETTINGS = {
   becomeUser: setting('privilege_escalation.become_user', 'BECOME_USER', text, 'root'),
   becomeExe: setting('privilege_escalation.become_exe', 'BECOME_EXE', text),
   becomeFlags: setting('privilege_escalation.become_flags', 'BECOME_FLAGS', text),
-  becomeAllowSameUser: setting(
-    'privilege_escalation.become_allow_same_user',
-    'BECOME_ALLOW_SAME_USER',
-    boolean,
-    'false',
-  ),
   askBecomePass: setting('privilege_escalation.become_ask_pass', 'BECOME_ASK_PASS', boolean, 'false'),
   becomePasswordFile: setting('become_password_file', 'BECOME_PASSWORD_FILE', path),
 };

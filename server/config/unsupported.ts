@@ -69,6 +69,7 @@ export const UNSUPPORTED: readonly UnsupportedSetting[] = [
   unsupported('ssh_connection.pkcs11_provider', 'PKCS11_PROVIDER', 'add the key to an SSH agent'),
   unsupported('connection.ssh_agent', 'SSH_AGENT', 'the agent of SSH_AUTH_SOCK is used', /^none$/),
   unsupported('common_remote_group', 'COMMON_REMOTE_GROUP', 'temporary files are not shared through a group'),
+  unsupported('privilege_escalation.become_allow_same_user', 'BECOME_ALLOW_SAME_USER', 'become behaves as without it'),
   ...['sudo', 'su'].flatMap((method) =>
     [
       ['user', 'USER'],

@@ -88,7 +88,10 @@ function subjectOf({ inventory, plays, files, settings, plugins, catalogue }: Di
     varsFolders: folders.filter((folder) => folder.entries.size > 0),
     tasks,
     snippets,
-    everySnippet: everySnippet(plays, tasks, snippets),
+    // A message about a template may quote a part of it, which masking would not find.
+    everySnippet: everySnippet(plays, tasks, snippets).filter(
+      ({ position }) => !files.isEncrypted(position?.file ?? ''),
+    ),
   };
 }
 

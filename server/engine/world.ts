@@ -1,5 +1,5 @@
 import type { Settings } from '../config/settings.ts';
-import type { Inventory } from '../inventory/types.ts';
+import type { HostLimit, Inventory } from '../inventory/types.ts';
 import type { Action } from '../modules/types.ts';
 import type { ActionCatalogue, Loader } from '../playbook/types.ts';
 import type { ProjectFiles } from '../project/files.ts';
@@ -26,7 +26,7 @@ export interface RunOptions {
   forks: number;
   tags: string[];
   skipTags: string[];
-  limit: ReadonlySet<string> | undefined;
+  limit: HostLimit | undefined;
   startAtTask: string | undefined;
   step: boolean;
   holdOnFailure: boolean;

@@ -4,15 +4,27 @@ import { decodeText } from '../config/text.ts';
 import { statOf } from '../project/disk.ts';
 import { InputError } from '../values/errors.ts';
 import { splitPattern } from './patterns.ts';
-import type { Inventory } from './types.ts';
+import type { HostLimit, Inventory } from './types.ts';
 
-/** The hosts that `--limit` lets through, as the inventory is now. */
-export function limitHosts(inventory: Inventory, limit: string, directory: string): Set<string> {
-  return new Set(inventory.match(limitTerms(limit, directory)));
+/** The hosts that `--limit` lets through. It follows the inventory, as hosts and groups are added during a run. */
+export function limitHosts(inventory: Inventory, limit: string, directory: string): HostLimit {
+  const terms = limitTerms(limit, directory);
+  let matched = { version: inventory.version, hosts: new Set(inventory.match(terms)) };
+  const current = (): Set<string> => {
+    if (matched.version !== inventory.version)
+      matched = { version: inventory.version, hosts: new Set(inventory.match(terms)) };
+    return matched.hosts;
+  };
+  return {
+    has: (host) => current().has(host),
+    get size() {
+      return current().size;
+    },
+  };
 }
 
 /** The terms of a limit, with the lines of each `@file` in its place. */
-export function limitTerms(limit: string, directory: string): string[] {
+function limitTerms(limit: string, directory: string): string[] {
   const terms = splitPattern(limit).flatMap((term) => {
     if (!term.startsWith('@')) return [term];
     const path = resolve(directory, term.slice(1));

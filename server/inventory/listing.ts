@@ -4,13 +4,13 @@ import { isWritten, type VarLayer } from '../values/origin.ts';
 import { str } from '../values/repr.ts';
 import { type GroupNode, type HostNode, PRIORITY } from './graph.ts';
 import { flatten } from './layers.ts';
-import type { Inventory } from './types.ts';
+import type { HostLimit, Inventory } from './types.ts';
 
 export interface ListingOptions {
   playbookDirs: readonly string[];
   /** Variables stay with the group that sets them, and are not worked out for each host. */
   exported: boolean;
-  limit: ReadonlySet<string> | undefined;
+  limit: HostLimit | undefined;
 }
 
 /** An inventory in the forms that `ansible-inventory` prints. */

@@ -5,6 +5,8 @@ import type { VarLayer } from '../values/origin.ts';
 import type { Graph } from './graph.ts';
 import type { VarsFolder, VarsKind } from './vars-folders.ts';
 
+export type HostLimit = Pick<ReadonlySet<string>, 'has' | 'size'>;
+
 export interface UnparsedSource {
   source: string;
   error: InputError;

@@ -4,7 +4,7 @@ import type { Settings } from '../config/settings.ts';
 import type { Actions, RunOptions } from '../engine/world.ts';
 import { limitHosts } from '../inventory/limit.ts';
 import { loadInventory } from '../inventory/load.ts';
-import type { Inventory } from '../inventory/types.ts';
+import type { HostLimit, Inventory } from '../inventory/types.ts';
 import { lookups } from '../lookups/index.ts';
 import { createLoader } from '../playbook/loader.ts';
 import type { Loader, Play } from '../playbook/types.ts';
@@ -18,6 +18,7 @@ import type { Templar, TemplatePlugins } from '../template/types.ts';
 import { InputError, type Warn } from '../values/errors.ts';
 import type { VarLayer } from '../values/origin.ts';
 import { loadExtraVars } from '../vars/extra-vars.ts';
+import { FactCache } from '../vars/fact-cache.ts';
 import { Variables } from '../vars/variables.ts';
 import { createActions } from './actions.ts';
 import type { Launch, LaunchSecrets } from './launch.ts';
@@ -39,7 +40,7 @@ export interface Workspace {
   readonly plugins: TemplatePlugins;
   readonly templar: Templar;
   readonly inventory: Inventory;
-  readonly limit: Set<string> | undefined;
+  readonly limit: HostLimit | undefined;
   readonly extraVars: readonly VarLayer[];
   readonly variables: Variables;
   readonly catalogue: Actions;
@@ -77,7 +78,17 @@ function load(launch: Launch, settings: Settings, files: ProjectFiles, { warn, o
   const plugins: TemplatePlugins = { filters, tests, lookups };
   const templar = createTemplar({ plugins, files, settings, warn, secret: (text) => onSecret?.(text) });
   const extraVars = loadExtraVars(launch, files);
-  const inventory = loadInventory({ sources: launch.inventory, directory, files, templar, settings, warn, extraVars });
+  const factCache = settings.factCaching.plugin === 'jsonfile' ? new FactCache(settings.factCaching, warn) : undefined;
+  const inventory = loadInventory({
+    sources: launch.inventory,
+    directory,
+    files,
+    templar,
+    settings,
+    warn,
+    extraVars,
+    cachedFacts: (host) => factCache?.read(host),
+  });
   const limit = launch.limit ? limitHosts(inventory, launch.limit, directory) : undefined;
   if (limit?.size === 0 && inventory.hosts().length > 0) {
     throw new InputError(`The limit "${launch.limit}" leaves no hosts to target.`);
@@ -127,7 +138,7 @@ function load(launch: Launch, settings: Settings, files: ProjectFiles, { warn, o
   };
 }
 
-function optionsOf(launch: Launch, settings: Settings, limit: Set<string> | undefined): Workspace['options'] {
+function optionsOf(launch: Launch, settings: Settings, limit: HostLimit | undefined): Workspace['options'] {
   const tags = [...settings.tagsRun, ...(launch.tags ?? [])];
   return {
     check: launch.check ?? false,

@@ -30,7 +30,7 @@ describe('patterns', () => {
 
   test('a limit file narrows the run, and an empty one leaves no host', () => {
     const { inventory, directory } = openInventory({ hosts, retry: '\uFEFFweb1\r\n\r\ndb1\r\n', empty: '' });
-    expect([...limitHosts(inventory, '@retry', directory)]).toEqual(['web1', 'db1']);
+    expect(inventory.hosts().filter(limitHosts(inventory, '@retry', directory).has)).toEqual(['web1', 'db1']);
     expect(limitHosts(inventory, '@empty', directory).size).toBe(0);
   });
 

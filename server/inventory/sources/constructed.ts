@@ -34,7 +34,9 @@ class Constructed {
     const [compose, groups] = [this.mapping('compose'), this.mapping('groups')];
     // Expressions do not see the groups that this source itself adds.
     const before = graph.groupsOf(host);
-    let scope = this.scope(host, before, this.extraVars);
+    const facts = { level: 'facts', vars: this.context.cachedFacts?.(host.name) ?? new Dict() };
+    const [plain, withExtraVars] = [[facts], [facts, ...this.extraVars]];
+    let scope = this.scope(host, before, withExtraVars);
     for (const name of compose.keys()) {
       const value = this.evaluate(compose, name, host, scope);
       if (value === undefined || value === OMIT) continue;
@@ -44,7 +46,7 @@ class Constructed {
         position: positionOfValue(compose, name),
       });
     }
-    scope = this.scope(host, before, []);
+    scope = this.scope(host, before, plain);
     for (const [name, condition] of groups.entries()) {
       const position = positionOfValue(groups, name);
       if (this.attempt(host, () => templar.condition(condition, scope, position))) {
@@ -54,7 +56,7 @@ class Constructed {
     const keyed = this.config.get('keyed_groups') ?? [];
     if (!Array.isArray(keyed) || !keyed.every((entry) => entry instanceof Dict))
       throw this.wrong('keyed_groups', 'a list of mappings');
-    for (const entry of keyed) this.keyedGroups(entry, host, this.scope(host, before, this.extraVars));
+    for (const entry of keyed) this.keyedGroups(entry, host, this.scope(host, before, withExtraVars));
   }
 
   private keyedGroups(entry: Dict, host: HostNode, scope: Scope): void {
@@ -94,8 +96,8 @@ class Constructed {
     }
   }
 
-  private scope(host: HostNode, groups: GroupNode[], extraVars: readonly VarLayer[]): Scope {
-    const { graph, settings, cachedFacts } = this.context;
+  private scope(host: HostNode, groups: GroupNode[], above: readonly VarLayer[]): Scope {
+    const { graph, settings } = this.context;
     // So early, a host is in `all` only where a source has put it there.
     const withAll = withAncestors(host.groups).has(graph.all) ? [graph.all, ...groups] : groups;
     const fromFiles = (kind: 'group_vars' | 'host_vars', names: string[]): VarLayer[] =>
@@ -114,8 +116,7 @@ class Constructed {
       ...host.layers,
       { level: 'special', vars: special },
       ...fromFiles('host_vars', [host.name]),
-      { level: 'facts', vars: cachedFacts?.(host.name) ?? new Dict() },
-      ...extraVars,
+      ...above,
     ];
     const dicts = settings.hashBehaviour === 'merge' ? [flatten(layers, settings)] : layers.map(({ vars }) => vars);
     return {

@@ -118,7 +118,7 @@ class IniReader {
     const [entry = '', ...assignments] = splitWords(line, { comments: true });
     if (entry === '---' || entry.endsWith(':')) {
       throw new InputError('This line looks like YAML, and is no host.', {
-        help: 'A colon after a host needs a port.',
+        help: 'A YAML inventory must end in .yml, .yaml or .json. In INI, a colon after a host needs a port.',
       });
     }
     const placed = assignments.length > 0 ? new PlacedVars(position) : undefined;
