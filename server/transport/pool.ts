@@ -56,7 +56,7 @@ export class ShellPool {
     const [waiter] = this.waiters;
     if (waiter) return waiter.resolve(shell);
     this.idle.push({ shell, since: Date.now() });
-    if (this.idle.length > 1) this.sweeper ??= setTimeout(() => this.sweep(), IDLE_MS).unref();
+    if (this.idle.length > 1 && !this.sweeper) this.sweeper = setTimeout(() => this.sweep(), IDLE_MS).unref();
   }
 
   /** A shell outside the pool and its limit, which the caller closes. */

@@ -82,6 +82,7 @@ export function commandBehaviour(open) {
     };
     const running = runModule(open({ signal }), 'shell', { cmd: 'echo $$ | tee pid; exec sleep 60', chdir }, task);
     await expect(running).rejects.toThrow(cause === 'Cancel' ? 'cancelled' : 'did not complete');
+    expect(await shell(`ls ${chdir}`)).toBe('pid');
     await expect.poll(() => shell(`grep sleep.*\\)\\ S /proc/$(cat ${chdir}/pid)/stat`), { timeout: 10_000 }).toBe('');
   });
 

@@ -88,6 +88,18 @@ describe('become', () => {
   });
 });
 
+test('without /proc, as on BSD, a shell serves probes but only one command', async () => {
+  const wrapper = `#!/bin/sh\nexec sudo unshare --mount sh -c 'mount -t tmpfs none /proc; exec sh "$@"' sh "$@"\n`;
+  await open({}).run('cat >bare-sh; chmod +x bare-sh', { stdin: wrapper });
+  const host = open({ ansible_shell_executable: '/home/deploy/bare-sh' });
+  const shellPid = async () => Number((await host.run('echo $$')).stdout);
+  const first = await shellPid();
+  expect(await shellPid()).toBe(first);
+  const result = await host.run('', { program: "sh -c 'cat; (sleep 3; echo late) & exit 3'", stdin: 'in' });
+  expect([result.rc, result.stdout.toString()]).toEqual([3, 'in']);
+  expect(await shellPid()).not.toBe(first);
+});
+
 describe.each([
   ['ssh2', ''],
   ["the system's ssh", '-o RekeyLimit=1G'],

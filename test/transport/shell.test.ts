@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Readable, Writable } from 'node:stream';
@@ -109,6 +109,14 @@ for (const name of ['dash', 'bash', 'busybox']) {
     });
   });
 }
+
+test.skipIf(lacks('bash'))('bash before 5.1, whose here-documents are files, gets its pipes too', async () => {
+  const old = join(scratch, 'old-bash');
+  writeFileSync(old, sh`#!/bin/sh\nBASH_COMPAT=5.0 exec ${asSh('bash')} "$@"\n`, { mode: 0o755 });
+  const host = hosts.open({ ansible_connection: 'local', ansible_shell_executable: old });
+  const shellPid = async () => text(await host.run('echo $PPID', { isolated: true }));
+  expect(await shellPid()).toEqual(await shellPid());
+});
 
 describe('the local connection', () => {
   const open = (request) => hosts.open({ ansible_connection: 'local' }, request);

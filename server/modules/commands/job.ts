@@ -50,6 +50,8 @@ wait $__ph_timer && __ph_stop
 __ph_note pid $!; printf %s "$__ph_job"`;
 }
 
+const ERASE = 'rm -f "$__ph_job" "$__ph_job.out" "$__ph_job.err"';
+
 const READ_STATE = `__ph_read() {
 pid= ended= drained=
 while read -r what detail; do
@@ -61,7 +63,7 @@ __ph_alive() { kill -s 0 $pid 2>/dev/null; }`;
 /** Passes on the output until the job ends. Cancel ends the job, but a lost connection does not. */
 function followScript(seconds: number): string {
   return `${READ_STATE}
-__ph_read; trap 'kill -s USR1 $pid; exit 1' TERM
+__ph_read; trap 'kill -s USR1 $pid; ${ERASE}; exit 1' TERM
 exec 3<"$__ph_job.out" 4<"$__ph_job.err"
 set -- 0.02 0.03 0.05 0.1 0.1 0.2 0.2 0.3; left=${seconds}
 while __ph_read; cat <&3; cat <&4 >&2; [ -z "$ended" ] && __ph_alive; do
@@ -155,7 +157,7 @@ function ansibleJob(record: string): [finished: boolean, result: CommandResult] 
 
 /** Gives the path of the job's file, and whether it was there. */
 export async function eraseJob(id: string, host: Host, task: TaskContext): Promise<{ path: string; found: boolean }> {
-  const script = `printf %s "$__ph_job"; [ -f "$__ph_job" ] || exit 2; rm -f "$__ph_job" "$__ph_job.out" "$__ph_job.err"`;
+  const script = `printf %s "$__ph_job"; [ -f "$__ph_job" ] || exit 2; ${ERASE}`;
   const result = await host.run(`${locate(id, task)}\n${script}`);
   if (result.rc !== 0 && result.rc !== 2) throw new ModuleFailure(`Cannot remove the job: ${causeOf(result)}`);
   return { path: result.stdout.toString(), found: result.rc === 0 };

@@ -34,7 +34,9 @@ export function parseDirective(line: string): Directive {
 export function readConfigFile(file: string, folder: string, depth = 0): Directive[] {
   if (depth > INCLUDE_DEPTH) throw new InputError(`ssh configuration is included more than ${INCLUDE_DEPTH} deep`);
   const directives: Directive[] = [];
-  for (const [index, line] of readFileSync(file, 'utf8').split('\n').entries()) {
+  for (const [index, line] of readFileSync(file, 'utf8')
+    .split(/\r\n?|\n/)
+    .entries()) {
     if (/^\s*(?:#|$)/.test(line)) continue;
     try {
       const directive = parseDirective(line);

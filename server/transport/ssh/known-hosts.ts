@@ -60,7 +60,7 @@ export class KnownHostsFile {
     this.version = versionOf(path);
     const text = this.version ? readFileSync(path, 'utf8') : '';
     this.endsLine = text === '' || text.endsWith('\n');
-    if (text) for (const line of text.trimEnd().split('\n')) this.index(line);
+    if (text) for (const line of text.trimEnd().split(/\r\n?|\n/)) this.index(line);
   }
 
   changed(): boolean {
