@@ -8,10 +8,11 @@ export const DIFF_BYTES = 104_448;
 type Side = Buffer | undefined;
 
 export function contentDiff(before: Side, after: Side, beforeHeader: string | undefined, afterHeader: string): Diff {
-  if (!before || !after || Math.max(before.length, after.length) > DIFF_BYTES) {
-    return { prepared: `diff skipped: file size is greater than ${DIFF_BYTES}\n` };
-  }
-  if (before.includes(0) || after.includes(0)) return { prepared: 'diff skipped: file appears to be binary\n' };
+  const skipped = (side: string, reason: string): Diff => ({ prepared: `diff skipped: ${side} file ${reason}\n` });
+  if (!before || before.length > DIFF_BYTES) return skipped('destination', `size is greater than ${DIFF_BYTES}`);
+  if (!after || after.length > DIFF_BYTES) return skipped('source', `size is greater than ${DIFF_BYTES}`);
+  if (before.includes(0) || after.includes(0))
+    return skipped(after.includes(0) ? 'source' : 'destination', 'appears to be binary');
   return { before: before.toString(), after: after.toString(), beforeHeader, afterHeader };
 }
 
