@@ -27,12 +27,26 @@ const items2dict = define(PAIR_NAMES, (input, { key_name, value_name }) => {
   return new Dict(pairs.map((pair) => [member(pair, key_name), member(pair, value_name)]));
 });
 
+/** Merging many dicts two at a time would copy the growing result for each. */
+function overlayAll(dicts: Dict[], recursive: boolean): Dict {
+  const candidates = new Dict();
+  for (const [key, value] of dicts.flatMap((dict) => dict.entries())) {
+    const earlier = candidates.get(key);
+    if (Array.isArray(earlier)) earlier.push(value);
+    else candidates.set(key, [value]);
+  }
+  const winner = (values: Value[]): Value => {
+    const [top = null, nested] = [values.at(-1), values.filter((value) => value instanceof Dict)];
+    return recursive && top instanceof Dict && nested.length > 1 ? overlayAll(nested, true) : top;
+  };
+  return new Dict(candidates.entries().map(([key, values]) => [key, winner(values as Value[])]));
+}
+
 const combine = define({ others: REST, recursive: false, list_merge: oneOf(...LIST_MERGES) }, (input, args) => {
   const terms = flatten([input, ...args.others], 1);
   if (terms.length < 2) return terms[0] ?? new Dict();
   const dicts = terms.map((term) => asDict(term, 'all that is combined'));
-  if (dicts.length > 2 && !args.recursive && args.list_merge === 'replace')
-    return new Dict(dicts.flatMap((dict) => dict.entries()));
+  if (dicts.length > 2 && args.list_merge === 'replace') return overlayAll(dicts, args.recursive);
   const options = { recursive: args.recursive, listMerge: args.list_merge };
   // Ansible merges from the highest priority down, which shows in the order of joined lists.
   return dicts.reduceRight((high, low) => mergeDicts(low, high, options));

@@ -42,8 +42,9 @@ const BRACKETS = [
 
 /** A word without the punctuation around it. It keeps as many closing brackets as it has opened. */
 function linkable(word: string): { before: string; link: string; after: string } {
-  const [, before = '', inner = '', trailing = ''] = /^((?:\(|&lt;)*)(.*?)((?:[).,]|&gt;)*)$/s.exec(word) ?? [];
-  let [link, after] = [inner, trailing];
+  const before = /^(?:\(|&lt;)*/.exec(word)?.[0] ?? '';
+  let after = /$(?<=((?:[).,]|&gt;)*))/.exec(word)?.[1] ?? '';
+  let link = word.slice(before.length, word.length - after.length);
   for (const [open, close] of BRACKETS) {
     const unclosed = link.split(open).length > link.split(close).length ? link.split(open).length - 1 : 0;
     for (let left = unclosed; left > 0 && after.includes(close); left--) {

@@ -34,7 +34,7 @@ function normalise(path: string): string {
 }
 
 function splitExtension(path: string): Tuple {
-  const extension = /^\.*[^.].*(\.[^.]*)$/s.exec(basename(path))?.[1] ?? '';
+  const extension = /\.[^.]*$/.exec(basename(path).replace(/^\.+/, ''))?.[0] ?? '';
   return new Tuple([path.slice(0, path.length - extension.length), extension]);
 }
 

@@ -25,7 +25,7 @@ const humanReadable = define({ isbits: false, unit: optional(asText) }, (input, 
 });
 
 const humanToBytes = define({ default_unit: optional(asText), isbits: false }, (input, { default_unit, isbits }) => {
-  const [, amount, unit = default_unit ?? 'B'] = /^(\d*\.?\d+)\s*([A-Za-z]+)?\s*$/.exec(str(input)) ?? [];
+  const [, amount, unit = default_unit ?? 'B'] = /^(\d+|\d*\.\d+)\s*([A-Za-z]+)?\s*$/.exec(str(input)) ?? [];
   if (amount === undefined) throw new InputError(`${repr(input)} is not a size`);
   const letter = unit.charAt(0).toUpperCase();
   const power = LETTERS.indexOf(letter);

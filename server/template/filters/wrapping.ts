@@ -12,7 +12,7 @@ const DASH = '-{2,}[\\p{L}\\p{N}_]';
 /** Python's textwrap may break around spaces and dashes, and after a hyphen that has two letters on each side. */
 const BREAKS = [
   '(?<=[ \\t])(?![ \\t])|(?<![ \\t])(?=[ \\t])',
-  `(?<=${WORD_END})(?=${DASH})|(?<=${WORD_END}-{2,})(?=[\\p{L}\\p{N}_])`,
+  `(?<=${WORD_END})(?=${DASH})|(?=[\\p{L}\\p{N}_])(?<=${WORD_END}-{2,})`,
   `(?<=${LETTER}-?${LETTER}-)(?=${LETTER}-?${LETTER})`,
 ];
 
@@ -20,6 +20,11 @@ interface Wrapping {
   width: number;
   break_long_words: boolean;
   break_on_hyphens: boolean;
+}
+
+/** It does not count the characters of a word that is plainly too long, which would be done for each line of it. */
+function fits(chunk: string, room: number): boolean {
+  return chunk.length <= room * 2 && length(chunk) <= room;
 }
 
 function wrapLine(text: string, { width, break_long_words, break_on_hyphens }: Wrapping): string[] {
@@ -31,11 +36,11 @@ function wrapLine(text: string, { width, break_long_words, break_on_hyphens }: W
     const line: string[] = [];
     let room = width;
     let chunk = pending.pop();
-    for (; chunk !== undefined && length(chunk) <= room; chunk = pending.pop()) {
+    for (; chunk !== undefined && fits(chunk, room); chunk = pending.pop()) {
       line.push(chunk);
       room -= length(chunk);
     }
-    if (chunk !== undefined && length(chunk) > width && break_long_words && room > 0) {
+    if (chunk !== undefined && !fits(chunk, width) && break_long_words && room > 0) {
       const fitting = Array.from(chunk.slice(0, room * 2))
         .slice(0, room)
         .join('');
