@@ -67,8 +67,9 @@ describe('a rule reports', () => {
       '- {pause: , when: a, run_once: true}',
     ];
     const files = { 'site.yml': play(tasks.join('\n')) };
-    expect((await check(files, true)).map(({ position }) => position?.line)).toEqual([3, 4, 5, 6, 7, 8, 9]);
-    expect(await brief(files)).toEqual([]);
+    const uses = (await check(files, true)).filter(({ rule }) => rule === 'portable');
+    expect(uses.map(({ position }) => position?.line)).toEqual([3, 4, 5, 6, 7, 8, 9]);
+    expect(await brief(files)).toEqual([expect.stringMatching(/^whole-loop-until:9/)]);
   });
 });
 
