@@ -1,10 +1,7 @@
-# A rolling upgrade: the canaries first, and the rest once a person is content with them.
-- name: Upgrade the shop
+# A rolling upgrade: the release goes to every host, the canaries switch first, and the rest wait for a person.
+- name: Stage the release
   hosts: web
   gather_facts: false
-  serial: [2, 3]
-  vars:
-    release: "2.4.0"
 
   tasks:
     - name: Prepare the folders
@@ -19,8 +16,7 @@
           sleep 0.{{ range(1, 4) | random(seed=inventory_hostname) }}
           printf '\033[32mok\033[0m  %s\n' "$part-{{ release }}"
         done
-        echo {{ release | quote }} > releases/current
-        rm -f probes
+        touch releases/{{ release | quote }}
       args:
         chdir: "{{ home }}"
 
@@ -30,7 +26,6 @@
         dest: "{{ home }}/shop.conf"
         mode: "0644"
       diff: true
-      notify: Restart the shop
 
     - block:
         # web4's cache is "locked", to show a failure that is rescued.
@@ -45,7 +40,19 @@
           args:
             chdir: "{{ home }}"
 
-    - name: Restart where needed
+- name: Roll it out
+  hosts: web
+  gather_facts: false
+  serial: [2, 3]
+
+  tasks:
+    - name: Switch to the release
+      shell: echo {{ release | quote }} > current; rm -f probes
+      args:
+        chdir: "{{ home }}"
+      notify: Restart the shop
+
+    - name: Apply handlers now
       meta: flush_handlers
 
     # A host is healthy at its first, second or third probe.

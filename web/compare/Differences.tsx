@@ -71,21 +71,21 @@ export function Differences({ before, after }: { before: Side; after: Side }): R
         </Card>
       )}
       {sources.length > 0 && (
-        <Card title="Files" aside={`${formatCount(sources.length)} differ`} flush>
+        <Card title="Files" aside={`${formatCount(sources.length)} different`} flush>
           <ShowMore items={sources} first={10}>
             {(shown) =>
               shown.map((path) => (
                 <FoldedDiff key={path} load={() => Promise.all([readSource(before, path), readSource(after, path)])}>
                   <code className="clip">{path}</code>
-                  {!before.outcomes.sources[path] && <Badge>read only after</Badge>}
-                  {!after.outcomes.sources[path] && <Badge>read only before</Badge>}
+                  {!before.outcomes.sources[path] && <Badge>only the later run read it</Badge>}
+                  {!after.outcomes.sources[path] && <Badge>only the earlier run read it</Badge>}
                 </FoldedDiff>
               ))
             }
           </ShowMore>
         </Card>
       )}
-      <Card title="Tasks" aside={`${formatCount(tasks.length)} differ · ${formatCount(alike)} alike`} flush>
+      <Card title="Tasks" aside={`${formatCount(tasks.length)} different · ${formatCount(alike)} alike`} flush>
         {tasks.length === 0 && (
           <Empty Icon={Equal} title="No result differs">
             {plural(alike, 'task')} had the same status and output on every host that both runs had, and took about as

@@ -21,10 +21,11 @@ export function DiagnosticList({
 
 function Entry({ diagnostic, directory }: { diagnostic: Diagnostic; directory: string }): ReactNode {
   const { severity, message, help, position, sourceLine, related = [] } = diagnostic;
+  const shorten = (text: string): string => text.replaceAll(`${directory}/`, '');
   const marked = position ? position.column - 1 : 0;
   return (
     <Notice severity={severity}>
-      <p className="diagnostic-message">{message}</p>
+      <p className="diagnostic-message">{shorten(message)}</p>
       {position && (
         <div className="diagnostic-source">
           <code className="faint">
@@ -42,12 +43,12 @@ function Entry({ diagnostic, directory }: { diagnostic: Diagnostic; directory: s
         {(shown) =>
           shown.map((other, place) => (
             <p key={place}>
-              <code className="faint">{formatPlace(other.position, directory)}</code> {other.message}
+              <code className="faint">{formatPlace(other.position, directory)}</code> {shorten(other.message)}
             </p>
           ))
         }
       </ShowMore>
-      {help && <p className="diagnostic-help">{help}</p>}
+      {help && <p className="diagnostic-help">{shorten(help)}</p>}
     </Notice>
   );
 }

@@ -1,5 +1,5 @@
 import { Pause, TriangleAlert } from 'lucide-react';
-import { type ReactNode, useRef, useState } from 'react';
+import { type MouseEvent, type ReactNode, useRef, useState } from 'react';
 import type { GateAction } from '../../shared/events.ts';
 import { type GateState, remainingHosts } from '../../shared/run-state/index.ts';
 import { useAction } from '../api/useAction.ts';
@@ -31,7 +31,12 @@ export function GateBanner({ open, answerable }: { open: GateState; answerable: 
   }
 
   return (
-    <section className="gate" data-tone={alarming ? 'amber' : 'accent'} aria-label={`Gate: ${gate.title}`}>
+    <section
+      className="gate"
+      data-tone={alarming ? 'amber' : 'accent'}
+      aria-label={`Gate: ${gate.title}`}
+      onClickCapture={dropSecondClick}
+    >
       <form
         ref={form}
         onSubmit={(event) => {
@@ -93,6 +98,13 @@ export function GateBanner({ open, answerable }: { open: GateState; answerable: 
       )}
     </section>
   );
+}
+
+/** After an answer the next host or the next gate moves under the pointer, and a double click must not answer it. */
+function dropSecondClick(event: MouseEvent): void {
+  if (event.detail < 2 || !(event.target as Element).closest('button')) return;
+  event.preventDefault();
+  event.stopPropagation();
 }
 
 function Waited({ open }: { open: GateState }): ReactNode {

@@ -24,11 +24,11 @@ export function GateHosts({ gate, hosts, busy, answer }: GateHostsProps): ReactN
   const list = (
     <ShowMore items={hosts.filter(({ name }) => includesText(name, wanted))} first={FEW}>
       {(shown) => (
-        <ul>
+        <ul data-inline={!ownPrompts || undefined}>
           {shown.map(({ name, prompt = gate.prompt }) => (
             <li key={name}>
               <span className="name-chip">{name}</span>
-              <span className="gate-prompt">{ownPrompts && prompt}</span>
+              {ownPrompts && <span className="gate-prompt">{prompt}</span>}
               {answer && gate.hosts.length > 1 && (
                 <span className="row">
                   {gate.actions.map((action) => (

@@ -10,10 +10,7 @@ export function WaitingElsewhere(): ReactNode {
   const gates = useConnection((connection) => connection.gates);
   const { pathname } = useLocation();
   const navigate = useNavigate();
-  useEffect(() => {
-    const questions = gates.filter((gate) => !gate.expires?.timed);
-    announce(questions, (run) => void navigate(`/runs/${run}`));
-  }, [gates, navigate]);
+  useEffect(() => announce(gates, (run) => void navigate(`/runs/${run}`)), [gates, navigate]);
 
   const elsewhere = gates.filter((gate) => pathname !== `/runs/${gate.run}`);
   const [oldest] = elsewhere;

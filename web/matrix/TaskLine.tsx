@@ -1,16 +1,19 @@
-import { Hourglass, Repeat, RotateCw } from 'lucide-react';
+import { Hourglass, RotateCw } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { type Cell, cellKey, type Row, type Wait } from '../../shared/run-state/index.ts';
 import { useRun, useRunAddress, useRunClock } from '../run/context.ts';
 import { SiteMarks } from '../run/SiteMarks.tsx';
 import { describeWait, isActive, mostUrgentHost, standingOf } from '../run/standing.ts';
-import { formatCount, formatDuration } from '../ui/format.ts';
+import { formatCount, formatDuration, plural } from '../ui/format.ts';
 import { STATUSES, type Status, StatusCounts, StatusGlyph } from '../ui/Status.tsx';
 import { INDENT } from './HeadingLine.tsx';
-import type { Layout } from './layout.ts';
+import { type Layout, ROOMY_COLUMN } from './layout.ts';
 import { Strip } from './Strip.tsx';
 
 export const SELECTED_CELL = 'matrix-selection';
+
+/** From this width the part that names the task has room for its module too. */
+const ACTION_NAMED_FROM = 520;
 
 interface TaskLineProps {
   row: Row;
@@ -29,9 +32,9 @@ export function TaskLine({ row, depth, layout, hosts, columns, selectedColumn }:
   const [, changeAddress] = useRunAddress();
   const site = state.sites[row.site]!;
   const select = (host: string | undefined): void => changeAddress({ task: row.task, host });
+  const worded = layout.column >= ROOMY_COLUMN;
   const waits = isActive(state) && row.counts.running > 0 ? state.waits : undefined;
-  const rowWait =
-    waits && layout.mode !== 'roomy' ? [...waits.values()].find((wait) => wait.task === row.task) : undefined;
+  const rowWait = waits && !worded ? [...waits.values()].find((wait) => wait.task === row.task) : undefined;
 
   return (
     <>
@@ -50,6 +53,7 @@ export function TaskLine({ row, depth, layout, hosts, columns, selectedColumn }:
         <span className="row pushed matrix-summary wide-only">
           {rowWait && <Waiting wait={rowWait} />}
           {layout.crowded && <StatusCounts counts={row.counts} brief />}
+          {!layout.crowded && layout.lead >= ACTION_NAMED_FROM && <code className="faint">{site.action}</code>}
           <span className="figure matrix-duration">{formatDuration(row.ms)}</span>
         </span>
       </div>
@@ -79,16 +83,16 @@ export function TaskLine({ row, depth, layout, hosts, columns, selectedColumn }:
             className="matrix-cell"
             aria-colindex={column + 2}
             aria-selected={column === selectedColumn}
-            aria-label={label}
             title={label}
             data-status={status}
             style={{ left: layout.lead + column * layout.column, width: layout.column }}
             onClick={() => select(name)}
           >
+            <span className="unseen">{label}</span>
             {wait ? (
-              <Waiting wait={wait} bare={layout.mode === 'slim'} />
+              <Waiting wait={wait} bare={!worded} />
             ) : (
-              status && <Mark status={status} {...(layout.column >= 72 && cell && detailOf(status, cell))} />
+              status && <Mark status={status} text={worded ? detailOf(status, cell) : undefined} />
             )}
           </div>
         );
@@ -97,29 +101,19 @@ export function TaskLine({ row, depth, layout, hosts, columns, selectedColumn }:
   );
 }
 
-function detailOf(status: Status, { retries, items, ms }: Cell): Omit<MarkProps, 'status'> {
-  if (retries > 0) return { detail: 'retries', text: formatCount(retries) };
-  if (items > 0) return { detail: 'items', text: formatCount(items) };
-  return ms > 0 && status !== 'skipped' && status !== 'waiting' ? { text: formatDuration(ms) } : {};
+function detailOf(status: Status, cell: Cell | undefined): string | undefined {
+  if (status === 'waiting' || !cell) return 'waiting';
+  if (cell.retries > 0 && status === 'skipped') return 'not yet';
+  if (cell.retries > 0 && status !== 'failed') return `try ${formatCount(cell.retries + 1)}`;
+  if (cell.items > 0 && cell.retries === 0) return plural(cell.items, 'item');
+  return cell.ms > 0 && status !== 'skipped' ? formatDuration(cell.ms) : undefined;
 }
 
-interface MarkProps {
-  status: Status;
-  detail?: 'retries' | 'items';
-  text?: string;
-}
-
-const Mark = memo(function Mark({ status, detail, text }: MarkProps): ReactNode {
+const Mark = memo(function Mark({ status, text }: { status: Status; text: string | undefined }): ReactNode {
   return (
     <span className="matrix-mark" data-tone={STATUSES[status].tone}>
       <StatusGlyph status={status} />
-      {text && (
-        <small title={detail && `${text} ${detail}`}>
-          {detail === 'retries' && <RotateCw />}
-          {detail === 'items' && <Repeat />}
-          {text}
-        </small>
-      )}
+      {text && <small>{text}</small>}
     </span>
   );
 });

@@ -9,7 +9,7 @@ import { Button } from '../ui/Button.tsx';
 import { formatPlace } from '../ui/format.ts';
 import { Empty, WhenLoaded } from '../ui/States.tsx';
 
-const LINES_BEFORE = 6;
+const LINES_BEFORE = 3;
 const LINES_AFTER = 40;
 const MORE_LINES = 300;
 
@@ -48,7 +48,11 @@ function Excerpt({ lines, position }: { lines: string[]; position: Position }): 
   const end = lines.findLastIndex((line, place) => (outside < 0 || place < outside) && line.trim());
   return (
     <>
-      {first > 0 && <Button onClick={() => setFirst(Math.max(0, first - MORE_LINES))}>Show earlier lines</Button>}
+      {first > 0 && (
+        <Button kind="quiet" onClick={() => setFirst(Math.max(0, first - MORE_LINES))}>
+          Show earlier lines
+        </Button>
+      )}
       <div className="source">
         {lines.slice(first, last).map((line, offset) => (
           <div key={first + offset} data-current={(first + offset >= start && first + offset <= end) || undefined}>
@@ -57,7 +61,11 @@ function Excerpt({ lines, position }: { lines: string[]; position: Position }): 
           </div>
         ))}
       </div>
-      {last < lines.length && <Button onClick={() => setLast(last + MORE_LINES)}>Show later lines</Button>}
+      {last < lines.length && (
+        <Button kind="quiet" onClick={() => setLast(last + MORE_LINES)}>
+          Show later lines
+        </Button>
+      )}
     </>
   );
 }

@@ -85,7 +85,7 @@ function Summary({ event }: { event: RunEvent }): ReactNode {
           <b className="figure">
             Attempt {event.attempt} of {event.attempts}
           </b>
-          <span className="clip faint">{plainText(event.message ?? 'did not hold')}</span>
+          <span className="clip faint">{plainText((event.scope === 'item' && event.message) || 'did not hold')}</span>
         </>
       );
     case 'host.finished':

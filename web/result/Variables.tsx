@@ -7,6 +7,11 @@ import { ShowMore } from '../ui/ShowMore.tsx';
 
 const SEARCHABLE_FROM = 8;
 
+/** What overrode something comes first, and what no file set comes last. */
+function interest({ overrides, position }: VariableReading): number {
+  return overrides?.length ? 2 : position ? 1 : 0;
+}
+
 /** Each variable with its value, the place that set it, and what it overrode. */
 export function Variables({ variables, directory }: { variables: VariableReading[]; directory: string }): ReactNode {
   const [wanted, setWanted] = useState('');
@@ -20,7 +25,12 @@ export function Variables({ variables, directory }: { variables: VariableReading
       {variables.length >= SEARCHABLE_FROM && (
         <SearchField label="Find a variable" value={wanted} onChange={setWanted} />
       )}
-      <ShowMore items={variables.filter(({ name }) => includesText(name, wanted))} first={100}>
+      <ShowMore
+        items={variables
+          .filter(({ name }) => includesText(name, wanted))
+          .sort((one, other) => interest(other) - interest(one))}
+        first={100}
+      >
         {(shown) =>
           shown.map((variable) => (
             <div key={variable.name} className="variable">

@@ -15,6 +15,7 @@ export function RunHeader(): ReactNode {
   const { detail } = session;
   const cancelling = state.cancelledBy !== undefined && isActive(state);
   const inventory = (detail.inventory.length > 0 ? detail.inventory : state.inventory).join(', ');
+  const asked = [...state.openGates].some((id) => !state.gates.get(id)!.gate.expires?.timed);
   const { limit } = detail.launch;
 
   return (
@@ -24,7 +25,7 @@ export function RunHeader(): ReactNode {
           <h1>{detail.playbook}</h1>
           <span role="status" className="row">
             <StatusPill status={state.status}>
-              {cancelling ? 'Cancelling' : state.status === 'waiting' ? 'Waiting for you' : undefined}
+              {cancelling ? 'Cancelling' : state.status === 'waiting' && asked ? 'Waiting for you' : undefined}
             </StatusPill>
           </span>
           {detail.check && <Badge tone="blue">Check mode</Badge>}

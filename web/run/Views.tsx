@@ -74,7 +74,7 @@ function Filters({ filter, searches }: { filter: Filter; searches: string }): Re
         </select>
       )}
       <SearchField
-        label="Filter hosts"
+        label="Hosts"
         Icon={Server}
         value={address('hosts')}
         onChange={(hosts) => changeAddress({ hosts })}

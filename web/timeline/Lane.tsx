@@ -8,7 +8,8 @@ import { markOf, STATUSES, type Status } from '../ui/Status.tsx';
 
 export const LANE_HEIGHT = 30;
 const LEAST_BAR = 2;
-const LABELLED_BAR = 36;
+const OUTLINED_BAR = 5;
+const LABELLED_BAR = 44;
 /** Height and a sign tell the status as well as colour does. */
 const INSETS: Partial<Record<Status, number>> = { failed: 1, unreachable: 1, rescued: 3, changed: 4, skipped: 13 };
 const SIGNS: Partial<Record<Status, string>> = { failed: '✕ ', unreachable: '✕ ', changed: '± ', rescued: '! ' };
@@ -68,14 +69,15 @@ export function Lane({ host, rows, scale }: { host: number; rows: Row[]; scale: 
           const labelled = width >= LABELLED_BAR && status !== 'skipped';
           context.beginPath();
           context.roundRect(left, inset, width, LANE_HEIGHT - 2 * inset, Math.min(3, width / 3));
-          context.fillStyle = colour(labelled ? (tone === 'grey' ? 'hover' : `${tone}-wash`) : markOf(status));
+          const outlined = width >= OUTLINED_BAR && tone !== 'red' && status !== 'skipped';
+          context.fillStyle = colour(outlined ? (tone === 'grey' ? 'hover' : `${tone}-wash`) : markOf(status));
           context.fill();
           context.strokeStyle = colour(row.task === selected ? 'text' : markOf(status));
-          if (labelled || row.task === selected) context.stroke();
+          if (outlined || row.task === selected) context.stroke();
           if (!labelled) continue;
           context.save();
           context.clip();
-          context.fillStyle = colour(tone === 'grey' ? 'text-soft' : tone);
+          context.fillStyle = colour(!outlined ? 'on-solid' : tone === 'grey' ? 'text-soft' : tone);
           context.fillText((SIGNS[status] ?? '') + row.name, Math.max(0, left) + 5, LANE_HEIGHT / 2 + 0.5);
           context.restore();
         }
