@@ -1,6 +1,7 @@
 """Renders templates with an installed ansible-core. Reads and writes JSON: see compare.ts."""
 
 import json
+import signal
 import sys
 import warnings
 
@@ -17,6 +18,8 @@ def main():
     templar = Templar(loader=loader, variables=loader.load(trust_as_template(request["variables"])))
     answers = []
     for source in request["templates"]:
+        # A template that never ends kills the check, where it would otherwise hang it.
+        signal.alarm(20)
         try:
             answers.append({"value": repr(templar.template(trust_as_template(source)))})
         except Exception as error:

@@ -101,7 +101,7 @@ const TEMPLATES: Rules = {
     {% macro c() %}[{{ caller(«value») }}]{% endmacro %}{% call(x) c() %}«block»{% endcall %}
     {% set j = joiner('|') %}{% set c = cycler(1, 2) %}{% for i in names %}{{ j() }}{{ c.next() }}{{ c.current }}{% endfor %}
     {% set l = [] %}{% set d = {'l': l} %}{{ l.append(x) }}{{ d.l.append(1) }}{{ l }}{{ d }}
-    {% for u in users %}{{ u.update(age=x) }}{% endfor %}{{ users[0].age }} ¦ {{ numbers.append(x) }}{{ numbers | string }}`,
+    {% for u in users %}{{ u.update(age=x) }}{% endfor %}{{ users[0].age }} ¦ {{ users[1].tags.append(x) }}{{ users[1].tags | string }}`,
   loopAttribute: any`index ¦ index0 ¦ revindex ¦ revindex0 ¦ first ¦ last ¦ length ¦ previtem | default('-') ¦ nextitem | default('-')
     cycle('a', 'b') ¦ changed(x) ¦ depth0`,
   special: ['', '', '{{ varargs }}', '{{ kwargs }}'],
