@@ -59,8 +59,7 @@ export default defineModule({
         if (look.entry) plan.change(look.entry, 'absent', removal(look));
         return plan.apply(host, task, { path, state });
       case 'touch':
-        if (!look.entry) plan.change(undefined, 'touch', `true >>${pathWord(path)}`);
-        else if (!current) plan.change(look.entry, 'touch', `true >>${pathWord(path)}`);
+        if (!current) plan.change(look.entry, 'touch', `true >>${pathWord(path)}`);
         plan.settle(args.follow ? look.realPath : path, current ?? fresh('file', attributes));
         return plan.apply(host, task, { dest: path });
       case 'directory':
@@ -101,5 +100,5 @@ function ensureFolder(plan: PathPlan, look: Look, current: Stat | undefined): vo
   plan.change(undefined, 'directory', `mkdir -p ${pathWord(plan.path)}`);
   // Like Ansible, it gives the attributes to every folder that it makes.
   const made = look.entry ? [plan.path] : missingFolders(look);
-  for (const folder of made.reverse()) plan.settle(folder, fresh('directory', plan.wanted));
+  for (const folder of made.reverse()) plan.settle(folder, fresh('directory', plan.wanted, look.ancestor?.setgid));
 }

@@ -17,7 +17,7 @@ export default defineModule({
       `_d=${args.path === undefined ? '${TMPDIR:-${TEMP:-${TMP:-/tmp}}}' : expandingWord(args.path)}`,
       'case $_d in /*) ;; *) _d=$PWD/$_d;; esac',
       `_t=\${_d%/}${pathWord(`/${name}`)}`,
-      `umask 077; ${args.state === 'file' ? 'set -C; true >"$_t"' : 'mkdir "$_t"'}`,
+      `umask 077; ${args.state === 'file' ? 'set -C; true >"$_t"; chmod 600 "$_t"' : 'mkdir -m 700 "$_t"'}`,
       String.raw`printf '%s\0' "$_t"; ${STAT} "$_t"`,
     ]);
     const [path, line = ''] = decodeBytes(output).split('\0');

@@ -1,4 +1,8 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { userInfo } from 'node:os';
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { fileModuleTests } from '../support/file-behaviour.ts';
 import { testHosts } from '../support/hosts.ts';
@@ -13,6 +17,28 @@ afterAll(() => hosts.close());
 
 describe('the file modules', () => {
   fileModuleTests((request) => hosts.open({ ansible_connection: 'local' }, request));
+});
+
+test.skipIf(lacks('curl'))('the host downloads an archive and keys', async ({ onTestFinished }) => {
+  const directory = writeProject({ 'app/file': 'text', 'out/other': '' });
+  const bodies = {
+    '/app.tgz': execFileSync('tar', ['-cz', '-C', directory, 'app']),
+    '/keys': 'ssh-ed25519 AAAA ann\n',
+  };
+  const server = createServer(({ url }, response) => response.writeHead(bodies[url] ? 200 : 404).end(bodies[url]));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  const host = hosts.open({ ansible_connection: 'local' }, { environment: { no_proxy: '127.0.0.1' } });
+  const [site, dest] = [`http://127.0.0.1:${server.address().port}`, `${directory}/out`];
+  await runModule(host, 'unarchive', { src: `${site}/app.tgz`, dest, remote_src: true });
+  await expect(runModule(host, 'unarchive', { src: `${site}/gone.tgz`, dest, remote_src: true })).rejects.toThrow(
+    '404',
+  );
+  await runModule(host, 'authorized_key', { user: userInfo().username, key: `${site}/keys`, path: `${dest}/keys` });
+  expect(readdirSync(dest).sort()).toEqual(['app', 'keys', 'other']);
+  expect(readFileSync(`${dest}/app/file`, 'utf8') + readFileSync(`${dest}/keys`, 'utf8')).toBe(
+    `text${bodies['/keys']}`,
+  );
 });
 
 describe.skipIf(lacks('sshd'))('a copy that is interrupted', () => {

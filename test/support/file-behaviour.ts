@@ -106,6 +106,13 @@ export function fileModuleTests(open) {
     expect(await shell('stat -c %a far far/f')).toBe('750\n640\n');
   });
 
+  test('a new folder below a setgid one has its mode after one run', async () => {
+    await shell('chmod 2755 .');
+    await twice('file', { path: `${out}/exact`, state: 'directory', mode: '0755' });
+    await twice('file', { path: `${out}/relative`, state: 'directory', mode: 'g+w' });
+    expect(await shell('stat -c %a exact relative')).toBe('755\n2775\n');
+  });
+
   test('the host expands variables that are set, and leaves the others', async () => {
     const host = open({ environment: { BASE: out, HOME: out, SPACED: 'a  *' } });
     const touch = async (path) => (await runModule(host, 'file', { path, state: 'touch' })).dest;

@@ -104,11 +104,11 @@ export interface AttributeChange {
   after: Record<string, string | number>;
 }
 
-type Current = Pick<Stat, 'kind' | 'mode'> & Partial<Pick<Stat, 'uid' | 'gid'>>;
+type Current = Pick<Stat, 'kind' | 'mode'> & Partial<Pick<Stat, 'uid' | 'gid'>> & { predicted?: true };
 
-/** What a path will be like when it has just been made. */
-export function fresh(kind: 'file' | 'directory' | 'link', { umask }: Wanted): Current {
-  return { kind, mode: (kind === 'file' ? 0o666 : 0o777) & ~umask };
+/** What a path will be like when it has just been made. A folder inherits its parent's setgid bit. */
+export function fresh(kind: 'file' | 'directory' | 'link', { umask }: Wanted, setgid = false): Current {
+  return { kind, mode: ((kind === 'file' ? 0o666 : 0o777) & ~umask) | (setgid ? 0o2000 : 0), predicted: true };
 }
 
 export function wantedMode(current: Current, wanted: Wanted): number {
@@ -136,9 +136,9 @@ export function planAttributes(current: Current, wanted: Wanted): AttributeChang
   if (newOwner || newGroup) change.commands.push(chown(wanted));
   if (current.kind === 'link') return change;
   const mode = wantedMode(current, wanted);
-  // A change of owner clears setuid and setgid.
-  const cleared = wanted.mode && change.commands.length > 0 && mode & 0o6000;
-  if (differs('mode', octal(current.mode), octal(mode)) || cleared) change.commands.push(chmod(mode));
+  // A default access list can upset a prediction, and a change of owner clears setuid and setgid.
+  const unsure = wanted.mode && (current.predicted || (change.commands.length > 0 && mode & 0o6000));
+  if (differs('mode', octal(current.mode), octal(mode)) || unsure) change.commands.push(chmod(mode));
   const { flags, currentFlags = '' } = wanted;
   if (flags && !hasFlags(currentFlags, flags)) {
     differs('attributes', currentFlags, flags);

@@ -79,7 +79,9 @@ export interface Look {
   /** The text of a link. */
   link: string | undefined;
   /** For a missing path, the nearest one above it that exists, and what keeps a file from being made there. */
-  ancestor: { path: string; obstacle: 'Not a directory' | 'Permission denied' | undefined } | undefined;
+  ancestor:
+    | { path: string; obstacle: 'Not a directory' | 'Permission denied' | undefined; setgid: boolean }
+    | undefined;
 }
 
 export interface LookOptions {
@@ -108,7 +110,7 @@ printf 'L\0'; ${STAT} "$_p" || exit; printf '\0'; readlink "$_p"; printf '\0'; r
 elif [ -e "$_p" ]; then _s=$(${STAT} "$_p") || exit; printf 'E\0%s\0' "$_s"
 else
 _a=$_p; while [ -n "$_a" ] && [ ! -e "$_a" ] && [ "$_a" != . ]; do _a=${'$'}{_a%/*}; done
-_k=N; [ -d "$_a/" ] && _k=P && [ -x "$_a/" ] && _k=A; printf '%s\0' $_k "$_a"
+_k=N; [ -d "$_a/" ] && _k=P && [ -x "$_a/" ] && _k=A && [ -g "$_a/" ] && _k=G; printf '%s\0' $_k "$_a"
 fi`;
   return { script, read: readLook };
 }
@@ -133,9 +135,13 @@ function readLook(answers: Answers): Look {
     const target = answers.field();
     look.target = target === '' ? undefined : parseStat(target);
   } else {
-    const obstacle = found === 'A' ? undefined : found === 'N' ? 'Not a directory' : 'Permission denied';
+    const obstacle = found === 'N' ? 'Not a directory' : found === 'P' ? 'Permission denied' : undefined;
     const above = answers.field();
-    look.ancestor = { path: path.startsWith('/') ? above || '/' : above.slice(2) || '.', obstacle };
+    look.ancestor = {
+      path: path.startsWith('/') ? above || '/' : above.slice(2) || '.',
+      obstacle,
+      setgid: found === 'G',
+    };
   }
   return look;
 }

@@ -57,7 +57,7 @@ const NAME_THE_CAUSE = '_failed() { head -c 65536 /dev/zero >>"$1"; exit 1; }';
 function folderSteps(folder: string, files: readonly FileWrite[], { moveSources }: BatchOptions): string[] {
   const staged = ({ path }: FileWrite): string => `"$_t"/${pathWord(basename(path))}`;
   const lists = (words: string[], command: (list: string) => string): string[] => argumentLists(words).map(command);
-  const steps = [`_t=${pathWord(below(folder, temporaryName()))}`, 'mkdir "$_t"'];
+  const steps = [`_t=${pathWord(below(folder, temporaryName()))}`, 'mkdir -m 700 "$_t"'];
   const moved: string[] = [];
   const owners = new Map<string, { stat: Stat; words: string[] }>();
   const attributes = new CommandGroups();

@@ -44,7 +44,8 @@ export async function writeFile(host: Host, write: Write): Promise<Written> {
     `_d=${pathWord(path)} _t=${pathWord(below(dirname(path), name))} _b=`,
     write.unsafeWrites ? `[ -w "\${_t%/*}/" ] || _t=\${TMPDIR:-/tmp}/${name}` : '',
     removeOnExit('"$_t"'),
-    'umask 077; set -C; true >"$_t"; set +C',
+    // A folder's default access list overrides the umask.
+    'umask 077; set -C; true >"$_t"; set +C; chmod 600 "$_t"',
     content.from === 'script' ? content.script : `cat ${content.from === 'host' ? pathWord(content.path) : ''} >"$_t"`,
     `umask ${wanted.umask.toString(8)}`,
     ...settleAttributes(write),
