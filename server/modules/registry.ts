@@ -1,10 +1,11 @@
 import { commands } from './tables/commands.ts';
 import { control } from './tables/control.ts';
+import { downloads } from './tables/downloads.ts';
 import { files } from './tables/files.ts';
 import { kubernetes } from './tables/kubernetes.ts';
 import type { ModuleTable, NativeModule } from './types.ts';
 
-const TABLE: ModuleTable = { ...control, ...files, ...commands, ...kubernetes };
+const TABLE: ModuleTable = { ...control, ...files, ...commands, ...downloads, ...kubernetes };
 
 const SHORT_NAMES = new Map(
   Object.entries(TABLE).flatMap(([name, { collections = ['ansible.builtin'] }]) => {

@@ -1,0 +1,129 @@
+import { LIMITS } from '../../../shared/limits.ts';
+import { quote } from '../../transport/sh.ts';
+import type { Host } from '../../transport/types.ts';
+import { causeOf, pathWord, removeOnExit } from '../remote-file/script.ts';
+import { ModuleFailure, NotNative } from '../types.ts';
+
+export interface Exchange {
+  url: string;
+  method: string;
+  headers: ReadonlyMap<string, string>;
+  body?: Buffer;
+  /** Seconds without progress. */
+  timeout: number;
+  validateCerts: boolean;
+  useProxy: boolean;
+  caPath?: string;
+  clientCert?: string;
+  clientKey?: string;
+  /** Unpack an answer that came in gzip. */
+  decompress: boolean;
+  /** A file on the host that takes the answer's body, which is then not sent back. */
+  saveTo?: string;
+}
+
+export interface Answer {
+  /** -1 where there was no answer, and null for a `file:` or `ftp:` address that could be read. */
+  status: number | null;
+  reason: string;
+  /** With names in lower case. */
+  headers: [string, string][];
+  body: Buffer;
+}
+
+const NO_CLIENT = 96;
+const TOO_LARGE = 95;
+
+// For hosts without curl, such as a minimal Debian. It leaves the same two files behind as curl does.
+const PYTHON_CLIENT = `
+import json, shutil, ssl, sys, urllib.request as u
+work, out = sys.argv[1:]
+job = json.load(open(work + '/job'))
+tls = ssl.create_default_context(cafile=job.get('caPath'))
+if not job['validateCerts']: tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE
+if job.get('clientCert'): tls.load_cert_chain(job['clientCert'], job.get('clientKey'))
+class Plain(u.HTTPErrorProcessor):
+    http_response = https_response = lambda self, request, response: response
+opener = u.build_opener(Plain, u.HTTPSHandler(context=tls), u.ProxyHandler(None if job['useProxy'] else {}))
+data = open(work + '/body', 'rb').read() if job['hasBody'] else None
+try:
+    got = opener.open(u.Request(job['url'], data, dict(job['headers']), method=job['method']), timeout=job['timeout'])
+    with open(out, 'wb') as file: shutil.copyfileobj(got, file)
+    if getattr(got, 'length', None): sys.exit('the answer was cut short')
+except Exception as error: sys.exit(str(error))
+if job['url'].lower().startswith('http'):
+    lines = ['HTTP/1.1 %d %s' % (got.status, got.reason)] + ['%s: %s' % pair for pair in got.headers.items()]
+    open(work + '/head', 'wb').write('\\r\\n'.join(lines).encode('latin-1'))
+`;
+
+/** One request from the host, with no redirect followed. Its address and headers stay off every command line. */
+export async function exchange(host: Host, request: Exchange): Promise<Answer> {
+  const { body, saveTo, ...job } = request;
+  const json = JSON.stringify({ ...job, headers: [...job.headers], hasBody: body !== undefined });
+  const gunzip = `if grep -qi '^content-encoding: *gzip' "$_w/head" && [ -s "$_o" ]; then gzip -dc <"$_o" >"$_w/plain"; cat "$_w/plain" >"$_o"; fi`;
+  const script = [
+    'set -e; umask 077; _w=$(mktemp -d)',
+    removeOnExit('"$_w"'),
+    `_o=${saveTo ? pathWord(saveTo) : '"$_w/answer"'}; cat >"$_w/body"; : >"$_w/head"; : >"$_o"`,
+    `if command -v curl >/dev/null; then printf %s ${quote(curlConfig(request))} >"$_w/job"`,
+    `curl -q -K "$_w/job" -D "$_w/head" -o "$_o" ${body ? '--data-binary @"$_w/body"' : ''}`,
+    `elif command -v python3 >/dev/null; then printf %s ${quote(json)} >"$_w/job"`,
+    `python3 -I -c ${quote(PYTHON_CLIENT)} "$_w" "$_o"`,
+    `else exit ${NO_CLIENT}; fi`,
+    // curl writes the header of an answer to HEAD in place of its body.
+    request.method === 'HEAD' ? ': >"$_o"' : request.decompress ? gunzip : '',
+    saveTo ? '' : `[ $(wc -c <"$_o") -le ${LIMITS.remoteFileBytes} ] || exit ${TOO_LARGE}`,
+    `cat "$_w/head"; printf '\\0'; ${saveTo ? '' : 'cat "$_o"'}`,
+  ];
+  const result = await host.run(script.join('\n'), { stdin: body, isolated: true });
+  if (result.rc === NO_CLIENT) throw new NotNative('a request needs curl or python3 on the host');
+  if (result.rc === TOO_LARGE) {
+    throw new ModuleFailure(`The answer is past the limit of ${LIMITS.remoteFileBytes} bytes. Save it with "dest".`);
+  }
+  if (result.rc !== 0) return { status: -1, reason: causeOf(result), headers: [], body: Buffer.alloc(0) };
+  const end = result.stdout.indexOf(0);
+  return { ...parseHead(result.stdout.toString('latin1', 0, end)), body: result.stdout.subarray(end + 1) };
+}
+
+function curlConfig({ url, method, headers, timeout, ...request }: Exchange): string {
+  const values: [string, string | undefined][] = [
+    ['url', url],
+    ['request', method === 'HEAD' ? undefined : method],
+    ['connect-timeout', String(timeout)],
+    ['speed-time', String(timeout)],
+    ['speed-limit', '1'],
+    ['proto', '=http,https,ftp,file'],
+    ['cacert', request.caPath],
+    ['cert', request.clientCert],
+    ['key', request.clientKey],
+    ['noproxy', request.useProxy ? undefined : '*'],
+    // `Name:` removes a header that curl would add, and `Name;` sends an empty one.
+    ['header', 'Expect:'],
+    ...[...headers].map(([name, value]): [string, string] => [
+      'header',
+      value === '' ? `${name};` : `${name}: ${value}`,
+    ]),
+  ];
+  const flags = ['silent', 'show-error', 'globoff', method === 'HEAD' && 'head', !request.validateCerts && 'insecure'];
+  const settings = values.flatMap(([name, value]) =>
+    value === undefined ? [] : `${name} = "${value.replace(/["\\]/g, '\\$&')}"`,
+  );
+  return [...flags.filter(Boolean), ...settings, ''].join('\n');
+}
+
+/** The last block counts: a proxy's, or that of `100 Continue`, may come before it. */
+function parseHead(text: string): Omit<Answer, 'body'> {
+  const [first = '', ...lines] = (
+    text
+      .trim()
+      .split(/\r?\n\r?\n/)
+      .at(-1) ?? ''
+  ).split(/\r?\n/);
+  const [, status, reason = ''] = /^HTTP\/\S+ (\d{3}) ?(.*)/.exec(first) ?? [];
+  if (status === undefined) return { status: null, reason: 'OK', headers: [] };
+  const headers = lines.map((line): [string, string] => {
+    const colon = line.indexOf(':');
+    return [line.slice(0, colon).toLowerCase(), line.slice(colon + 1).trim()];
+  });
+  return { status: Number(status), reason, headers };
+}

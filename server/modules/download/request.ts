@@ -1,0 +1,168 @@
+import type { Host } from '../../transport/types.ts';
+import { str } from '../../values/repr.ts';
+import { type Args, ModuleFailure, NotNative, type TaskContext } from '../types.ts';
+import { type Answer, type Exchange, exchange } from './exchange.ts';
+import type { HTTP_OPTIONS } from './options.ts';
+
+const MOST_REDIRECTS = 10;
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+
+export interface RequestArgs extends Partial<Args<typeof HTTP_OPTIONS>> {
+  url: string;
+  url_username?: string;
+  timeout?: number;
+  ca_path?: string;
+}
+
+export interface RequestDetails extends Partial<Pick<Exchange, 'method' | 'body' | 'saveTo'>> {
+  /** Sent unless the task sets them itself. */
+  headers?: Record<string, string | undefined>;
+  /** `safe` follows only for GET and HEAD. By default all are followed. */
+  follow?: 'all' | 'safe' | 'none';
+}
+
+export interface Response extends Answer {
+  /** Where the answer came from. */
+  url: string;
+  redirected: boolean;
+  cookies: Map<string, string>;
+  /** In Ansible's words. */
+  message: string;
+  header(name: string): string | undefined;
+}
+
+/** Requests an address from the host, with redirects, cookies and Basic authentication. */
+export async function request(
+  host: Host,
+  task: TaskContext,
+  args: RequestArgs,
+  details: RequestDetails = {},
+): Promise<Response> {
+  let url = parseUrl(args.url);
+  const { origin } = url;
+  const credentials = basicCredentials(url, args, task) ?? (await netrcCredentials(host, url, args, task));
+  const headers = headersOf(args, details);
+  if (credentials && (args.force_basic_auth || args.url_username === undefined))
+    headers.set('authorization', credentials);
+  const cookies = new Map<string, string>();
+  let { method = 'GET', body } = details;
+
+  for (let redirects = 0; ; ) {
+    const answer = await exchange(host, {
+      url: url.href,
+      method,
+      headers,
+      body,
+      saveTo: details.saveTo,
+      timeout: args.timeout ?? 10,
+      validateCerts: args.validate_certs ?? true,
+      useProxy: args.use_proxy ?? true,
+      decompress: args.decompress ?? true,
+      caPath: args.ca_path,
+      clientCert: args.client_cert,
+      clientKey: args.client_key,
+    });
+    const all = (name: string): string[] => answer.headers.flatMap(([each, value]) => (each === name ? value : []));
+    for (const [, name = '', value = ''] of all('set-cookie').map((line) => /^([^=;]*)=?([^;]*)/.exec(line) ?? []))
+      cookies.set(name, value);
+
+    if (answer.status === 401 && credentials && url.origin === origin && !headers.has('authorization')) {
+      const challenge = all('www-authenticate').join();
+      if (/\bdigest\b/i.test(challenge) && !/\bbasic\b/i.test(challenge))
+        throw new NotNative('Digest authentication is not native');
+      headers.set('authorization', credentials);
+      continue;
+    }
+    const [location] = all('location');
+    const follows = details.follow !== 'none' && (details.follow !== 'safe' || method === 'GET' || method === 'HEAD');
+    if (!location || !follows || !REDIRECTS.has(answer.status ?? 0) || redirects === MOST_REDIRECTS) {
+      const header = (name: string): string | undefined => all(name).join(', ') || undefined;
+      return {
+        ...answer,
+        url: url.href,
+        redirected: redirects > 0,
+        cookies,
+        header,
+        message: messageOf(answer, header),
+      };
+    }
+
+    const next = parseUrl(location, url);
+    if (!/^https?:$/.test(next.protocol))
+      throw new ModuleFailure(`A redirect to a ${next.protocol} address is not followed.`);
+    for (const name of args.unredirected_headers ?? []) headers.delete(name.toLowerCase());
+    // Credentials and cookies stay with the server that they are for.
+    if (next.origin !== url.origin) for (const name of ['authorization', 'cookie']) headers.delete(name);
+    else if (cookies.size > 0) headers.set('cookie', cookieString(cookies));
+    if (answer.status !== 307 && answer.status !== 308) {
+      if (method !== 'HEAD') method = 'GET';
+      body = undefined;
+      headers.delete('content-type');
+    }
+    url = next;
+    redirects++;
+  }
+}
+
+export function cookieString(cookies: ReadonlyMap<string, string>): string {
+  return [...cookies].map(([name, value]) => `${name}=${value}`).join('; ');
+}
+
+function parseUrl(text: string, base?: URL): URL {
+  if (URL.canParse(text, base?.href)) return new URL(text, base);
+  throw new ModuleFailure(`unknown url type: '${text}'`, { status: -1 });
+}
+
+function headersOf(args: RequestArgs, details: RequestDetails): Map<string, string> {
+  const usual = {
+    'user-agent': args.http_agent ?? 'ansible-httpget',
+    'cache-control': args.force ? 'no-cache' : undefined,
+  };
+  const headers = new Map<string, string>();
+  for (const [name, value] of Object.entries({ ...usual, ...details.headers }))
+    if (value !== undefined) headers.set(name, value);
+  for (const [name, value] of args.headers?.entries() ?? []) headers.set(str(name).toLowerCase(), str(value));
+  for (const [name, value] of headers) {
+    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name) || /[\r\n\0]/.test(value))
+      throw new ModuleFailure(`The header "${name}" is not valid.`);
+  }
+  return headers;
+}
+
+/** It takes a name and password out of the address. */
+function basicCredentials(url: URL, args: RequestArgs, task: TaskContext): string | undefined {
+  if (url.protocol === 'ftp:') return undefined;
+  const user = args.url_username ?? (decodeURIComponent(url.username) || undefined);
+  const password = args.url_password ?? decodeURIComponent(url.password);
+  url.username = url.password = '';
+  return user === undefined ? undefined : basic(user, password, task);
+}
+
+async function netrcCredentials(
+  host: Host,
+  url: URL,
+  args: RequestArgs,
+  task: TaskContext,
+): Promise<string | undefined> {
+  if (args.use_netrc === false || !url.protocol.startsWith('http')) return undefined;
+  const { stdout } = await host.run('_n=${NETRC:-$HOME/.netrc}; [ ! -r "$_n" ] || cat "$_n"');
+  const entries = stdout.toString().split(/(?<!\S)(?=machine\s|default(?!\S))/);
+  const field = (entry: string, name: string): string | undefined =>
+    new RegExp(String.raw`(?<!\S)${name}\s+(\S+)`).exec(entry)?.[1];
+  const entry =
+    entries.find((each) => field(each, 'machine') === url.hostname) ??
+    entries.find((each) => each.startsWith('default'));
+  const [login, password] = [field(entry ?? '', 'login'), field(entry ?? '', 'password')];
+  return login && password ? basic(login, password, task) : undefined;
+}
+
+function basic(user: string, password: string, task: TaskContext): string {
+  task.secret(password);
+  return `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}`;
+}
+
+function messageOf({ status, reason }: Answer, header: Response['header']): string {
+  if (status === -1) return `Request failed: <urlopen error ${reason}>`;
+  if (status !== null && status >= 300) return `HTTP Error ${status}: ${reason}`;
+  return `OK (${header('content-length') ?? 'unknown'} bytes)`;
+}

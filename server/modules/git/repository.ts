@@ -1,0 +1,68 @@
+import { quote } from '../../transport/sh.ts';
+import type { Host } from '../../transport/types.ts';
+import { causeOf, pathWord } from '../remote-file/script.ts';
+import { ModuleFailure } from '../types.ts';
+
+/** What a `version` names on the remote. A commit has no `commit` here where its id is abbreviated. */
+export interface Target {
+  kind: 'branch' | 'tag' | 'commit';
+  name: string;
+  commit: string | undefined;
+}
+
+/** Git on a host, for one working folder. */
+export class Repository {
+  /** `prelude` is shell code that sets the environment. */
+  constructor(
+    private readonly host: Host,
+    private readonly executable: string,
+    private readonly prelude: string,
+    readonly path: string,
+  ) {}
+
+  /** Runs git in the working folder, and gives what it printed. `what` completes "Failed to …". */
+  run(what: string, ...words: string[]): Promise<string> {
+    return this.runAnywhere(what, ['-C', this.path, ...words]);
+  }
+
+  async runAnywhere(what: string, words: string[]): Promise<string> {
+    const result = await this.host.run(this.script(words), { isolated: true });
+    if (result.rc === 0) return result.stdout.toString().trimEnd();
+    throw new ModuleFailure(`Failed to ${what}: ${causeOf(result)}`, {
+      rc: result.rc,
+      stdout: result.stdout.toString(),
+      stderr: result.stderr.toString(),
+    });
+  }
+
+  /** For questions that may have no answer. */
+  async ask(...words: string[]): Promise<string | undefined> {
+    const { rc, stdout } = await this.host.run(this.script(['-C', this.path, ...words]));
+    return rc === 0 ? stdout.toString().trimEnd() : undefined;
+  }
+
+  commitOf(name: string): Promise<string | undefined> {
+    return this.ask('rev-parse', '--quiet', '--verify', `${name}^{commit}`);
+  }
+
+  /** Asks the remote itself, so that check mode needs no fetch. */
+  async findOnRemote(url: string, version: string): Promise<Target> {
+    const patterns =
+      version === 'HEAD' ? ['HEAD'] : [`refs/heads/${version}`, `refs/tags/${version}`, `refs/tags/${version}^{}`];
+    const listing = await this.runAnywhere('read the remote', ['ls-remote', '--symref', '--', url, ...patterns]);
+    const lines = listing.split('\n').map((line) => line.split('\t'));
+    const commit = (name: string): string | undefined => lines.findLast(([, each]) => each === name)?.[0];
+    const head = /^ref: refs\/heads\/(.*)\tHEAD$/m.exec(listing)?.[1];
+    if (version === 'HEAD' && head !== undefined) return { kind: 'branch', name: head, commit: commit('HEAD') };
+    if (version === 'HEAD') return { kind: 'commit', name: commit('HEAD') ?? version, commit: commit('HEAD') };
+    const branch = commit(`refs/heads/${version}`);
+    if (branch) return { kind: 'branch', name: version, commit: branch };
+    const tag = commit(`refs/tags/${version}^{}`) ?? commit(`refs/tags/${version}`);
+    return tag ? { kind: 'tag', name: version, commit: tag } : { kind: 'commit', name: version, commit: undefined };
+  }
+
+  private script(words: string[]): string {
+    const program = this.executable.includes('/') ? pathWord(this.executable) : quote(this.executable);
+    return `${this.prelude}\nexec ${program} ${words.map(quote).join(' ')}`;
+  }
+}
