@@ -110,12 +110,12 @@ try {
   await shoot('inventory', '/inventory');
 
   const site = await run('site.yml', {}, 'waiting');
-  const waiting = `/runs/${site}?task=${await rowOf(site, 'Write the configuration')}&host=web1&tab=variables`;
+  const waiting = `/runs/${site}?task=${await rowOf(site, 'Write the configuration')}&host=web1&tab=diff`;
   await shoot('gate', waiting.split('?')[0]);
   if (WANTED.test('readme')) {
     const sharp = await openPage(browser, server, { viewport: { width: 1440, height: 860 }, deviceScaleFactor: 1.5 });
     await sharp.visit(waiting);
-    await sharp.locator('.variable').first().waitFor();
+    await sharp.locator('.diff-line').first().waitFor();
     await sharp.screenshot({ path: 'docs/images/run.png' });
     await sharp.context().close();
   }

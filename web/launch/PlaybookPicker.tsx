@@ -10,6 +10,10 @@ interface PickerProps {
   choose(path: string): void;
 }
 
+function reveal(label: HTMLElement | null): void {
+  label?.scrollIntoView({ block: 'nearest' });
+}
+
 export function PlaybookPicker({ playbooks, chosen, choose }: PickerProps): ReactNode {
   const [wanted, setWanted] = useState('');
   const shown = playbooks.filter(({ path, plays }) => includesText(`${path} ${plays.join(' ')}`, wanted));
@@ -21,7 +25,7 @@ export function PlaybookPicker({ playbooks, chosen, choose }: PickerProps): Reac
     >
       <div className="launch-playbooks" role="radiogroup" aria-label="Playbook">
         {shown.map(({ path, plays }) => (
-          <label key={path}>
+          <label key={path} ref={path === chosen ? reveal : undefined}>
             <input type="radio" name="playbook" checked={path === chosen} onChange={() => choose(path)} />
             <b className="clip">{path}</b>
             <span className="clip faint">{plays.join(' · ')}</span>

@@ -9,7 +9,13 @@ import { isMapping, shownJson } from './shown-json.ts';
 import { TerminalText } from './TerminalText.tsx';
 import { ValueTree } from './ValueTree.tsx';
 
-const TEXTS = { msg: 'Message', stdout: 'Standard output', stderr: 'Standard error', exception: 'Exception' };
+const TEXTS = {
+  msg: 'Message',
+  assertion: 'Assertion',
+  stdout: 'Standard output',
+  stderr: 'Standard error',
+  exception: 'Exception',
+};
 const CHUNKS_A_REQUEST = 200;
 
 export function CutNotice({ body }: { body: ShownBody }): ReactNode {

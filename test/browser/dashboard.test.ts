@@ -1,0 +1,272 @@
+// One file, so that one browser and one server serve all of these tests.
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { accessibilityFindings, CHROMIUM, copyExamples, launchBrowser, openPage } from '../support/browser.ts';
+import { lacks } from '../support/programs.ts';
+import { startServer } from '../support/server.ts';
+import { startSshd } from '../support/sshd.ts';
+import { MARKUP, PLAYBOOKS } from './playbooks.ts';
+
+describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('sshd'))('the dashboard', () => {
+  let sshd, server, browser, page;
+
+  beforeAll(async () => {
+    [sshd, server, browser] = await Promise.all([
+      startSshd({ hosts: 2 }),
+      startServer({ project: copyExamples(), files: PLAYBOOKS }),
+      launchBrowser(),
+    ]);
+    sshd.writeInventory(join(server.project, 'ssh/hosts'));
+    page = await openPage(browser, server, { signedIn: false, reducedMotion: 'reduce' });
+  });
+
+  afterEach(() => expect(page.problems.splice(0)).toEqual([]));
+
+  afterAll(async () => {
+    await Promise.all([browser?.close(), server?.stop(), sshd?.stop()]);
+    if (server) rmSync(dirname(server.project), { recursive: true });
+  });
+
+  const button = (name) => page.getByRole('button', { name, exact: true });
+  const tab = (name) => page.getByRole('tab', { name });
+  const result = () => page.getByRole('region', { name: 'Result' });
+  const cell = (task, name) => page.getByRole('row').filter({ hasText: task }).getByRole('gridcell', { name });
+  const sees = (text, within = page) => within.getByText(text).first().waitFor();
+  const hasStatus = (status) => page.locator(`.run-header [data-status=${status}]`).waitFor();
+  const isAccessible = async () => expect(await accessibilityFindings(page)).toEqual([]);
+  const runId = () => /runs\/(\w+)/.exec(page.url())[1];
+
+  async function open(playbook, settings = {}) {
+    const id = await server.launch({ playbook, inventory: ['inventory.ini'], ...settings });
+    await page.visit(`/runs/${id}`);
+    return id;
+  }
+
+  it('asks for the token, refuses a wrong one, and takes the printed link', async () => {
+    await page.visit('/');
+    await page.getByLabel('Token').fill('not the token');
+    await button('Sign in').click();
+    await page.getByRole('alert').waitFor();
+    await isAccessible();
+    await page.getByLabel('Token').fill(server.link);
+    await button('Sign in').click();
+    await sees('No runs yet');
+  });
+
+  it('launches over SSH, fills in live, outlives the server, continues on a click and replays', async () => {
+    await page.getByRole('link', { name: 'New run' }).click();
+    await page.getByRole('radio', { name: /ssh\/deploy.yml/ }).check();
+    await sees('host1', page.getByRole('group', { name: 'Matching hosts' }));
+    await isAccessible();
+    await button('Launch').click();
+
+    await cell('Stream', 'host0: Running').click();
+    await sees('early words', result());
+    for (const { scratch } of sshd.hosts) writeFileSync(join(scratch, 'go'), '');
+    await cell('Stream', 'host1: Changed').waitFor();
+    await cell('Confirm', 'host0: Waiting').waitFor();
+    await expect.poll(() => page.title(), { timeout: 30_000 }).toContain('(1 waiting)');
+    await isAccessible();
+
+    await button('Go to the start').click();
+    await button('Rejoin live').click();
+    await server.kill();
+    await sees('This page is stale');
+    await server.start();
+    await page.getByText('This page is stale').waitFor({ state: 'detached' });
+
+    await page.getByLabel('Your answer').fill('ticket 7');
+    await button('Continue').click();
+    await hasStatus('succeeded');
+    expect(readFileSync(join(sshd.hosts[1].scratch, 'note'), 'utf8')).toBe('ticket 7');
+
+    writeFileSync(join(server.project, 'ssh/deploy.yml'), '# rewritten since');
+    await server.restart();
+    await page.reload();
+    await cell('Write the note', 'host0: Changed').click();
+    await tab('Source').click();
+    await sees('confirmation.user_input', result());
+
+    await button('Next gate').click();
+    await hasStatus('waiting');
+    await sees('Go on?');
+    const acting = page.getByRole('button', { name: /^(Continue|Abort|Cancel|Hold|Run again)/ });
+    expect(await acting.count()).toBe(0);
+    expect(await cell('Write the note', 'host0').count()).toBe(0);
+    await page.waitForURL(/at=\d+/);
+    await page.reload();
+    await cell('Confirm', 'host1: Waiting').waitFor();
+    await button('Play the replay').click();
+    await button('Run again').waitFor();
+  });
+
+  it('holds exactly the hosts of a pause, which are answered one by one on a phone', async () => {
+    await page.setViewportSize({ width: 390, height: 844 });
+    const id = await open('pause-per-host.yml');
+    await sees('Has traffic left web4?');
+    await sees(/without an answer it continues in [45]:/);
+    await cell('Confirm that traffic', 'web1: Skipped').waitFor();
+    expect(await page.evaluate(() => document.querySelector('main').scrollWidth)).toBe(390);
+    await isAccessible();
+    await button('Continue web2').dblclick();
+    await sees('Continued by admin for web2');
+    expect((await server.get(`/runs/${id}`)).openGates[0].hosts).toEqual(['web4']);
+
+    // The other answer lands while this one is on its way.
+    await page.route(
+      '**/gates/*',
+      async (route) => {
+        await server.post(new URL(route.request().url()).pathname.replace('/api/v1', ''), { action: 'continue' });
+        await route.continue();
+      },
+      { times: 1 },
+    );
+    await page.setViewportSize({ width: 1440, height: 900 });
+    await button('Continue').click();
+    await sees(/Another answer came first\. Continued by admin/);
+    await hasStatus('succeeded');
+  });
+
+  it('keeps every attempt of a whole loop and of a block readable', async () => {
+    await open('until.yml');
+    await hasStatus('succeeded');
+    await cell('Attach, settle, probe', 'web1').click();
+    await tab('Attempts').click();
+    await result().getByText('Attempt 2 of 5').click();
+    await result().getByText('absent', { exact: true }).waitFor();
+    await result().getByText('In the end').click();
+    await result().getByText('/data', { exact: true }).waitFor();
+    expect(
+      await page
+        .getByRole('grid')
+        .getByRole('button', { name: /attempt \d of 5/ })
+        .count(),
+    ).toBe(2);
+
+    await page.emulateMedia({ colorScheme: 'dark' });
+    await tab('Timeline').click();
+    await sees('Slowest tasks');
+    await isAccessible();
+    await tab('Log').click();
+    await page.getByLabel('Search the log').fill('web2   ');
+    await sees('PLAY RECAP');
+    await sees(/web2 +: ok=6 +changed=4/);
+    await isAccessible();
+  });
+
+  it('draws nested loops as a tree that folds, and moves through it by keyboard', async () => {
+    await open('nested-loops.yml');
+    await hasStatus('succeeded');
+    await button('network = net-2').waitFor();
+    await button('region = north').click();
+    expect(await button('network = net-2').count()).toBe(0);
+    await page.getByRole('grid').focus();
+    for (const key of ['ArrowDown', 'ArrowDown', 'ArrowRight']) await page.keyboard.press(key);
+    await sees('network = net-3', result());
+    expect(page.url()).toContain('host=web2');
+    await page.keyboard.press('Escape');
+    await result().waitFor({ state: 'detached' });
+  });
+
+  it('asks before it launches with misplaced host_vars, and shows where the value came from', async () => {
+    await page.visit('/launch?playbook=misplaced-host-vars/playbook.yml');
+    await button('Launch').click();
+    await sees('vrfs: [GREEN, AMBER]', page.getByRole('dialog'));
+    await button('Launch anyway').click();
+    await cell('Show the VRFs', 'router1: OK').click();
+    await tab('Variables').click();
+    await sees(/overrides .*RED.*router1\.yml:1/, result());
+    await isAccessible();
+    await page.visit('/inventory?inventory=misplaced-host-vars/inventory&host=router1');
+    await sees(/overrides .*RED.*router1\.yml:1/);
+    await isAccessible();
+  });
+
+  it('keeps markup, binary and huge output as text, and marks what is cut', async () => {
+    await open('unruly.yml');
+    await hasStatus('failed');
+    await sees(MARKUP, page.getByRole('region', { name: 'Failures' }));
+    await cell('Markup', 'web1').click();
+    await sees(`${MARKUP} red ␁`, result());
+    await cell('One long line', 'web1').click();
+    await sees(/cut: [\d,]+ more characters/, result());
+    await sees(/at most [\d,]+ characters of a result are stored/, result());
+    await cell('Many lines', 'web1').click();
+    await button('Show earlier output').waitFor();
+    await tab('Log').click();
+    await sees(`fatal: [web1]: FAILED! => ${MARKUP}`);
+    expect(await page.locator('main img, main script').count()).toBe(0);
+  });
+
+  it('takes a vars_prompt, retries a held failure, runs the failed host again and compares the two runs', async () => {
+    const first = await open('questions.yml', { holdOnFailure: true });
+    await page.getByLabel('Password', { exact: true }).fill('correct horse');
+    await page.getByLabel('Password (again)').fill('correct house');
+    await button('Continue').click();
+    expect(await page.locator('input:invalid').count()).toBe(1);
+    await page.getByLabel('Password (again)').fill('correct horse');
+    await button('Continue').click();
+    await sees('Held on a failure');
+    writeFileSync(join(server.project, 'web1.ready'), '');
+    await button('Retry web1').click();
+    await button('Fail web2').click();
+    await hasStatus('failed');
+    await cell('Look for deploy', 'web1: Changed').waitFor();
+    await isAccessible();
+
+    writeFileSync(join(server.project, 'web2.ready'), '');
+    await button('Run failed hosts again').click();
+    await button('Start the run').click();
+    await button('Continue').click();
+    await hasStatus('succeeded');
+    expect((await server.get(`/runs/${runId()}`)).hosts).toBe(1);
+
+    await page.visit(`/compare?after=${runId()}`);
+    await page.locator('.compare-task summary', { hasText: 'web2' }).click();
+    await sees(/^- +"rc": 2/);
+    expect(await page.getByLabel('Before').inputValue()).toBe(first);
+    await isAccessible();
+  });
+
+  it('applies a check run, steps, and cancels', async () => {
+    await open('touch.yml', { check: true });
+    await button('Apply for real').click();
+    expect(existsSync(join(server.project, 'touched'))).toBe(false);
+    await button('Apply').click();
+    await page.getByText('Check mode', { exact: true }).waitFor({ state: 'detached' });
+    await hasStatus('succeeded');
+    expect(existsSync(join(server.project, 'touched'))).toBe(true);
+
+    await open('touch.yml', { step: true });
+    await button('Run this task').waitFor();
+    await page.getByRole('link', { name: 'Runs', exact: true }).click();
+    await page.getByRole('link', { name: /touch.yml is waiting/ }).click();
+    await button('Cancel').click();
+    await button('Cancel the run').click();
+    await hasStatus('cancelled');
+  });
+
+  it('shows a load error with its place, and searches, exports and imports runs', async () => {
+    await open('broken.yml');
+    await sees('broken.yml:5:7');
+    await button('More').click();
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByRole('menuitem', { name: /Export/ }).click(),
+    ]);
+
+    await page.getByRole('link', { name: 'Runs', exact: true }).click();
+    await page.getByLabel('Status').selectOption('failed');
+    await page.getByLabel('Search playbooks').fill('broken');
+    await expect.poll(() => page.getByRole('rowheader').count(), { timeout: 30_000 }).toBe(1);
+    await isAccessible();
+    await page.locator('input[type=file]').setInputFiles(await download.path());
+    await sees(/, imported/);
+    await sees('broken.yml:5:7');
+
+    await page.visit('/hosts/web1');
+    await page.getByRole('table').waitFor();
+    await isAccessible();
+  });
+});

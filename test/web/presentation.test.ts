@@ -1,0 +1,124 @@
+import { describe, expect, it } from 'vitest';
+import { LIMITS } from '../../shared/limits.ts';
+import { applyEvent, createRunState } from '../../shared/run-state/index.ts';
+import { compareOutcomes } from '../../web/compare/differences.ts';
+import { groupFailures } from '../../web/failures/groups.ts';
+import { likelyInventory } from '../../web/launch/likely-inventory.ts';
+import { outline } from '../../web/matrix/outline.ts';
+import { colouredSpans, startOfTail } from '../../web/result/terminal-text.ts';
+import { slowest, waitsForPeople } from '../../web/timeline/figures.ts';
+import { finished, logOf, play, started, task } from './logs.ts';
+
+function stateOf(...events) {
+  const state = createRunState();
+  for (const event of logOf([started, ...events])) applyEvent(state, event);
+  return state;
+}
+
+const textOf = (output) =>
+  colouredSpans(output)
+    .map((span) => span.text)
+    .join('');
+
+describe('output', () => {
+  it('keeps colours, and drops the other escape sequences', () => {
+    expect(colouredSpans('\x1b[31mred\x1b[0m')).toMatchObject([{ text: 'red', colour: '187, 0, 0' }]);
+    expect(textOf('\x1b]0;title\x07a\x1b[2Kb \x1b]8;;https://example.test\x1b\\link\x1b]8;;\x1b\\')).toBe('ab link');
+  });
+
+  it('shows control characters, and only the last drawing of a progress bar', () => {
+    expect(textOf('a\0b\x07\u202e\r\n10%\r100%\r\n')).toBe('a␀b␇\ufffd\n100%\n');
+  });
+
+  it('cuts a long line with a mark, and still shows the lines before it', () => {
+    const output = `first\n${'x'.repeat(10_000_000)}\nlast`;
+    expect(startOfTail(output, LIMITS.shownOutputCharacters)).toBe(0);
+    expect(textOf(output)).toBe(`first\n${'x'.repeat(5000)}cut: 9,995,000 more characters; a line shows 5,000\nlast`);
+  });
+
+  it('begins the end of a long output at a line', () => {
+    expect(startOfTail('one\ntwo\nthree', 8)).toBe(4);
+    expect(startOfTail('\n\n', 100)).toBe(0);
+  });
+});
+
+it('groups failures that differ only in the host, and puts rescued ones last', () => {
+  const state = stateOf(
+    play(['a1', 'a2', 'a3', 'a4']),
+    task(1),
+    finished(1, 'a4', 'failed', { handled: 'rescued', message: 'locked' }),
+    finished(1, 'a3', 'failed', { message: 'disk full' }),
+    finished(1, 'a1', 'unreachable', { message: 'a1 (192.0.2.1:22) refused' }),
+    finished(1, 'a2', 'unreachable', { message: 'a2 (192.0.2.2:22) refused' }),
+  );
+  expect(groupFailures(state).map((group) => [...group.hosts.keys()])).toEqual([['a1', 'a2'], ['a3'], ['a4']]);
+});
+
+it('outlines iterations as a tree, and hides what is collapsed', () => {
+  const within = (...labels) => ({ iterations: labels.map((label) => ({ id: label, kind: 'loop', index: 0, label })) });
+  const state = stateOf(
+    play(['a']),
+    task(1, within('north')),
+    task(2, within('north', 'net-1')),
+    task(3, within('south')),
+    task(4),
+  );
+  const drawn = (...collapsed) =>
+    outline(state, () => true, new Set(collapsed)).map((line) => `${line.depth} ${line.label ?? line.row.name}`);
+  expect(drawn()).toEqual([
+    '0 play 1',
+    '1 north',
+    '2 task 1',
+    '2 net-1',
+    '3 task 2',
+    '1 south',
+    '2 task 3',
+    '1 task 4',
+  ]);
+  expect(drawn('pass 0')).toEqual(['0 play 1', '1 north', '1 south', '2 task 3', '1 task 4']);
+});
+
+it('counts overlapping gates once as time spent waiting for people, and timed pauses not at all', () => {
+  const open = (id, more) => ({ type: 'gate.opened', gate: { id, hosts: [], ...more } });
+  const close = (gate) => ({ type: 'gate.closed', gate });
+  const state = stateOf(
+    open('a'),
+    open('b'),
+    close('a'),
+    close('b'),
+    open('c', { expires: { timed: true } }),
+    close('c'),
+  );
+  expect(waitsForPeople(state, state.at).map(({ from, to }) => to - from)).toEqual([30]);
+  expect(slowest([{ ms: 2 }, { ms: 9 }, { ms: 0 }, { ms: 5 }], 2)).toEqual([{ ms: 9 }, { ms: 5 }]);
+});
+
+it('compares runs by task and host, across different batches', () => {
+  const row = (key, ...hosts) => ({ key, task: 1, name: key, play: '', hosts });
+  const before = [
+    row('copy', ['a', 'ok', 10, 'x'], ['b', 'ok', 10, 'x'], ['gone', 'ok', 10, 'x']),
+    row('old', ['a', 'ok', 1, 'x']),
+    row('same', ['a', 'ok', 10, 'x']),
+  ];
+  const after = [
+    row('copy', ['a', 'failed', 10, 'y']),
+    row('copy', ['b', 'ok', 2000, 'y']),
+    row('new', ['a', 'ok', 1, 'x']),
+    row('same', ['a', 'ok', 90, 'x']),
+  ];
+  const { tasks, ...rest } = compareOutcomes({ tasks: before }, { tasks: after });
+  expect(tasks.map(({ hosts }) => hosts.map(({ host, kinds }) => `${host} ${kinds}`))).toEqual([
+    ['a status', 'b output,duration'],
+    ['a added'],
+    ['a removed'],
+  ]);
+  expect(rest).toEqual({ alike: 1, hostsAdded: [], hostsRemoved: ['gone'] });
+});
+
+it('preselects an inventory only where there is no doubt', () => {
+  const project = (inventories, defaultInventory = []) => ({ inventories, defaultInventory });
+  expect(likelyInventory(project(['production', 'staging']), 'site.yml')).toEqual([]);
+  expect(likelyInventory(project(['production', 'staging'], ['staging']), 'site.yml')).toEqual(['staging']);
+  expect(likelyInventory(project(['hosts', 'lab/hosts'], ['hosts']), 'lab/site.yml')).toEqual(['lab/hosts']);
+  expect(likelyInventory(project(['hosts']), 'plays/site.yml')).toEqual(['hosts']);
+});
