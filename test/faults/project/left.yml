@@ -1,0 +1,2 @@
+- shell: echo same-side left >> {{ scratch }}/trace
+- shell: sleep 0.01; echo same-side left >> {{ scratch }}/trace

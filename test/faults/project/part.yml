@@ -1,0 +1,1 @@
+- shell: echo each-part {{ item }} >> {{ scratch }}/trace
