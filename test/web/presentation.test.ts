@@ -4,7 +4,7 @@ import { applyEvent, createRunState } from '../../shared/run-state/index.ts';
 import { compareOutcomes } from '../../web/compare/differences.ts';
 import { groupFailures } from '../../web/failures/groups.ts';
 import { likelyInventory } from '../../web/launch/likely-inventory.ts';
-import { outline } from '../../web/matrix/outline.ts';
+import { Outline } from '../../web/matrix/outline.ts';
 import { colouredSpans, startOfTail } from '../../web/result/terminal-text.ts';
 import { slowest, waitsForPeople } from '../../web/timeline/figures.ts';
 import { finished, logOf, play, started, task } from './logs.ts';
@@ -64,7 +64,12 @@ it('outlines iterations as a tree, and hides what is collapsed', () => {
     task(4),
   );
   const drawn = (...collapsed) =>
-    outline(state, () => true, new Set(collapsed)).map((line) => `${line.depth} ${line.label ?? line.row.name}`);
+    new Outline(state, () => true, new Set(collapsed))
+      .lines()
+      .map(
+        (line) =>
+          `${line.depth} ${line.row?.name ?? (line.kind === 'pass' ? state.passes[line.place][3] : state.batches[line.place].name)}`,
+      );
   expect(drawn()).toEqual([
     '0 play 1',
     '1 north',

@@ -34,8 +34,9 @@ export function Gates(): ReactNode {
 function ContinueAll({ gates }: { gates: GateState[] }): ReactNode {
   const { id } = useRun().session.detail;
   const { busy, perform } = useAction();
-  const { task, title } = gates[0]!.gate;
-  if (gates.length < 2 || gates.some(({ gate }) => gate.kind !== 'pause' || gate.task !== task)) return null;
+  const { task, title, input } = gates[0]!.gate;
+  if (gates.length < 2 || input === 'hidden' || gates.some(({ gate }) => gate.kind !== 'pause' || gate.task !== task))
+    return null;
 
   async function continueAll(): Promise<void> {
     for (const { gate } of gates) await answerGate(id, gate.id, { action: 'continue' });
@@ -48,7 +49,7 @@ function ContinueAll({ gates }: { gates: GateState[] }): ReactNode {
       </span>
       <span className="pushed">
         <Button disabled={busy} onClick={() => perform(continueAll)}>
-          Continue all
+          {input ? 'Continue all, with no answer text' : 'Continue all'}
         </Button>
       </span>
     </div>

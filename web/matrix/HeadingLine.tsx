@@ -17,7 +17,8 @@ export function HeadingLine({
   toggle(): void;
 }): ReactNode {
   const { state } = useRun();
-  const { kind, label, note, depth, collapsed } = heading;
+  const { depth, collapsed } = heading;
+  const { kind, label, note } = describe(state, heading);
   return (
     <div role="rowheader" className="matrix-heading" style={{ width }}>
       <button type="button" aria-expanded={!collapsed} onClick={toggle} style={{ marginLeft: depth * INDENT }}>
@@ -32,6 +33,18 @@ export function HeadingLine({
       {collapsed && <StatusCounts counts={countsInside(state, heading)} brief />}
     </div>
   );
+}
+
+function describe(
+  { batches, passes }: RunState,
+  { kind, place }: Heading,
+): { kind: string; label: string; note?: string } {
+  if (kind === 'pass') return { kind: passes[place]![1], label: passes[place]![3] };
+  const batch = batches[place];
+  const number = place - batches.findLastIndex((other, before) => before < place && other.play !== batch?.play);
+  const serial = number > 1 || batches[place + 1]?.play === batch?.play;
+  const note = [serial && `batch ${number}`, batch?.stopped && 'stopped by failures'].filter(Boolean).join(' · ');
+  return { kind, label: batch?.name ?? '', note };
 }
 
 function countsInside(state: RunState, { first, last }: Heading): Counts {

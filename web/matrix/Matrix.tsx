@@ -7,7 +7,7 @@ import { useFollow, useViewport, visiblePlaces } from '../ui/useViewport.ts';
 import { HeadingLine } from './HeadingLine.tsx';
 import { HostHeader } from './HostHeader.tsx';
 import { LINE_HEIGHT, layOut } from './layout.ts';
-import { outline } from './outline.ts';
+import { keyOf, Outline } from './outline.ts';
 import { SELECTED_CELL, TaskLine } from './TaskLine.tsx';
 
 const MOVES: Record<string, [lines: number, columns: number]> = {
@@ -30,10 +30,10 @@ export function Matrix({ filter }: { filter: Filter }): ReactNode {
   const { hosts } = filter;
   const layout = layOut(viewport.width, hosts.length, address('columns'));
 
-  // Without a filter the outline changes only with a new row, not with every result.
-  const change = filter.key ? `${filter.key} ${state.seq}` : `${state.rows.length} ${state.batches.at(-1)?.stopped}`;
-  // oxlint-disable-next-line react/exhaustive-deps -- the state changes in place, and `change` stands for it
-  const lines = useMemo(() => outline(state, filter.passes, collapsed), [state, change, collapsed]);
+  // A new result can let an earlier row through a filter, so a filtered outline starts afresh.
+  const afresh = filter.key && `${filter.key} ${state.seq}`;
+  // oxlint-disable-next-line react/exhaustive-deps -- `afresh` stands for the filter
+  const lines = useMemo(() => new Outline(state, filter.passes, collapsed), [state, afresh, collapsed]).lines();
 
   const task = Number(address('task'));
   const host = state.places.hosts.get(address('host'));
@@ -108,7 +108,7 @@ export function Matrix({ filter }: { filter: Filter }): ReactNode {
             const line = lines[place]!;
             return (
               <div
-                key={line.kind === 'task' ? line.row.task : `${line.key} ${line.first}`}
+                key={line.kind === 'task' ? line.row.task : `${line.first} ${line.depth}`}
                 role="row"
                 className="matrix-line"
                 data-kind={line.kind}
@@ -126,7 +126,7 @@ export function Matrix({ filter }: { filter: Filter }): ReactNode {
                     selectedColumn={place === selectedLine ? selectedColumn : undefined}
                   />
                 ) : (
-                  <HeadingLine heading={line} width={viewport.width} toggle={() => toggle(line.key)} />
+                  <HeadingLine heading={line} width={viewport.width} toggle={() => toggle(keyOf(line))} />
                 )}
               </div>
             );

@@ -4,7 +4,7 @@ import { type Cell, cellKey, type Row, type Wait } from '../../shared/run-state/
 import { useRun, useRunAddress, useRunClock } from '../run/context.ts';
 import { SiteMarks } from '../run/SiteMarks.tsx';
 import { describeWait, isActive, mostUrgentHost, standingOf } from '../run/standing.ts';
-import { formatCount, formatDuration, plural } from '../ui/format.ts';
+import { formatClock, formatCount, formatDuration, plural } from '../ui/format.ts';
 import { STATUSES, type Status, StatusCounts, StatusGlyph } from '../ui/Status.tsx';
 import { INDENT } from './HeadingLine.tsx';
 import { type Layout, ROOMY_COLUMN } from './layout.ts';
@@ -32,6 +32,8 @@ export function TaskLine({ row, depth, layout, hosts, columns, selectedColumn }:
   const [, changeAddress] = useRunAddress();
   const site = state.sites[row.site]!;
   const select = (host: string | undefined): void => changeAddress({ task: row.task, host });
+  const gated = [...state.openGates].some((id) => state.gates.get(id)!.gate.task === row.task);
+  const underWay = isActive(state) && (row.counts.running > 0 || gated);
   const worded = layout.column >= ROOMY_COLUMN;
   const waits = isActive(state) && row.counts.running > 0 ? state.waits : undefined;
   const rowWait = waits && !worded ? [...waits.values()].find((wait) => wait.task === row.task) : undefined;
@@ -54,7 +56,7 @@ export function TaskLine({ row, depth, layout, hosts, columns, selectedColumn }:
           {rowWait && <Waiting wait={rowWait} />}
           {layout.crowded && <StatusCounts counts={row.counts} brief />}
           {!layout.crowded && layout.lead >= ACTION_NAMED_FROM && <code className="faint">{site.action}</code>}
-          <span className="figure matrix-duration">{formatDuration(row.ms)}</span>
+          <span className="figure matrix-duration">{underWay ? <SoFar since={row.at} /> : formatDuration(row.ms)}</span>
         </span>
       </div>
       {layout.mode === 'overview' && (
@@ -117,6 +119,10 @@ const Mark = memo(function Mark({ status, text }: { status: Status; text: string
     </span>
   );
 });
+
+function SoFar({ since }: { since: number }): ReactNode {
+  return formatClock(useRunClock() - since);
+}
 
 function Waiting({ wait, bare }: { wait: Wait; bare?: boolean }): ReactNode {
   const now = useRunClock();

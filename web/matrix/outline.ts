@@ -1,12 +1,11 @@
 import type { Row, RunState } from '../../shared/run-state/index.ts';
 
-/** A play, or one pass of a loop or an `until`. It spans the rows `first` to `last`, by their numbers. */
+/** A batch of a play, or one pass of a loop or an `until`. It spans the rows `first` to `last`, by their numbers. */
 export interface Heading {
-  kind: 'play' | 'loop' | 'attempt';
-  key: string;
+  kind: 'play' | 'pass';
+  /** Its place in `RunState.batches` or `RunState.passes`. */
+  place: number;
   depth: number;
-  label: string;
-  note: string;
   collapsed: boolean;
   first: number;
   last: number;
@@ -14,47 +13,54 @@ export interface Heading {
 
 export type Line = Heading | { kind: 'task'; depth: number; row: Row };
 
-/** The rows that pass the filter as a tree, flattened, without what is inside collapsed headings. */
-export function outline(state: RunState, passes: (row: Row) => boolean, collapsed: ReadonlySet<string>): Line[] {
-  const lines: Line[] = [];
-  const batchesOfPlay = new Map<number, number>();
-  for (const { play } of state.batches) batchesOfPlay.set(play, (batchesOfPlay.get(play) ?? 0) + 1);
-  const batchNumbers = numberBatches(state);
-  const open: Heading[] = [];
-
-  function heading(key: string, depth: number, row: Row, pass: number | undefined): Heading {
-    const common = { key, depth, collapsed: collapsed.has(key), first: row.task, last: row.task };
-    if (pass !== undefined) return { ...common, kind: state.passes[pass]![1], label: state.passes[pass]![3], note: '' };
-    const batch = state.batches[row.batch];
-    const serial = batch && batchesOfPlay.get(batch.play)! > 1 ? `batch ${batchNumbers[row.batch]}` : '';
-    const note = [serial, batch?.stopped && 'stopped by failures'].filter(Boolean).join(' · ');
-    return { ...common, kind: 'play', label: batch?.name ?? '', note };
-  }
-
-  for (const row of state.rows) {
-    if (!passes(row)) continue;
-    const path: (number | undefined)[] = [];
-    for (let pass = row.pass; pass >= 0; pass = state.passes[pass]![4]) path.unshift(pass);
-    path.unshift(undefined);
-    let hidden = false;
-    path.forEach((pass, depth) => {
-      const key = pass === undefined ? `play ${row.batch}` : `pass ${pass}`;
-      if (open[depth]?.key !== key) {
-        open.length = depth;
-        open.push(heading(key, depth, row, pass));
-        if (!hidden) lines.push(open[depth]!);
-      }
-      open[depth]!.last = row.task;
-      hidden ||= open[depth]!.collapsed;
-    });
-    open.length = path.length;
-    if (!hidden) lines.push({ kind: 'task', depth: path.length, row });
-  }
-  return lines;
+export function keyOf({ kind, place }: Heading): string {
+  return `${kind} ${place}`;
 }
 
-/** From 1 within each play. */
-function numberBatches({ batches }: RunState): number[] {
-  let number = 0;
-  return batches.map(({ play }, place) => (number = batches[place - 1]?.play === play ? number + 1 : 1));
+/**
+ * The rows that pass a filter as a tree, flattened, without what is inside collapsed headings. It looks at each row
+ * once, so following a run of 100,000 rows costs no more than opening it.
+ */
+export class Outline {
+  readonly #lines: Line[] = [];
+  /** The headings around the latest row, outermost first. */
+  readonly #open: Heading[] = [];
+  readonly #state: RunState;
+  readonly #passes: (row: Row) => boolean;
+  readonly #collapsed: ReadonlySet<string>;
+  #seen = 0;
+
+  constructor(state: RunState, passes: (row: Row) => boolean, collapsed: ReadonlySet<string>) {
+    this.#state = state;
+    this.#passes = passes;
+    this.#collapsed = collapsed;
+  }
+
+  lines(): Line[] {
+    const { rows } = this.#state;
+    for (; this.#seen < rows.length; this.#seen++) if (this.#passes(rows[this.#seen]!)) this.#add(rows[this.#seen]!);
+    return this.#lines;
+  }
+
+  #add(row: Row): void {
+    const open = this.#open;
+    const path: number[] = [];
+    for (let pass = row.pass; pass >= 0; pass = this.#state.passes[pass]![4]) path.push(pass);
+    path.push(row.batch);
+    let hidden = false;
+    for (let depth = 0; depth < path.length; depth++) {
+      const place = path[path.length - 1 - depth]!;
+      let heading = open[depth];
+      if (heading?.place !== place) {
+        heading = { kind: depth === 0 ? 'play' : 'pass', place, depth, collapsed: false, first: row.task, last: 0 };
+        heading.collapsed = this.#collapsed.size > 0 && this.#collapsed.has(keyOf(heading));
+        open.splice(depth, Infinity, heading);
+        if (!hidden) this.#lines.push(heading);
+      }
+      heading.last = row.task;
+      hidden ||= heading.collapsed;
+    }
+    open.length = path.length;
+    if (!hidden) this.#lines.push({ kind: 'task', depth: path.length, row });
+  }
 }

@@ -1,3 +1,4 @@
+import { flushSync } from 'react-dom';
 import type { RunDetail } from '../../shared/api.ts';
 import { applyEvent, type RunState, restore } from '../../shared/run-state/index.ts';
 import type { EventBatch } from '../../shared/socket.ts';
@@ -9,8 +10,8 @@ import { showError } from '../ui/Toasts.tsx';
 import { Bodies } from './bodies.ts';
 import { EventLog } from './event-log.ts';
 
-/** However fast events come, the page is drawn at most this often. */
-const REDRAW_MS = 40;
+/** However fast events come, the page rests at least this long between two drawings. */
+const REST_MS = 30;
 
 /** One open run: its state at the end of the log, and a player for the places before that. */
 export class RunSession {
@@ -23,7 +24,7 @@ export class RunSession {
   revision = 0;
   readonly #listeners = new Set<() => void>();
   #redraw: ReturnType<typeof setTimeout> | undefined;
-  #drawnAt = 0;
+  #nextDraw = 0;
 
   static async open(id: string, signal: AbortSignal): Promise<RunSession> {
     const [detail, { state }] = await Promise.all([
@@ -80,15 +81,16 @@ export class RunSession {
   }
 
   #changed(): void {
-    if (this.#redraw !== undefined) return;
-    this.#redraw = setTimeout(
-      () => {
-        this.#redraw = undefined;
-        this.#drawnAt = performance.now();
-        this.revision++;
-        for (const listener of this.#listeners) listener();
-      },
-      this.#drawnAt + REDRAW_MS - performance.now(),
-    );
+    if (this.#redraw === undefined) this.#redraw = setTimeout(() => this.#draw(), this.#nextDraw - performance.now());
+  }
+
+  /** A slow drawing earns as long a rest, so that drawing never starves the events. */
+  #draw(): void {
+    const began = performance.now();
+    this.#redraw = undefined;
+    this.revision++;
+    flushSync(() => this.#listeners.forEach((listener) => listener()));
+    const now = performance.now();
+    this.#nextDraw = now + Math.max(REST_MS, now - began);
   }
 }

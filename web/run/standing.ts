@@ -60,7 +60,7 @@ export function mostUrgentHost(state: RunState, row: Row): string | undefined {
 /** `Attempt 2 of 5 did not hold · next in 0:03`, or the same in a few characters. */
 export function describeWait(wait: Wait, now: number, brief = false): string {
   const left = wait.until !== undefined && wait.until > now ? formatCountdown(wait.until - now) : '';
-  if (wait.kind === 'wait') return brief ? left : `${wait.label}${left && ` · ${left} left`}`;
+  if (wait.kind === 'wait') return brief ? left : `Waiting for ${wait.label}${left && ` · ${left} left`}`;
   if (brief) return `${wait.attempt}/${wait.attempts}${left && ` · ${left}`}`;
   return `Attempt ${wait.attempt} of ${wait.attempts} did not hold${left && ` · next try in ${left}`}`;
 }
