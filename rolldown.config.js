@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'rolldown';
 
 const { dependencies, version } = JSON.parse(readFileSync(new URL('./package.json', import.meta.url), 'utf8'));
@@ -12,6 +12,16 @@ export default defineConfig({
   platform: 'node',
   external: (id) => external.some((name) => id === name || id.startsWith(`${name}/`)),
   transform: { define: { 'process.env.PLAYHEAD_VERSION': JSON.stringify(version) } },
+  plugins: [
+    {
+      name: 'bridge-python',
+      writeBundle: ({ dir }) =>
+        cpSync('server/bridge/python', `${dir}/python`, {
+          recursive: true,
+          filter: (path) => !path.endsWith('__pycache__'),
+        }),
+    },
+  ],
   // Chunks sit beside cli.js, so `import.meta.url` finds dist/ from any of them.
   output: { dir: 'dist', format: 'esm', chunkFileNames: '[name]-[hash].js' },
 });

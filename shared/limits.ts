@@ -64,4 +64,8 @@ export const LIMITS = {
   shownLineCharacters: 5000,
   /** Characters of one output that the dashboard draws at first, from its end. A button adds as many again. */
   shownOutputCharacters: 100_000,
+  /** Seconds that a Python filter, test, lookup or inventory plugin may take over one call. */
+  bridgeCallSeconds: 300,
+  /** Bridged tasks that run at once, each in a Python process. Others wait their turn. */
+  bridgeWorkers: 50,
 } as const;

@@ -3,7 +3,7 @@ import type { Position } from '../../shared/position.ts';
 import type { Settings } from '../config/settings.ts';
 import type { ProjectFiles } from '../project/files.ts';
 import type { Scope, Templar } from '../template/types.ts';
-import type { Host } from '../transport/types.ts';
+import type { ConnectionKeywords, Host } from '../transport/types.ts';
 import type { Plain } from '../values/convert.ts';
 import type { Dict, Value } from '../values/model.ts';
 
@@ -57,6 +57,10 @@ export interface TaskContext {
   readonly verbosity: number;
   /** The rendered `environment` keyword, which `host.run` already applies. */
   readonly environment: Readonly<Record<string, string>>;
+  /** The rendered connection keywords, which `host` already applies. */
+  readonly connection?: ConnectionKeywords;
+  /** The task has `no_log`. */
+  readonly hidden?: boolean;
   /** The `async` and `poll` keywords in seconds, where the task is asynchronous. */
   readonly async: { limit: number; poll: number } | undefined;
   /** Aborted on Cancel and by the `timeout` keyword. Every wait must end with it. */

@@ -12,7 +12,7 @@ import { type LoaderOptions, nothingGathered, type Session, type Site } from './
 import type { Included, Loader, Task } from './types.ts';
 
 export function createLoader(options: LoaderOptions): Loader {
-  const session: Session = { ...options, folders: [], includes: new WeakMap() };
+  const session: Session = { ...options, folders: options.folders ?? [], includes: new WeakMap() };
   const loaded = new WeakMap<Task, Map<string, Included>>();
   return {
     playbook(path) {

@@ -21,6 +21,8 @@ export interface LoaderOptions {
   readonly directory?: string;
   /** With it, a `with_*` keyword that names no lookup is refused on loading, as in Ansible. */
   readonly lookups?: PluginTable<unknown>;
+  /** Is filled with the folders of playbooks and roles, for whoever looks for plugins in them. */
+  readonly folders?: string[];
 }
 
 /** What one loader keeps across plays. */

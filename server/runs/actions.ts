@@ -1,18 +1,86 @@
+import type { Bridge } from '../bridge/bridge.ts';
+import { type ForeignModule, ModuleCatalogue } from '../bridge/catalogue.ts';
+import { HOW_TO_INSTALL } from '../bridge/installation.ts';
+import { needsAnsible } from '../bridge/needs.ts';
+import type { PythonModules } from '../bridge/python-modules.ts';
 import type { Actions } from '../engine/world.ts';
 import { loadNative, nativeName, nativeNames } from '../modules/registry.ts';
-import type { Action } from '../modules/types.ts';
+import { type Action, ModuleFailure, type ModuleResult, NotNative } from '../modules/types.ts';
 
-/** The modules that a run can use. */
-export function createActions(): Actions {
+/** The connections that Playhead makes itself. On any other, every module that touches the host is Ansible's. */
+const NATIVE_CONNECTIONS = new Set(['ssh', 'local', 'network_cli']);
+
+export interface Catalogue extends Actions {
+  /** Whether it can run only with an Ansible that is not installed. */
+  lacksAnsible(name: string): boolean;
+}
+
+type Call = Parameters<Action['run']>;
+
+/** The modules that a run can use: native ones, and behind them those of an installed Ansible. */
+export function createActions(bridge: Bridge): Catalogue {
+  const catalogue = new ModuleCatalogue(bridge);
   const loaded = new Map<string, Promise<Action>>();
+  let python: Promise<PythonModules> | undefined;
+
+  async function throughAnsible(module: ForeignModule, call: Call, whyNotNative: string): Promise<ModuleResult> {
+    if (bridge.python === undefined) throw new ModuleFailure(`${whyNotNative}\n${HOW_TO_INSTALL}`);
+    python ??= import('../bridge/python-modules.ts').then(({ PythonModules }) => new PythonModules(bridge));
+    return (await python).run(module, ...call);
+  }
+
+  function foreignAction(module: ForeignModule): Action {
+    return {
+      touchesWorld: true,
+      bridged: true,
+      async run(...call) {
+        const [, { connection }, task] = call;
+        if (module.script && !task.async && (connection === 'ssh' || connection === 'local')) {
+          return (await import('../bridge/script-module.ts')).runScriptModule(module.script, ...call);
+        }
+        return throughAnsible(module, call, needsAnsible(module.spelling));
+      },
+    };
+  }
+
+  function withFallback(name: string, native: Action): Action {
+    if (!native.touchesWorld) return native;
+    const fallBack = (reason: string, call: Call): Promise<ModuleResult> => {
+      const { action } = call[2];
+      const spelling = nativeName(action) === name ? action : `ansible.builtin.${name}`;
+      const why = `This task needs Ansible, which was not found: ${reason}.`;
+      return throughAnsible({ spelling, collections: [] }, call, why);
+    };
+    return {
+      ...native,
+      async run(...call) {
+        const { connection } = call[1];
+        if (!NATIVE_CONNECTIONS.has(connection)) return fallBack(`the connection "${connection}" is not native`, call);
+        try {
+          return await native.run(...call);
+        } catch (error) {
+          if (error instanceof NotNative) return fallBack(error.message, call);
+          throw error;
+        }
+      },
+    };
+  }
+
+  async function create(name: string): Promise<Action> {
+    const module = catalogue.foreign.get(name);
+    return module ? foreignAction(module) : withFallback(name, await loadNative(name));
+  }
+
+  const isBridged = (name: string): boolean => catalogue.foreign.has(name) && !catalogue.foreign.get(name)?.script;
   return {
-    resolve: (name) => nativeName(name),
+    resolve: (name, { collections }) => catalogue.resolve(name, collections),
     names: nativeNames,
-    isBridged: () => false,
-    inGroup: () => false,
+    isBridged,
+    lacksAnsible: (name) => isBridged(name) && bridge.python === undefined,
+    inGroup: (name, group) => catalogue.inGroup(name, group),
     load(name: string): Promise<Action> {
       let action = loaded.get(name);
-      if (!action) loaded.set(name, (action = loadNative(name)));
+      if (!action) loaded.set(name, (action = create(name)));
       return action;
     },
   };

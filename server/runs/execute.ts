@@ -9,6 +9,7 @@ import type { SourceFile } from '../project/files.ts';
 import { createHosts } from '../transport/hosts.ts';
 import { InputError } from '../values/errors.ts';
 import type { Value } from '../values/model.ts';
+import { diagnoseBridge } from './bridged.ts';
 import type { Launch, LaunchSecrets } from './launch.ts';
 import { createLoopLookup } from './loop-lookup.ts';
 import { Notices } from './notices.ts';
@@ -16,6 +17,8 @@ import { openWorkspace, type Workspace } from './workspace.ts';
 
 /** Ansible's exit code for a run that a person stopped. */
 const CANCELLED = 99;
+/** And for a module that it does not have. */
+const UNRESOLVED_MODULE = 4;
 
 export interface Surroundings {
   recording: Recording;
@@ -47,6 +50,9 @@ export async function executeRun(launch: Launch, secrets: LaunchSecrets, surroun
     const { settings, inventory, variables, catalogue } = workspace;
     const plays = workspace.plays();
     diagnose({ ...workspace, plays }).forEach(notices.diagnostic);
+    const needs = diagnoseBridge(workspace, plays);
+    needs.forEach(notices.diagnostic);
+    if (needs.some(({ fatal }) => fatal)) return await finish(UNRESOLVED_MODULE);
     if (launch.flushCache && notices.first('flushed')) {
       for (const host of ['localhost', ...inventory.hosts()]) variables.clearFacts(host);
     }
@@ -68,6 +74,8 @@ export async function executeRun(launch: Launch, secrets: LaunchSecrets, surroun
     if (!(error instanceof InputError)) throw error;
     notices.diagnostic(diagnosticOf(error, workspace?.files));
     return finish(error.exitCode);
+  } finally {
+    await workspace?.bridge.close();
   }
 }
 

@@ -1,7 +1,9 @@
 import { dirname, resolve } from 'node:path';
+import { Bridge } from '../bridge/bridge.ts';
+import { withPythonPlugins } from '../bridge/template-plugins.ts';
 import { loadSettings } from '../config/load.ts';
 import type { Settings } from '../config/settings.ts';
-import type { Actions, RunOptions } from '../engine/world.ts';
+import type { RunOptions } from '../engine/world.ts';
 import { limitHosts } from '../inventory/limit.ts';
 import { loadInventory } from '../inventory/load.ts';
 import type { HostLimit, Inventory } from '../inventory/types.ts';
@@ -20,7 +22,7 @@ import type { VarLayer } from '../values/origin.ts';
 import { loadExtraVars } from '../vars/extra-vars.ts';
 import { FactCache } from '../vars/fact-cache.ts';
 import { Variables } from '../vars/variables.ts';
-import { createActions } from './actions.ts';
+import { type Catalogue, createActions } from './actions.ts';
 import type { Launch, LaunchSecrets } from './launch.ts';
 
 /** Without a `forks` setting. Each host in flight costs a connection and some memory, not a process. */
@@ -43,7 +45,9 @@ export interface Workspace {
   readonly limit: HostLimit | undefined;
   readonly extraVars: readonly VarLayer[];
   readonly variables: Variables;
-  readonly catalogue: Actions;
+  readonly catalogue: Catalogue;
+  /** Whoever runs tasks closes it. Otherwise it ends with the process. */
+  readonly bridge: Bridge;
   readonly loader: Loader;
   /** The plays of all playbooks. */
   plays(): Play[];
@@ -55,27 +59,44 @@ export function openWorkspace(launch: Launch, secrets: LaunchSecrets, hooks: Wor
   const { warn, onSource, onSecret } = hooks;
   const settings = loadSettings({ directory, env: process.env, warn });
   const vaultIds = [...(launch.vaultIds ?? []), ...settings.vaultIdentities];
+  const vault = [...(secrets.vaultPasswords ?? []), ...readVaultSecrets(vaultIds, directory, warn)];
   const files = openProject({
-    vault: [...(secrets.vaultPasswords ?? []), ...readVaultSecrets(vaultIds, directory, warn)],
+    vault,
     vaultIdMatch: settings.vaultIdMatch,
     duplicateKeys: settings.duplicateKeys,
     warn,
     onSource,
     onSecret,
   });
+  const folders = [...new Set(launch.playbooks.map((playbook) => dirname(resolve(directory, playbook))))];
+  const bridge = new Bridge({
+    directory,
+    env: process.env,
+    settings,
+    folders,
+    modulePaths: (launch.modulePaths ?? []).map((path) => resolve(directory, path)),
+    defaults: { ...launch, ...secrets },
+    vault,
+    warn,
+    decrypted: (text) => files.keepSecret(text),
+  });
   try {
-    return load(launch, settings, files, hooks);
+    return load(launch, { settings, files, bridge, folders }, hooks);
   } catch (error) {
     if (error instanceof InputError && error.position) error.sourceLine ??= files.sourceLine(error.position);
     throw error;
   }
 }
 
-function load(launch: Launch, settings: Settings, files: ProjectFiles, { warn, onSecret }: WorkspaceHooks): Workspace {
+function load(
+  launch: Launch,
+  { settings, files, bridge, folders }: Pick<Workspace, 'settings' | 'files' | 'bridge'> & { folders: string[] },
+  { warn, onSecret }: WorkspaceHooks,
+): Workspace {
   const { directory } = launch;
   const playbooks = launch.playbooks.map((playbook) => resolve(directory, playbook));
-  const catalogue = createActions();
-  const plugins: TemplatePlugins = { filters, tests, lookups };
+  const catalogue = createActions(bridge);
+  const plugins = withPythonPlugins({ filters, tests, lookups }, bridge);
   const templar = createTemplar({ plugins, files, settings, warn, secret: (text) => onSecret?.(text) });
   const extraVars = loadExtraVars(launch, files);
   const factCache = settings.factCaching.plugin === 'jsonfile' ? new FactCache(settings.factCaching, warn) : undefined;
@@ -87,6 +108,7 @@ function load(launch: Launch, settings: Settings, files: ProjectFiles, { warn, o
     settings,
     warn,
     extraVars,
+    external: (path) => (bridge.python === undefined ? undefined : bridge.call('inventory', { path })),
     cachedFacts: (host) => factCache?.read(host),
   });
   const limit = launch.limit ? limitHosts(inventory, launch.limit, directory) : undefined;
@@ -107,6 +129,7 @@ function load(launch: Launch, settings: Settings, files: ProjectFiles, { warn, o
       // Playbooks that size a batch by `ansible_forks` expect Ansible's default.
       forks: launch.forks ?? settings.forks ?? 5,
       limit: launch.limit,
+      python: () => bridge.python,
       connection: launch.connection ?? settings.transport,
       user: launch.user ?? settings.remoteUser,
     },
@@ -120,6 +143,7 @@ function load(launch: Launch, settings: Settings, files: ProjectFiles, { warn, o
     extraVars,
     directory,
     lookups: plugins.lookups,
+    folders,
   });
   const plays = (): Play[] => playbooks.flatMap((playbook) => loader.playbook(playbook));
   return {
@@ -133,6 +157,7 @@ function load(launch: Launch, settings: Settings, files: ProjectFiles, { warn, o
     extraVars,
     variables,
     catalogue,
+    bridge,
     loader,
     plays,
   };

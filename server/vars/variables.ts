@@ -25,6 +25,8 @@ export interface VisibleOptions {
   limit: string | undefined;
   connection: string;
   user: string | undefined;
+  /** That of the installed Ansible. */
+  python?(): string | undefined;
 }
 
 interface Sources {

@@ -33,7 +33,8 @@ export class ModuleContext implements TaskContext {
   readonly settings: Settings;
   readonly rolePath: string | undefined;
   readonly playbookDir: string;
-  private readonly hidden: boolean;
+  readonly connection: TaskContext['connection'];
+  readonly hidden: boolean;
   private unsent: [Stream, Buffer][] = [];
   private decoders: Record<Stream, StringDecoder> | undefined;
   private timer: NodeJS.Timeout | undefined;
@@ -42,7 +43,7 @@ export class ModuleContext implements TaskContext {
     private readonly at: HostStep,
     task: Task,
     keywords: Keywords,
-    given: Pick<TaskContext, 'signal' | 'environment'>,
+    given: Pick<TaskContext, 'signal' | 'environment' | 'connection'>,
   ) {
     const { options, templar, files, settings } = at.world;
     const written = task.context.keywords;
@@ -55,6 +56,7 @@ export class ModuleContext implements TaskContext {
     this.verbosity = options.verbosity;
     this.environment = given.environment;
     this.async = limit > 0 ? { limit, poll: keywords.number('poll', task.poll) ?? settings.pollInterval } : undefined;
+    this.connection = given.connection;
     this.signal = given.signal;
     this.templar = templar;
     this.scope = keywords.scope;
@@ -78,7 +80,12 @@ export class ModuleContext implements TaskContext {
 
   readonly waiting = (label: string, until?: number): void => {
     this.at.announced = true;
-    this.at.world.recording.emit({ type: 'host.waiting', ...this.about(), label: this.hidden ? 'waiting' : label, until });
+    this.at.world.recording.emit({
+      type: 'host.waiting',
+      ...this.about(),
+      label: this.hidden ? 'waiting' : label,
+      until,
+    });
   };
 
   readonly output = (stream: Stream, chunk: Buffer): void => {

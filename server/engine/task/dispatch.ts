@@ -42,8 +42,9 @@ export async function dispatch(at: HostStep, task: Task, keywords: Keywords, cal
   const onlyWaits = name === 'wait_for' && !args.has('port') && !args.has('path');
   const outward = action.touchesWorld && !onlyWaits;
   const environment = renderEnvironment(at, keywords);
-  const context = new ModuleContext(at, task, keywords, { signal, environment });
-  const request = { signal, environment, delegate: call.delegate, keywords: connectionKeywords(at, keywords) };
+  const connection = connectionKeywords(at, keywords);
+  const context = new ModuleContext(at, task, keywords, { signal, environment, connection });
+  const request = { signal, environment, delegate: call.delegate, keywords: connection };
   const open = (): Host => openHost(at, keywords.scope, request);
   const host = action.touchesWorld ? open() : lazyHost(call.delegate ?? at.host, open);
 

@@ -1,0 +1,124 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { LIMITS } from '../../shared/limits.ts';
+import type { Settings } from '../config/settings.ts';
+import type { VaultSecret } from '../project/vault.ts';
+import { offTheClock } from '../template/budget.ts';
+import type { ConnectionDefaults } from '../transport/variables.ts';
+import { InputError, type Warn } from '../values/errors.ts';
+import type { Value } from '../values/model.ts';
+import { str } from '../values/repr.ts';
+import { Helper, type Services } from './helper.ts';
+import { findAnsiblePython, HOW_TO_INSTALL } from './installation.ts';
+import type { Parameters } from './wire.ts';
+
+/** The path of a socket has room for about a hundred bytes. */
+const LONGEST_TEMPORARY_FOLDER = 60;
+
+export interface BridgeOptions {
+  directory: string;
+  env: NodeJS.ProcessEnv;
+  settings: Settings;
+  /** The folders of playbooks and roles, which the loader adds to as it meets them. */
+  folders: readonly string[];
+  /** As given to `-M`, but absolute. */
+  modulePaths: readonly string[];
+  defaults: ConnectionDefaults;
+  vault: readonly VaultSecret[];
+  warn: Warn;
+  /** Is told the text of each vault that Python opens. */
+  decrypted(text: string): void;
+  callSeconds?: number;
+}
+
+/** The way to an installed Ansible. It is not looked for, and nothing starts, until the first call. */
+export class Bridge {
+  /** Is run on closing. */
+  readonly closers: (() => Promise<void>)[] = [];
+  private installation: { python: string | undefined } | undefined;
+  private helper: Helper | undefined;
+  private foldersTold = 0;
+  private folder: string | undefined;
+
+  constructor(readonly options: BridgeOptions) {}
+
+  /** Undefined where no Ansible is installed. */
+  get python(): string | undefined {
+    return (this.installation ??= { python: findAnsiblePython(this.options.env) }).python;
+  }
+
+  /** A private folder that lasts as long as the bridge. */
+  get scratch(): string {
+    if (this.folder === undefined) {
+      this.folder = mkdtempSync(
+        join(tmpdir().length > LONGEST_TEMPORARY_FOLDER ? '/tmp' : tmpdir(), 'playhead-bridge-'),
+      );
+      process.once('exit', this.stop);
+    }
+    return this.folder;
+  }
+
+  /** What Python may always call. */
+  readonly services: Services = {
+    warn: (given) => void this.options.warn(str(given.get('message') ?? '')),
+    secret: (given) => void this.options.decrypted(str(given.get('text') ?? '')),
+  };
+
+  call(method: string, parameters: Parameters, services?: Services): Value {
+    return offTheClock(() => {
+      const helper = this.helper?.ended === false ? this.helper : this.start();
+      const folders = this.options.folders.slice(this.foldersTold);
+      this.foldersTold += folders.length;
+      if (folders.length > 0) helper.call('add_folders', { folders }, this.services);
+      return helper.call(method, parameters, { ...this.services, ...services });
+    });
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.closers.splice(0).map((close) => close()));
+    this.stop();
+  }
+
+  private readonly stop = (): void => {
+    process.off('exit', this.stop);
+    this.helper?.close();
+    if (this.folder !== undefined) rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
+    this.folder = undefined;
+  };
+
+  private start(): Helper {
+    const { python, options } = this;
+    if (python === undefined) throw new InputError('No installed Ansible was found.', { help: HOW_TO_INSTALL });
+    const { directory, settings, defaults } = options;
+    const { scratch } = this;
+    const env = { ...options.env, ANSIBLE_CONFIG: settings.file, ANSIBLE_LOCAL_TEMP: scratch };
+    const seconds = options.callSeconds ?? LIMITS.bridgeCallSeconds;
+    const helper = new Helper({ python, directory, env, scratch, seconds });
+    const setup = {
+      options: {
+        connection: defaults.connection,
+        remote_user: defaults.user,
+        timeout: defaults.timeout,
+        private_key_file: defaults.privateKeyFile,
+        ssh_common_args: defaults.sshCommonArgs,
+        ssh_extra_args: defaults.sshExtraArgs,
+        become: defaults.become || undefined,
+        become_method: defaults.becomeMethod,
+        become_user: defaults.becomeUser,
+      },
+      module_paths: options.modulePaths,
+      vault: options.vault.map(({ label, password }) => [label, password]),
+      connection_password: defaults.connectionPassword ?? null,
+      become_password: defaults.becomePassword ?? null,
+    };
+    try {
+      helper.call('start', setup, this.services);
+    } catch (error) {
+      helper.close();
+      throw error;
+    }
+    this.foldersTold = 0;
+    return (this.helper = helper);
+  }
+}

@@ -1,0 +1,116 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { nativeName } from '../modules/registry.ts';
+import { findCollection } from '../playbook/paths.ts';
+import { statOf } from '../project/disk.ts';
+import type { Bridge } from './bridge.ts';
+import { comesWithAnsible } from './known-modules.ts';
+import { PluginFiles } from './plugin-files.ts';
+import { type ScriptStyle, scriptStyleOf } from './script-style.ts';
+
+const OF_ANSIBLE = /^ansible\.(?:builtin|legacy)(?:\.|$)/;
+
+/** The action groups of native modules, which must hold without Ansible. */
+const NATIVE_GROUPS: Readonly<Record<string, RegExp>> = { k8s_info: /^(?:ansible\.builtin\.|kubernetes\.core\.)?k8s$/ };
+
+/** A module that is not native. */
+export interface ForeignModule {
+  /** How a task named it, which also decides its action plugin. */
+  readonly spelling: string;
+  readonly collections: readonly string[];
+  /** Present where it is a program in `library/` that needs no Ansible. */
+  readonly script?: { readonly path: string; readonly style: ScriptStyle };
+}
+
+/** Tells what the name of a module stands for. Native modules go by their short names, all others by full ones. */
+export class ModuleCatalogue {
+  readonly foreign = new Map<string, ForeignModule>();
+  private readonly library: PluginFiles;
+  private readonly actionPlugins: PluginFiles;
+  private readonly resolved = new Map<string, string | undefined>();
+  private readonly groups = new Map<string, Set<string>>();
+
+  constructor(private readonly bridge: Bridge) {
+    const { folders, modulePaths, settings } = bridge.options;
+    this.library = new PluginFiles('library', folders, [...modulePaths, ...settings.library]);
+    this.actionPlugins = new PluginFiles('action_plugins', folders, settings.actionPlugins);
+  }
+
+  resolve(spelling: string, collections: readonly string[]): string | undefined {
+    const key = `${this.bridge.options.folders.length} ${spelling} ${collections.join()}`;
+    if (!this.resolved.has(key)) this.resolved.set(key, this.search(spelling, collections));
+    return this.resolved.get(key);
+  }
+
+  inGroup(name: string, group: string): boolean {
+    if (NATIVE_GROUPS[name]?.test(group)) return true;
+    if (this.bridge.python === undefined) return false;
+    let members = this.groups.get(group);
+    if (!members) {
+      const names = this.bridge.call('group', { name: group }) as string[];
+      this.groups.set(group, (members = new Set(names.map((member) => nativeName(member) ?? member))));
+    }
+    return members.has(name);
+  }
+
+  private search(spelling: string, listed: readonly string[]): string | undefined {
+    if (!/^\w[\w.-]*$/.test(spelling)) return undefined;
+    const qualified = /^\w+\.\w+\./.test(spelling);
+    const collections = qualified ? [] : listed;
+    const earlier = collections.filter((collection) => !OF_ANSIBLE.test(collection));
+    const short = spelling.replace(/^ansible\.legacy\./, '');
+    if (!earlier.some((collection) => this.mayHold(collection, spelling))) {
+      const own = this.ofProject(short, { spelling, collections });
+      const known = own ?? nativeName(spelling);
+      if (known !== undefined) return known;
+    }
+    const full = this.bridge.python === undefined ? this.guess(spelling, earlier) : this.ask(spelling, collections);
+    if (full?.startsWith('ansible.legacy.')) {
+      const own = this.ofProject(short, { spelling, collections });
+      if (own !== undefined) return own;
+    }
+    // A native module needs no collection installed.
+    if (full === undefined) return nativeName(spelling) ?? inAny(earlier, spelling);
+    return nativeName(full) ?? this.note(full, { spelling, collections });
+  }
+
+  private ofProject(name: string, module: ForeignModule): string | undefined {
+    const path = this.library.find(name);
+    const plugin = this.actionPlugins.find(name);
+    if (path === undefined && plugin === undefined) return undefined;
+    const style = path !== undefined && plugin === undefined ? scriptStyleOf(path, readFileSync(path)) : undefined;
+    return this.note(`ansible.legacy.${name}`, path && style ? { ...module, script: { path, style } } : module);
+  }
+
+  private ask(name: string, collections: readonly string[]): string | undefined {
+    const searched = collections.length > 0 ? [...new Set([...collections, 'ansible.legacy'])] : [];
+    return (this.bridge.call('resolve', { name, collections: searched }) as string | null) ?? undefined;
+  }
+
+  /** The name that an installed Ansible might resolve, where none is. */
+  private guess(spelling: string, collections: readonly string[]): string | undefined {
+    const holder = collections.find((collection) => this.mayHold(collection, spelling));
+    if (holder !== undefined) return `${holder}.${spelling}`;
+    const short = spelling.replace(OF_ANSIBLE, '');
+    if (/^\w+\.\w+\./.test(short)) return spelling;
+    if (comesWithAnsible(short)) return `ansible.builtin.${short}`;
+    return inAny(collections, spelling) ?? (collections[0] && `${collections[0]}.${spelling}`);
+  }
+
+  /** Whether a collection of the `collections` keyword could have this module, and so come before a native one. */
+  private mayHold(collection: string, name: string): boolean {
+    const root = findCollection(collection, this.bridge.options.folders, this.bridge.options.settings);
+    // Those that come with Ansible are known only to its Python.
+    if (root === undefined) return this.bridge.python !== undefined;
+    return ['modules', 'action'].some((kind) => statOf(join(root, 'plugins', kind, `${name}.py`)));
+  }
+
+  private note(name: string, module: ForeignModule): string {
+    if (!this.foreign.has(name)) this.foreign.set(name, module);
+    return name;
+  }
+}
+
+function inAny(collections: readonly string[], name: string): string | undefined {
+  return collections.map((collection) => nativeName(`${collection}.${name}`)).find(Boolean);
+}

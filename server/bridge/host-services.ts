@@ -1,0 +1,52 @@
+import { createWriteStream } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { finished } from 'node:stream/promises';
+import { sh } from '../transport/sh.ts';
+import type { Host, RunResult } from '../transport/types.ts';
+import { Bytes } from '../values/bytes.ts';
+import type { Dict } from '../values/model.ts';
+import { str } from '../values/repr.ts';
+import type { AsyncServices } from './worker.ts';
+
+/** What python/connection/playhead.py asks of a host. */
+export function hostServices(host: Host): AsyncServices {
+  return {
+    async run(given) {
+      const input = given.get('input') ?? null;
+      const stdin = input instanceof Bytes ? input.buffer : input === null ? undefined : str(input);
+      const { rc, stdout, stderr } = await host.run(text(given, 'command'), { stdin, isolated: true });
+      return [rc, new Bytes(stdout), new Bytes(stderr)];
+    },
+
+    async put(given) {
+      const remote = text(given, 'remote');
+      const file = await open(text(given, 'local'));
+      try {
+        const { size } = await file.stat();
+        const script = sh`cat >${remote} && [ $(wc -c <${remote}) -eq ${size} ]`;
+        return check(await host.run(script, { stdin: file.createReadStream() }), `write ${remote}`);
+      } finally {
+        await file.close();
+      }
+    },
+
+    async fetch(given) {
+      const remote = text(given, 'remote');
+      const file = createWriteStream(text(given, 'local'));
+      const reading = host.run(sh`cat <${remote}`, { stdoutTo: file }).finally(() => file.end());
+      const [result] = await Promise.all([reading, finished(file)]);
+      return check(result, `read ${remote}`);
+    },
+
+    reset: () => host.reset().then(() => null),
+  };
+}
+
+function text(given: Dict, name: string): string {
+  return str(given.get(name) ?? '');
+}
+
+function check({ rc, stderr }: RunResult, what: string): null {
+  if (rc !== 0) throw new Error(`Cannot ${what} on the host: ${stderr.toString().trim() || 'it arrived incomplete'}`);
+  return null;
+}

@@ -1,0 +1,80 @@
+import { parse } from 'node:path';
+import type { Diagnostic } from '../../shared/diagnostic.ts';
+import { selectedByTags } from '../playbook/tags.ts';
+import type { Node, Play, Task } from '../playbook/types.ts';
+import { tasksOf } from '../playbook/walk.ts';
+import { str } from '../values/repr.ts';
+import type { Bridge } from './bridge.ts';
+import { HOW_TO_INSTALL } from './installation.ts';
+import { PluginFiles } from './plugin-files.ts';
+
+interface Selection {
+  tags: readonly string[];
+  skipTags: readonly string[];
+  startAtTask: string | undefined;
+}
+
+/** The tasks that need an Ansible which is not there. One that will certainly be reached keeps the run from starting. */
+export function missingAnsible(
+  plays: readonly Play[],
+  lacks: (name: string) => boolean,
+  selection: Selection,
+): Diagnostic[] {
+  const byModule = new Map<string, { task: Task; certain: boolean }>();
+  for (const play of plays) {
+    const nodes = [...play.preTasks, ...play.tasks, ...play.postTasks];
+    const unconditional = new Set(outsideRescue(nodes));
+    for (const task of [...tasksOf(nodes), ...play.handlers]) {
+      if (task.action === undefined || !lacks(task.action)) continue;
+      const certain = unconditional.has(task) && isCertain(task, selection);
+      const earlier = byModule.get(task.action);
+      if (!earlier || (certain && !earlier.certain)) byModule.set(task.action, { task, certain });
+    }
+  }
+  return [...byModule.values()].map(({ task, certain }) => ({
+    rule: 'missing-ansible',
+    severity: certain ? 'error' : 'warning',
+    message: `${needsAnsible(str(task.spelling))}${certain ? '' : ' The task fails if it is reached.'}`,
+    help: HOW_TO_INSTALL,
+    position: task.position,
+    fatal: certain || undefined,
+  }));
+}
+
+export function needsAnsible(module: string): string {
+  return `The module "${module}" is not native, and no installed Ansible was found to run it.`;
+}
+
+function isCertain({ context }: Task, { tags, skipTags, startAtTask }: Selection): boolean {
+  const written = context.tags.filter((tag) => typeof tag === 'string');
+  const known = context.when.length === 0 && startAtTask === undefined && written.length === context.tags.length;
+  return known && selectedByTags(written, tags, skipTags);
+}
+
+function outsideRescue(nodes: readonly Node[]): Task[] {
+  return nodes.flatMap((node) =>
+    node.kind === 'task' ? [node] : outsideRescue(node.kind === 'role' ? node.tasks : [...node.block, ...node.always]),
+  );
+}
+
+/** The plugins of a project that Ansible would run and Playhead does not. */
+export function unusedPlugins(bridge: Bridge): Diagnostic[] {
+  const pathsOf = (kind: string): string[] =>
+    new PluginFiles(`${kind}_plugins`, bridge.options.folders, []).paths().filter((path) => path.endsWith('.py'));
+  const warning = (message: string, file: string, help?: string): Diagnostic => ({
+    rule: 'unused-plugin',
+    severity: 'warning',
+    message,
+    help,
+    position: { file, line: 1, column: 1 },
+  });
+  const neverRun = ['vars', 'callback', 'strategy'].flatMap((kind) =>
+    pathsOf(kind).map((path) => warning(`The ${kind} plugin "${parse(path).name}" is not run.`, path)),
+  );
+  const python = ['filter', 'test', 'lookup'].flatMap(pathsOf);
+  if (python.length === 0 || bridge.python !== undefined) return neverRun;
+  const unloaded = python.map((path) =>
+    warning(`The plugins in ${parse(path).base} cannot be used: no installed Ansible was found.`, path, HOW_TO_INSTALL),
+  );
+  return [...neverRun, ...unloaded];
+}

@@ -1,0 +1,74 @@
+"""Sets Ansible up as a library, for the project of one run."""
+
+import argparse
+import os
+
+from ansible import constants, context
+from ansible.parsing.dataloader import DataLoader
+from ansible.parsing.vault import VaultLib, VaultSecret
+from ansible.plugins import loader as plugins
+from ansible.release import __version__
+from ansible.utils.collection_loader import AnsibleCollectionConfig
+from ansible.utils.display import Display
+
+from .channel import ask
+
+OLDEST = (2, 14)
+
+files = DataLoader()
+passwords = {}
+collection_folders = []
+
+
+def start(options, module_paths, vault, connection_password, become_password):
+    if tuple(int(part) for part in __version__.split(".")[:2]) < OLDEST:
+        raise RuntimeError("ansible-core %s is too old: %d.%d or later is needed" % (__version__, *OLDEST))
+    defaults = {
+        "connection": constants.DEFAULT_TRANSPORT,
+        "remote_user": constants.DEFAULT_REMOTE_USER,
+        "private_key_file": constants.DEFAULT_PRIVATE_KEY_FILE,
+        "timeout": constants.DEFAULT_TIMEOUT,
+        "become": constants.DEFAULT_BECOME,
+        "become_method": constants.DEFAULT_BECOME_METHOD,
+        "become_user": constants.DEFAULT_BECOME_USER,
+        "verbosity": 0,
+    }
+    context._init_global_context(argparse.Namespace(**{**defaults, **options}))
+    forward_warnings()
+    if hasattr(plugins, "init_plugin_loader"):
+        plugins.init_plugin_loader()
+    plugins.connection_loader.add_directory(os.path.join(os.path.dirname(os.path.dirname(__file__)), "connection"))
+    for path in module_paths:
+        plugins.module_loader.add_directory(path)
+    files.set_vault_secrets([(label, VaultSecret(password.encode())) for label, password in vault])
+    report_decrypted()
+    passwords.update(conn_pass=connection_password, become_pass=become_password)
+
+
+def add_folders(folders):
+    """Folders of playbooks and roles, whose plugins count from now on."""
+    for folder in folders:
+        plugins.add_all_plugin_dirs(folder)
+    added = [folder for folder in folders if os.path.isdir(os.path.join(folder, "collections"))]
+    if added:
+        collection_folders.extend(added)
+        AnsibleCollectionConfig.playbook_paths = list(collection_folders)
+
+
+def forward_warnings():
+    def warn(msg, *_args, **_keywords):
+        ask("warn", message=str(msg))
+
+    Display().warning = warn
+
+
+def report_decrypted():
+    """What a plugin takes out of a vault must be masked like what Playhead does."""
+    decrypt = VaultLib.decrypt_and_get_vault_id
+
+    def reporting(*args, **keywords):
+        found = decrypt(*args, **keywords)
+        ask("secret", text=found[0].decode(errors="replace"))
+        return found
+
+    VaultLib.decrypt_and_get_vault_id = reporting

@@ -1,0 +1,70 @@
+"""Filters, tests and lookups written in Python."""
+
+from ansible.plugins.loader import filter_loader, lookup_loader, test_loader
+from ansible.template import Templar
+
+from .channel import ask
+from .session import files
+from .trust import MARKS_TEMPLATES, as_data, as_template
+from .variables import scope
+
+LOADERS = {"filter": filter_loader, "test": test_loader}
+functions = {}
+
+
+def find_plugin(kind, name):
+    """The file that holds it, or None."""
+    if kind == "lookup":
+        return lookup_loader.find_plugin(name)
+    plugin = jinja_plugin(LOADERS[kind], name)
+    if plugin is None:
+        return None
+    functions[kind, name] = plugin.j2_function
+    return plugin._original_path
+
+
+def jinja_plugin(loader, name):
+    if "." not in name and not MARKS_TEMPLATES:
+        # Older versions know the plugins of a project only by listing them all.
+        listed = [plugin for plugin in loader.all() if plugin._load_name in (name, f"ansible.legacy.{name}")]
+        if listed:
+            return listed[0]
+    try:
+        return loader.get(name)
+    except KeyError:
+        return None
+
+
+def apply(kind, name, value, args, keywords):
+    if (kind, name) not in functions:
+        find_plugin(kind, name)
+    function = functions[kind, name]
+    if not hasattr(function, "jinja_pass_arg"):
+        try:
+            return function(value, *args, **keywords)
+        except ReferenceError:
+            # This is how Ansible says that a template must be rendering.
+            pass
+    return apply_in_template(kind, name, as_data([value, args, keywords]))
+
+
+def apply_in_template(kind, name, call):
+    """For a plugin that wants Jinja's context or environment."""
+    variables = scope("task", ask("variable", path=["task"])[1])
+    variables["playhead_call"] = call
+    operator = "|" if kind == "filter" else "is"
+    source = "{{ [playhead_call[0] %s %s(*playhead_call[1], **playhead_call[2])] }}" % (operator, name)
+    return Templar(loader=files, variables=variables).template(as_template(source))[0]
+
+
+def lookup(name, terms, keywords, names, directory):
+    variables = scope("task", names)
+    files.set_basedir(directory)
+    plugin = lookup_loader.get(name, loader=files, templar=Templar(loader=files, variables=variables))
+    try:
+        found = plugin.run(as_data(terms), variables=variables, **as_data(keywords))
+    finally:
+        files.cleanup_all_tmp_files()
+    if found is None:
+        return []
+    return [found] if isinstance(found, (str, bytes, dict)) else list(found)

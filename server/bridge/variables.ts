@@ -1,0 +1,28 @@
+import { LazyDict, LiveDict } from '../template/lazy.ts';
+import type { Scope, Templar } from '../template/types.ts';
+import type { Plain } from '../values/convert.ts';
+import { UndefinedError } from '../values/errors.ts';
+import { Dict, OMIT, type Value } from '../values/model.ts';
+import { Undefined } from '../values/undefined.ts';
+
+/**
+ * Answers Python's `Variables`, which asks by a path that starts with the name of a scope. Of a scope, `hostvars`
+ * and each host in it, only the names are sent: rendering all would be slow, and would run every lookup in them.
+ */
+export function variableService(templar: Templar, scopes: Readonly<Record<string, Scope>>): (given: Dict) => Plain {
+  return (given) => {
+    const [root = '', name, ...keys] = given.get('path') as string[];
+    const scope = scopes[root] as Scope;
+    if (name === undefined) return ['names', [...scope.names()]];
+    try {
+      let value: Value | undefined = templar.variable(name, scope);
+      for (const key of keys) value = value instanceof Dict ? value.get(key) : undefined;
+      if (value instanceof LiveDict && !(value instanceof LazyDict)) return ['names', value.keys()];
+      if (value instanceof Undefined) value.fail();
+      return value === undefined || value === OMIT ? ['undefined', null] : ['value', templar.resolve(value, scope)];
+    } catch (error) {
+      if (error instanceof UndefinedError) return ['undefined', null];
+      throw error;
+    }
+  };
+}
