@@ -68,4 +68,6 @@ export const LIMITS = {
   bridgeCallSeconds: 300,
   /** Bridged tasks that run at once, each in a Python process. Others wait their turn. */
   bridgeWorkers: 50,
+  /** Seconds that a run waits for PostgreSQL to come back, before it is interrupted. */
+  databaseOutageSeconds: 300,
 } as const;

@@ -14,6 +14,7 @@ export default function defineBackup(command: Command): void {
 }
 
 async function backup(folder: string, withKey = false): Promise<void> {
+  if (process.env.PLAYHEAD_DATABASE_URL) throw new InputError('The store is PostgreSQL: back it up with pg_dump.');
   const source = dataFolder();
   if (!existsSync(join(source, DATABASE_FILE))) throw new InputError(`There is nothing to back up in ${source}.`);
   createPrivateFolder(folder);

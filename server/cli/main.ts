@@ -16,6 +16,7 @@ const COMMANDS: Readonly<Record<string, LazyCommand>> = {
   serve: { summary: 'serve the dashboard and the API', load: () => import('./serve.ts') },
   resume: { summary: 'go on with an interrupted run', load: () => import('./resume.ts') },
   backup: { summary: 'copy the stored runs, also while some are live', load: () => import('./backup.ts') },
+  migrate: { summary: 'move the data folder into PostgreSQL', load: () => import('./migrate.ts') },
   prune: { summary: 'delete old runs and free their space', load: () => import('./prune.ts') },
 };
 

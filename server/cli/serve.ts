@@ -7,7 +7,7 @@ import { startServer } from '../http/server.ts';
 import { adminAuthenticator, keptToken } from '../http/sign-in.ts';
 import { statOf } from '../project/disk.ts';
 import type { Retention } from '../store/retention.ts';
-import { openStore } from '../store/store.ts';
+import { configuredLocation, describeLocation, openStore } from '../store/store.ts';
 import { InputError } from '../values/errors.ts';
 import { printError } from './errors.ts';
 import { output } from './output.ts';
@@ -24,10 +24,11 @@ interface ServeOptions extends Retention {
 
 export default function defineServe(command: Command): void {
   addRetentionOptions(command)
-    .option('--project <folder>', 'the playbooks to offer (default: the current folder)', (folder, earlier: string[] = []) => [
-      ...earlier,
-      folder,
-    ])
+    .option(
+      '--project <folder>',
+      'the playbooks to offer (default: the current folder)',
+      (folder, earlier: string[] = []) => [...earlier, folder],
+    )
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
     .option('--port <number>', 'the port to listen on; 0 takes a free one', wholeNumber(0, 65_535), DEFAULT_PORT)
     .addOption(
@@ -62,7 +63,7 @@ function addressOf(host: string, port: number): string {
 async function serve({ project, ...options }: ServeOptions): Promise<void> {
   const directory = projectFolder(project);
   const url = publicUrl();
-  const store = await openStore();
+  const store = await openStore(configuredLocation(), 'server');
   const givenToken = process.env.PLAYHEAD_ADMIN_TOKEN?.trim();
   const token = givenToken || keptToken(store.location.folder);
   const server = await startServer(store, {
@@ -75,7 +76,9 @@ async function serve({ project, ...options }: ServeOptions): Promise<void> {
   // A token from the environment is somebody's secret, and this output may go to a log.
   const query = givenToken ? '' : `?token=${token}`;
   const link = new URL(query, url ?? addressOf(options.host, server.port));
-  output.write(`Playhead serves ${directory}\nRuns are kept in ${store.location.folder}\n\n  Open ${link}\n\n`);
+  output.write(
+    `Playhead serves ${directory}\nRuns are kept in ${describeLocation(store.location)}\n\n  Open ${link}\n\n`,
+  );
   if (givenToken) output.write('Sign in with the token in PLAYHEAD_ADMIN_TOKEN.\n');
   await new Promise((stop) => process.once('SIGINT', stop).once('SIGTERM', stop));
   await server.close();

@@ -1,11 +1,12 @@
 import type { RunSummary, WaitingGate } from '../../shared/api.ts';
 import { coalesce } from '../runs/coalesce.ts';
+import { readClock } from '../store/clock.ts';
 import { readOpenGates } from '../store/gates.ts';
 import { runsChangedSince } from '../store/search.ts';
 import type { Store } from '../store/store.ts';
 
 const PAUSE_MS = 200;
-/** A row's time is taken before its commit, and perhaps by another machine's clock. */
+/** A row's time is taken before its commit. */
 const OVERLAP_MS = 5000;
 
 export interface ChangeListener {
@@ -15,14 +16,14 @@ export interface ChangeListener {
 
 /** Tells of changes to the list of runs and to the open gates, whichever process made them. Gives a way to stop. */
 export function watchChanges(store: Store, listener: ChangeListener, report: (error: unknown) => void): () => void {
-  let looked = Date.now();
+  let looked = 0;
   let known = new Map<string, string>();
   let knownGates = '';
   let stopped = false;
   const look = async (): Promise<void> => {
     if (stopped) return;
-    const now = Date.now();
-    const recent = await runsChangedSince(store.db, looked - OVERLAP_MS);
+    const now = await readClock(store.db);
+    const recent = await runsChangedSince(store.db, (looked || now) - OVERLAP_MS);
     const before = known;
     known = new Map(recent.map((run) => [run.id, JSON.stringify(run)]));
     looked = now;

@@ -18,6 +18,7 @@ const STATUS_CODES: Record<RefusalKind, number> = {
   conflict: 409,
   'too-large': 413,
   incomplete: 422,
+  unavailable: 503,
 };
 
 /** The status and body for an error that is the caller's; undefined for one of the server's own. */

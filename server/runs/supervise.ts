@@ -1,3 +1,4 @@
+import { readClock } from '../store/clock.ts';
 import { LEASE_MS, vouchFor } from '../store/leases.ts';
 import { interruptRun, requestCancel } from '../store/lifecycle.ts';
 import { findRun, LIVE, runsWithStatus } from '../store/runs.ts';
@@ -16,12 +17,13 @@ async function endByForce(store: Store, run: RunRow): Promise<void> {
   await interruptRun(store, run.id, reason, (now) => now.lease_holder === run.lease_holder);
 }
 
-async function superviseRun(store: Store, run: RunRow): Promise<void> {
-  const now = Date.now();
+async function superviseRun(store: Store, run: RunRow, now: number): Promise<void> {
   const state = run.runner ? runnerState(run.runner) : 'elsewhere';
   const unchanged = (locked: RunRow): boolean =>
     locked.lease_holder === run.lease_holder && locked.lease_expires === run.lease_expires;
   if (state === 'gone') return interruptRun(store, run.id, 'The runner process is gone.', unchanged);
+  // While the database was away no runner could be heard, so each gets the time of a lease again.
+  if (state !== 'alive' && Date.now() - store.lastOutage() < LEASE_MS) return;
   if (run.cancelled_at !== null) {
     const silent = now - Math.max(run.cancelled_at, run.heard_at ?? 0) > SILENT_MS;
     if (silent || now - run.cancelled_at > STOPPING_MS) return endByForce(store, run);
@@ -34,7 +36,8 @@ async function superviseRun(store: Store, run: RunRow): Promise<void> {
 
 /** Looks once at every live run, and interrupts those whose runner has died. */
 export async function superviseRuns(store: Store): Promise<void> {
-  for (const run of await runsWithStatus(store.db, LIVE)) await superviseRun(store, run);
+  const now = await readClock(store.db);
+  for (const run of await runsWithStatus(store.db, LIVE)) await superviseRun(store, run, now);
 }
 
 export async function cancelRun(store: Store, id: string, by: string, force = false): Promise<void> {

@@ -9,6 +9,8 @@ export interface Database {
   readonly db: Queries;
   /** Calls the listener soon after anyone commits, until the function that it returns is called. */
   watch(listener: () => void): () => void;
+  /** When this process last failed to reach the database, by its own clock; 0 for never. */
+  lastOutage(): number;
   /** Resolves once what this process has committed would outlast a power cut. */
   durable(): Promise<void>;
   /** Gives the space of deleted rows back to the disk. */
@@ -16,6 +18,36 @@ export interface Database {
   /** Writes a consistent copy to a new file, while others go on writing. */
   backup(path: string): Promise<void>;
   close(): Promise<void>;
+}
+
+/** Makes a `watch` that polls, while anyone listens, for a `version` that every commit changes. */
+export function createWatch(version: () => unknown, ms: number): Pick<Database, 'watch'> & { stop(): void } {
+  const listeners = new Set<() => void>();
+  let timer: NodeJS.Timeout | undefined;
+  let seen: unknown;
+  let asking = false;
+  const poll = async (): Promise<void> => {
+    if (asking) return;
+    asking = true;
+    const before = seen;
+    seen = await version();
+    asking = false;
+    if (seen !== before) for (const listener of listeners) listener();
+  };
+  return {
+    watch(listener: () => void): () => void {
+      if (listeners.size === 0) timer = setInterval(poll, ms);
+      listeners.add(listener);
+      return () => {
+        listeners.delete(listener);
+        if (listeners.size === 0) clearInterval(timer);
+      };
+    },
+    stop(): void {
+      listeners.clear();
+      clearInterval(timer);
+    },
+  };
 }
 
 const ROWS_PER_STATEMENT = 1000;

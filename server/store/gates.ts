@@ -3,6 +3,7 @@ import type { GateAnswer } from '../../shared/commands.ts';
 import type { Gate } from '../../shared/events.ts';
 import { insertCommand } from './commands.ts';
 import { inStatements, type Queries } from './database.ts';
+import { noteOccasion } from './outbox.ts';
 import { Refusal } from './refusal.ts';
 import { lockRun } from './runs.ts';
 import type { Tables } from './schema.ts';
@@ -28,6 +29,8 @@ export async function applyGateChange(db: Queries, run: string, change: GateChan
     .values({ run, id: change.opened.id, gate, opened_at: change.at, closed: 0 })
     .onConflict((conflict) => conflict.columns(['run', 'id']).doUpdateSet({ gate, closed: 0 }))
     .execute();
+  // A timed pause asks nobody.
+  if (!change.opened.expires?.timed) await noteOccasion(db, run, 'gate.opened', change.opened.id);
 }
 
 function readAnswers(db: Queries, run: string, gate: string): Promise<Tables['answers'][]> {

@@ -1,10 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import type { RunCounts } from '../../shared/api.ts';
+import type { Occasion } from '../../shared/cluster-api.ts';
 import type { Json } from '../../shared/json.ts';
+import { fromNow, NOW } from './clock.ts';
 import type { Queries } from './database.ts';
 import { applyGateChange, type GateChange } from './gates.ts';
 import { NO_LEASE, tidyEndedRun } from './lifecycle.ts';
 import { insertLines, type Lines, saveHostCounts } from './log.ts';
+import { outlastOutage } from './outage.ts';
+import { noteOccasion } from './outbox.ts';
+import { dropQueuedSecrets } from './queued-secrets.ts';
 import { Refusal } from './refusal.ts';
 import { ENDED, lockRun } from './runs.ts';
 import type { RunRow } from './schema.ts';
@@ -31,10 +36,10 @@ export async function takeLease(transaction: Queries, id: string, runner: string
   const run = await lockRun(transaction, id);
   if (run.status !== 'queued') throw new Refusal('conflict', `Run ${id} is ${run.status}, and cannot be started.`);
   const token = randomUUID();
-  const now = Date.now();
+  await dropQueuedSecrets(transaction, id);
   await transaction
     .updateTable('runs')
-    .set({ status: 'running', lease_holder: token, lease_expires: now + LEASE_MS, heard_at: now, runner })
+    .set({ status: 'running', lease_holder: token, lease_expires: fromNow(LEASE_MS), heard_at: NOW, runner })
     .where('id', '=', id)
     .execute();
   return { run, token };
@@ -44,7 +49,7 @@ export async function takeLease(transaction: Queries, id: string, runner: string
 export async function vouchFor(db: Queries, run: RunRow): Promise<void> {
   await db
     .updateTable('runs')
-    .set({ lease_expires: Date.now() + LEASE_MS })
+    .set({ lease_expires: fromNow(LEASE_MS) })
     .where('id', '=', run.id)
     .where('lease_holder', '=', run.lease_holder)
     .execute();
@@ -61,19 +66,38 @@ export interface Commit {
   settings?: Record<string, Json>;
 }
 
-export function commit(store: Store, lease: Lease, changes: Commit): Promise<void> {
+/** Whether a commit whose answer was lost has been stored. What has no lines and no journal can be stored twice. */
+async function hasLanded(transaction: Queries, lease: Lease, { lines, journal, progress }: Commit): Promise<boolean> {
+  // The lock waits for that commit, if it is still under way.
+  const run = await lockRun(transaction, lease.run.id);
+  if (run.lease_holder !== lease.token) return run.finished_at !== null && run.finished_at === progress?.finished_at;
+  if (lines) return run.last_seq >= lines.firstSeq;
+  if (!journal) return false;
+  const parts = transaction.selectFrom('journal').select('part').where('run', '=', run.id);
+  return (await parts.where('part', '=', journal.part).executeTakeFirst()) !== undefined;
+}
+
+/** Stores the changes once, also across a restart of the database. When it resolves, the lease has time left. */
+export async function commit(store: Store, lease: Lease, changes: Commit): Promise<void> {
+  const began = Date.now();
+  await outlastOutage((again) => tryCommit(store, lease, changes, again));
+  // A process that was frozen meanwhile holds old news: by now the run may be another's.
+  if (Date.now() - began > LEASE_MS / 2 && !changes.progress?.finished_at) await commit(store, lease, {});
+}
+
+function tryCommit(store: Store, lease: Lease, changes: Commit, again: boolean): Promise<void> {
   const { id } = lease.run;
   const { lines, journal, progress, gates = [], hosts = [], sources = [], settings } = changes;
   const ended = progress?.status !== undefined && ENDED.includes(progress.status);
   const sealedJournal = journal && !ended && { run: id, part: journal.part, sealed: store.seal(id, journal.data) };
   return store.db.transaction().execute(async (transaction) => {
-    const now = Date.now();
+    if (again && (await hasLanded(transaction, lease, changes))) return;
     const { numUpdatedRows } = await transaction
       .updateTable('runs')
       .set({
-        lease_expires: now + LEASE_MS,
-        heard_at: now,
-        ...(lines && { updated_at: now, last_seq: lines.firstSeq + lines.events.length - 1 }),
+        lease_expires: fromNow(LEASE_MS),
+        heard_at: NOW,
+        ...(lines && { updated_at: NOW, last_seq: lines.firstSeq + lines.events.length - 1 }),
         ...progress,
         ...(ended && NO_LEASE),
       })
@@ -90,7 +114,9 @@ export function commit(store: Store, lease: Lease, changes: Commit): Promise<voi
       const sealed = store.seal(id, settings);
       await transaction.updateTable('launches').set({ sealed_settings: sealed }).where('run', '=', id).execute();
     }
-    if (ended) await tidyEndedRun(store, transaction, id);
+    if (!ended) return;
+    await tidyEndedRun(store, transaction, id);
+    await noteOccasion(transaction, id, `run.${progress.status}` as Occasion);
   });
 }
 

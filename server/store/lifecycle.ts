@@ -1,8 +1,11 @@
 // What happens to a run from outside its runner: it is interrupted, queued again or cancelled.
 import type { EventData } from '../../shared/events.ts';
+import { NOW } from './clock.ts';
 import { insertCommand } from './commands.ts';
 import type { Queries } from './database.ts';
 import { insertLines } from './log.ts';
+import { noteOccasion } from './outbox.ts';
+import { dropQueuedSecrets } from './queued-secrets.ts';
 import { Refusal } from './refusal.ts';
 import { ENDED, LIVE, lockRun } from './runs.ts';
 import type { RunRow } from './schema.ts';
@@ -35,6 +38,7 @@ async function append(db: Queries, run: RunRow, events: EventData[], columns: Pa
   const at = Date.now();
   const firstSeq = run.last_seq + 1;
   const lines = events.map((event, index) => JSON.stringify({ seq: firstSeq + index, at, ...event }));
+  await dropQueuedSecrets(db, run.id);
   await insertLines(db, run.id, { firstSeq, events: lines, bodies: lines.map(() => '') });
   await db
     .updateTable('runs')
@@ -53,6 +57,7 @@ async function endCancelled(store: Store, db: Queries, run: RunRow, by: string, 
   ];
   await append(db, run, ending, { status: 'cancelled', finished_at: Date.now(), exit_code: CANCELLED });
   await tidyEndedRun(store, db, run.id);
+  await noteOccasion(db, run.id, 'run.cancelled');
 }
 
 /**
@@ -64,8 +69,9 @@ export function interruptRun(store: Store, id: string, reason: string, still: (r
     const run = await lockRun(transaction, id);
     if (ENDED.includes(run.status) || run.status === 'interrupted' || !still(run)) return;
     const events: EventData[] = [{ type: 'run.interrupted', reason }];
-    if (run.cancelled_by === null) await append(transaction, run, events, { status: 'interrupted' });
-    else await endCancelled(store, transaction, run, run.cancelled_by, events);
+    if (run.cancelled_by !== null) return endCancelled(store, transaction, run, run.cancelled_by, events);
+    await append(transaction, run, events, { status: 'interrupted' });
+    await noteOccasion(transaction, id, 'run.interrupted', String(run.last_seq + 1));
   });
 }
 
@@ -87,11 +93,7 @@ export function requestCancel(store: Store, id: string, by: string): Promise<voi
     if (ENDED.includes(run.status)) throw new Refusal('conflict', `Run ${id} has already ended: it is ${run.status}.`);
     if (!LIVE.includes(run.status)) return endCancelled(store, transaction, run, by, []);
     if (run.cancelled_by !== null) return;
-    await transaction
-      .updateTable('runs')
-      .set({ cancelled_by: by, cancelled_at: Date.now() })
-      .where('id', '=', id)
-      .execute();
+    await transaction.updateTable('runs').set({ cancelled_by: by, cancelled_at: NOW }).where('id', '=', id).execute();
     await insertCommand(store, transaction, run, { type: 'cancel', by });
   });
 }

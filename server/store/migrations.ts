@@ -1,28 +1,10 @@
-import type { CreateTableBuilder, Kysely } from 'kysely';
+import type { Kysely } from 'kysely';
 import { InputError } from '../values/errors.ts';
+import { createClusterTables } from './cluster-tables.ts';
+import { type Binary, createIndex, createTable } from './create-table.ts';
 import type { Tables } from './schema.ts';
 
-type Binary = 'blob' | 'bytea';
 type Migration = (db: Kysely<Tables>, binary: Binary) => Promise<void>;
-type ColumnType = 'text' | 'integer' | 'bigint' | Binary;
-
-/** A column whose name ends in `?` may be null. */
-export async function createTable(
-  db: Kysely<Tables>,
-  name: string,
-  key: string[],
-  columns: Record<string, ColumnType>,
-): Promise<void> {
-  let table: CreateTableBuilder<string, string> = db.schema.createTable(name);
-  for (const [column, type] of Object.entries(columns)) {
-    table = table.addColumn(column.replace('?', ''), type, (built) => (column.endsWith('?') ? built : built.notNull()));
-  }
-  await table.addPrimaryKeyConstraint(`${name}_key`, key).execute();
-}
-
-export async function createIndex(db: Kysely<Tables>, table: string, columns: string[]): Promise<void> {
-  await db.schema.createIndex(`${table}_by_${columns[0]}`).on(table).columns(columns).execute();
-}
 
 async function createRunTables(db: Kysely<Tables>, binary: Binary): Promise<void> {
   await createTable(db, 'runs', ['id'], {
@@ -100,7 +82,7 @@ async function createRunTables(db: Kysely<Tables>, binary: Binary): Promise<void
 }
 
 /** The format's version is the length of this list. A released entry never changes: add one. */
-const MIGRATIONS: readonly Migration[] = [createRunTables];
+const MIGRATIONS: readonly Migration[] = [createRunTables, createClusterTables];
 
 async function formatVersion(db: Kysely<Tables>): Promise<number> {
   const version = (await db.selectFrom('store_format').select('version').executeTakeFirst())?.version ?? 0;
@@ -111,7 +93,7 @@ async function formatVersion(db: Kysely<Tables>): Promise<number> {
   );
 }
 
-/** Brings the store to the current format. Its transactions must exclude one another, as SQLite's do. */
+/** Brings the store to the current format. Processes must take turns at it, as SQLite's transactions make them. */
 export async function migrate(db: Kysely<Tables>, binary: Binary): Promise<void> {
   await db.schema.createTable('store_format').ifNotExists().addColumn('version', 'integer').execute();
   if ((await formatVersion(db)) === MIGRATIONS.length) return;

@@ -6,7 +6,16 @@ import type { Store } from './store.ts';
 
 const DAY_MS = 86_400_000;
 const EVENTS_PER_DELETE = 20_000;
-const PARTS_OF_A_RUN = ['launches', 'batches', 'run_hosts', 'gates', 'answers', 'run_sources', 'snapshots'] as const;
+const PARTS_OF_A_RUN = [
+  'launches',
+  'batches',
+  'run_hosts',
+  'gates',
+  'answers',
+  'run_sources',
+  'snapshots',
+  'deliveries',
+] as const;
 
 export interface Retention {
   /** Runs launched longer ago are deleted. */

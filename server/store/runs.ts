@@ -2,6 +2,7 @@ import { randomInt } from 'node:crypto';
 import type { RunCounts, RunSummary, SecretName } from '../../shared/api.ts';
 import type { RunStatus } from '../../shared/events.ts';
 import type { Json } from '../../shared/json.ts';
+import { NOW } from './clock.ts';
 import type { Queries } from './database.ts';
 import { noSuchRun, Refusal } from './refusal.ts';
 import type { RunRow } from './schema.ts';
@@ -60,7 +61,7 @@ export async function insertRun(
       launched_by: run.by,
       origin: run.origin,
       created_at: now,
-      updated_at: now,
+      updated_at: NOW,
       host_count: 0,
       counts: JSON.stringify(noCounts()),
       last_seq: 0,
@@ -92,7 +93,7 @@ export async function findRun(db: Queries, id: string): Promise<RunRow> {
 export async function lockRun(transaction: Queries, id: string): Promise<RunRow> {
   const row = await transaction
     .updateTable('runs')
-    .set({ updated_at: Date.now() })
+    .set({ updated_at: NOW })
     .where('id', '=', id)
     .returningAll()
     .executeTakeFirst();

@@ -1,8 +1,9 @@
 import type { RunSummary } from '../../shared/api.ts';
 import type { GateAction, RunStatus } from '../../shared/events.ts';
+import type { ClusterTables } from './cluster-tables.ts';
 
 /** JSON and booleans are kept as text and numbers, which every database reads alike. */
-export interface Tables {
+export interface Tables extends ClusterTables {
   store_format: { version: number };
   runs: RunRow;
   /** Apart from `runs`, whose rows are rewritten by every commit. What is sealed goes when the run ends. */

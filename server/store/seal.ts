@@ -16,10 +16,20 @@ const KEY_BYTES = 32;
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
+export interface Key {
+  text: string;
+  /** The file or variable that it came from. */
+  source: string;
+}
+
 export function openSealer(keyFile: string): Sealer {
   createPrivateFile(keyFile, () => `${randomBytes(KEY_BYTES).toString('hex')}\n`);
-  const bytes = Buffer.from(readFileSync(keyFile, 'utf8').trim(), 'hex');
-  if (bytes.length !== KEY_BYTES) throw new InputError(`${keyFile} does not hold a key of 64 hexadecimal digits.`);
+  return createSealer({ text: readFileSync(keyFile, 'utf8'), source: keyFile });
+}
+
+export function createSealer({ text, source }: Key): Sealer {
+  const bytes = Buffer.from(text.trim(), 'hex');
+  if (bytes.length !== KEY_BYTES) throw new InputError(`${source} does not hold a key of 64 hexadecimal digits.`);
   const key = createSecretKey(bytes);
   return {
     fingerprint: (text) => createHmac('sha256', key).update(text).digest('hex'),
@@ -35,8 +45,8 @@ export function openSealer(keyFile: string): Sealer {
         const plain = Buffer.concat([cipher.update(sealed.subarray(NONCE_BYTES, -TAG_BYTES)), cipher.final()]);
         return JSON.parse(plain.toString()) as Data;
       } catch {
-        throw new Refusal('conflict', `What was sealed for ${owner} does not open with the key in ${keyFile}.`, {
-          help: 'Put back the key file that was there when it was stored.',
+        throw new Refusal('conflict', `What was sealed for ${owner} does not open with the key in ${source}.`, {
+          help: 'Put back the key that was there when it was stored.',
         });
       }
     },

@@ -7,7 +7,9 @@ import { idPrefix, summarise } from './runs.ts';
 const PAGE = 50;
 
 function contains(text: Expression<string>, part: string): Expression<SqlBool> {
-  return sql<SqlBool>`lower(${text}) like lower(${`%${part.replace(/[!%_]/g, '!$&')}%`}) escape '!'`;
+  // The database lowers only ASCII letters.
+  const lowered = part.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
+  return sql<SqlBool>`lower(${text}) like ${`%${lowered.replace(/[!%_]/g, '!$&')}%`} escape '!'`;
 }
 
 export async function listRuns(db: Queries, filter: RunQuery): Promise<RunPage> {

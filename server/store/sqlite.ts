@@ -10,7 +10,8 @@ import {
   SqliteDriver,
   type SqliteStatement,
 } from 'kysely';
-import type { Database } from './database.ts';
+import { CLOCK_FUNCTION } from './clock.ts';
+import { createWatch, type Database } from './database.ts';
 import { createPrivateFile } from './folder.ts';
 import { migrate } from './migrations.ts';
 import type { Tables } from './schema.ts';
@@ -61,30 +62,16 @@ async function enterWalMode(sqlite: Sqlite.Database): Promise<void> {
   }
 }
 
-function createWatch(sqlite: Sqlite.Database): Database['watch'] {
+function prepareVersion(sqlite: Sqlite.Database): () => unknown {
   // The first number moves when another connection commits, and the second when this one writes.
   const version = sqlite.prepare(`select data_version || ' ' || total_changes() from pragma_data_version`).pluck();
-  const listeners = new Set<() => void>();
-  let timer: NodeJS.Timeout | undefined;
-  let seen: unknown;
-  const poll = (): void => {
-    if (!sqlite.open) return clearInterval(timer);
-    const before = seen;
+  return () => {
     try {
-      seen = version.get();
+      return version.get();
     } catch {
       // The listeners' own queries will meet the fault, where it can be reported.
-      seen = Symbol();
+      return Symbol();
     }
-    if (seen !== before) for (const listener of listeners) listener();
-  };
-  return (listener) => {
-    if (listeners.size === 0) timer = setInterval(poll, POLL_MS);
-    listeners.add(listener);
-    return () => {
-      listeners.delete(listener);
-      if (listeners.size === 0) clearInterval(timer);
-    };
   };
 }
 
@@ -92,6 +79,7 @@ export async function openSqlite(path: string): Promise<Database> {
   // SQLite gives its side files the mode of this one.
   createPrivateFile(path, () => '');
   const sqlite = new Sqlite(path, { timeout: LOCK_WAIT_MS });
+  sqlite.function(CLOCK_FUNCTION, () => Date.now());
   const config = { database: withStatementCache(sqlite) };
   const dialect = Object.assign(new SqliteDialect(config), { createDriver: () => new ImmediateDriver(config) });
   const db = new Kysely<Tables>({ dialect });
@@ -105,9 +93,11 @@ export async function openSqlite(path: string): Promise<Database> {
     throw error;
   }
   let log: Promise<FileHandle> | undefined;
+  const polling = createWatch(prepareVersion(sqlite), POLL_MS);
   return {
     db,
-    watch: createWatch(sqlite),
+    watch: polling.watch,
+    lastOutage: () => 0,
     // The same as `synchronous = full`, but only on demand, off the event loop and without holding the write lock.
     async durable(): Promise<void> {
       await (await (log ??= open(`${path}-wal`, 'r+'))).datasync();
@@ -126,6 +116,7 @@ export async function openSqlite(path: string): Promise<Database> {
       await db.executeQuery(CompiledQuery.raw('vacuum into ?', [target]));
     },
     async close(): Promise<void> {
+      polling.stop();
       await log?.then((handle) => handle.close());
       await db.destroy();
     },

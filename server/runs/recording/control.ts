@@ -2,6 +2,7 @@ import type { Command, GateAnswer } from '../../../shared/commands.ts';
 import type { Control, Recording } from '../../engine/recording.ts';
 import { readCommands } from '../../store/commands.ts';
 import { answerGate } from '../../store/gates.ts';
+import { outlastOutage } from '../../store/outage.ts';
 import { Refusal } from '../../store/refusal.ts';
 import type { RunRow } from '../../store/schema.ts';
 import type { Store } from '../../store/store.ts';
@@ -50,11 +51,11 @@ export class StoredControl extends Mailbox implements Control {
   async offer({ gate, by, ...answer }: Pick<GateAnswer, keyof OfferedAnswer>): Promise<void> {
     await this.recording.flush();
     try {
-      await answerGate(this.store, this.run.id, gate, answer, by);
+      await outlastOutage(() => answerGate(this.store, this.run.id, gate, answer, by));
     } catch (error) {
       if (!(error instanceof Refusal && error.kind === 'conflict')) throw error;
     }
-    await this.read();
+    await outlastOutage(() => this.read());
   }
 
   async close(): Promise<void> {

@@ -1,0 +1,23 @@
+import type { CreateTableBuilder } from 'kysely';
+import type { Queries } from './database.ts';
+
+export type Binary = 'blob' | 'bytea';
+type ColumnType = 'text' | 'integer' | 'bigint' | Binary;
+
+/** A column whose name ends in `?` may be null. */
+export async function createTable(
+  db: Queries,
+  name: string,
+  key: string[],
+  columns: Record<string, ColumnType>,
+): Promise<void> {
+  let table: CreateTableBuilder<string, string> = db.schema.createTable(name);
+  for (const [column, type] of Object.entries(columns)) {
+    table = table.addColumn(column.replace('?', ''), type, (built) => (column.endsWith('?') ? built : built.notNull()));
+  }
+  await table.addPrimaryKeyConstraint(`${name}_key`, key).execute();
+}
+
+export async function createIndex(db: Queries, table: string, columns: string[]): Promise<void> {
+  await db.schema.createIndex(`${table}_by_${columns[0]}`).on(table).columns(columns).execute();
+}
