@@ -20,7 +20,9 @@ const words = z.preprocess(
   (value) => (typeof value === 'string' ? value.split(',').flatMap((word) => word.trim() || []) : value),
   z.array(name),
 );
-const paths = z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(name).max(100)).default([]);
+const paths = z
+  .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(name).max(100))
+  .default([]);
 
 function isShallow(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return true;
@@ -71,6 +73,7 @@ export const REQUESTS: { [Key in keyof Routes]?: Shapes<Routes[Key]> } = {
   },
   'POST /runs': { body: launch },
   'GET /runs/:id/events': { query: z.strictObject({ after: seq.optional(), limit: whole.min(1).optional() }) },
+  'GET /runs/:id/snapshot': { query: z.strictObject({ at: seq.optional() }) },
   'GET /runs/:id/bodies': {
     query: z.strictObject({
       seqs: text.regex(

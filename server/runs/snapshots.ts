@@ -1,7 +1,15 @@
 import { promisify } from 'node:util';
-import { gzip } from 'node:zlib';
+import { constants, gzip } from 'node:zlib';
 import type { RunSnapshot } from '../../shared/api.ts';
-import { applyEvent, createRunState, type RunState, SNAPSHOT_VERSION, snapshot } from '../../shared/run-state/index.ts';
+import {
+  applyEvent,
+  Checkpoints,
+  createRunState,
+  type RunState,
+  restore,
+  SNAPSHOT_VERSION,
+  snapshot,
+} from '../../shared/run-state/index.ts';
 import type { Queries } from '../store/database.ts';
 import { readEvents } from '../store/log.ts';
 import { ENDED, findRun } from '../store/runs.ts';
@@ -12,13 +20,28 @@ export const WORTH_STORING = 2000;
 const FOLDS_KEPT = 8;
 const VERSION = `${process.env.PLAYHEAD_VERSION} ${SNAPSHOT_VERSION}`;
 
-interface Fold {
-  state: RunState;
-  /** The latest snapshot. Requests for one run take turns. */
-  packed: Promise<{ seq: number; data: Buffer } | undefined>;
+/** Events between two checkpoints: the most that a seek has to fold. */
+const CHECKPOINT_EVENTS = 8000;
+const CHECKPOINTS_KEPT = 128;
+
+interface Packed {
+  seq: number;
+  data: Buffer;
 }
 
-/** Makes snapshots, as gzipped JSON. Those of live runs go on from the last; those of ended runs are stored. */
+interface Fold {
+  state: RunState;
+  checkpoints: Checkpoints;
+  /** The latest snapshot of the end of the log. */
+  packed?: Packed;
+  /** Requests for one run take turns. */
+  turn: Promise<unknown>;
+}
+
+/**
+ * Makes snapshots, as gzipped JSON. Those of live runs go on from the last; those of ended runs are stored.
+ * Folding leaves checkpoints in memory, from which any earlier place is quickly reached.
+ */
 export class Snapshots {
   private readonly folds = new Map<string, Fold>();
 
@@ -28,34 +51,73 @@ export class Snapshots {
     const run = await findRun(this.db, id);
     const ended = ENDED.includes(run.status);
     const stored = ended ? await readSnapshot(this.db, id, VERSION) : undefined;
-    if (stored) return stored.data;
-
-    const fold = this.fold(id);
-    const next = fold.packed.then((last) => (last && last.seq >= run.last_seq ? last : this.advance(id, fold.state)));
-    fold.packed = next.catch(() => void this.folds.delete(id));
-    const { seq, data } = await next;
-    if (!ended) return data;
-    this.folds.delete(id);
+    if (stored) {
+      // Whoever opens a run may seek next. If this fails, that seek folds again and reports why.
+      this.foldTo(id, run.last_seq, () => {}).catch(() => {});
+      return stored.data;
+    }
+    const { seq, data } = await this.foldTo(id, run.last_seq, async (fold) => {
+      if (!fold.packed || fold.packed.seq < run.last_seq) fold.packed = await pack(fold.state);
+      return fold.packed;
+    });
     // On a full disk the run must still open.
-    if (seq >= WORTH_STORING) await saveSnapshot(this.db, { run: id, seq, version: VERSION, data }).catch(() => {});
+    if (ended && seq >= WORTH_STORING) {
+      await saveSnapshot(this.db, { run: id, seq, version: VERSION, data }).catch(() => {});
+    }
     return data;
   }
 
+  /** The state just after an event, for a replay. A number past the end of the log gives the end. */
+  async at(id: string, wanted: number): Promise<Buffer> {
+    const seq = Math.min(wanted, (await findRun(this.db, id)).last_seq);
+    const known = this.fold(id);
+    const { checkpoints } = known.state.seq >= seq ? known : await this.foldTo(id, seq, (fold) => fold);
+    const state = checkpoints.restore(seq);
+    await this.advance(id, state, seq);
+    return (await pack(state)).data;
+  }
+
   private fold(id: string): Fold {
-    const fold = this.folds.get(id) ?? { state: createRunState(), packed: Promise.resolve(undefined) };
+    const fold = this.folds.get(id) ?? {
+      state: createRunState(),
+      checkpoints: new Checkpoints(CHECKPOINTS_KEPT),
+      turn: Promise.resolve(),
+    };
     this.folds.delete(id);
     this.folds.set(id, fold);
     for (const oldest of [...this.folds.keys()].slice(0, -FOLDS_KEPT)) this.folds.delete(oldest);
     return fold;
   }
 
-  private async advance(id: string, state: RunState): Promise<{ seq: number; data: Buffer }> {
-    const { last_seq: head } = await findRun(this.db, id);
-    for await (const page of readEvents(this.db, id, state.seq)) {
-      for (const event of page) applyEvent(state, event);
-      if (state.seq >= head) break;
-    }
-    const taken: RunSnapshot = { seq: state.seq, state: snapshot(state) };
-    return { seq: taken.seq, data: await promisify(gzip)(JSON.stringify(taken)) };
+  private foldTo<Result>(id: string, seq: number, use: (fold: Fold) => Result | Promise<Result>): Promise<Result> {
+    const fold = this.fold(id);
+    const next = fold.turn.then(async () => {
+      const { state, checkpoints } = fold;
+      const from = state.seq;
+      await this.advance(id, state, seq, () => {
+        // A checkpoint costs a step for each row, so with very many rows they lie further apart.
+        const spacing = Math.max(CHECKPOINT_EVENTS, state.rows.length / 4);
+        if (state.seq - checkpoints.nearest(state.seq) >= spacing) checkpoints.add(state);
+      });
+      // Packed, the cells of an ended run take a tenth of the memory.
+      if (state.finishedAt !== undefined && state.seq > from) fold.state = restore(snapshot(state));
+      return use(fold);
+    });
+    fold.turn = next.catch(() => this.folds.delete(id));
+    return next;
   }
+
+  private async advance(id: string, state: RunState, seq: number, afterPage?: () => void): Promise<void> {
+    if (state.seq >= seq) return;
+    for await (const page of readEvents(this.db, id, state.seq)) {
+      for (const event of page) if (event.seq <= seq) applyEvent(state, event);
+      afterPage?.();
+      if (state.seq >= seq) return;
+    }
+  }
+}
+
+async function pack(state: RunState): Promise<Packed> {
+  const taken: RunSnapshot = { seq: state.seq, state: snapshot(state) };
+  return { seq: taken.seq, data: await promisify(gzip)(JSON.stringify(taken), { level: constants.Z_BEST_SPEED }) };
 }

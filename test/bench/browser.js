@@ -21,6 +21,7 @@ const files = {
   'ansible.cfg': '[defaults]\nforks = 20\n',
   'big.yml': play('all', TASKS, 'ping:'),
   'twenty.yml': play('all[0:19]', TASKS, 'ping:'),
+  'beside.yml': '- hosts: host1\n  gather_facts: false\n  tasks:\n    - pause:\n',
   'paced.yml': play('all[0:19]', 40, 'command: sleep 0.1'),
 };
 
@@ -82,7 +83,7 @@ async function tabMegabytes() {
 /** From the time in each result's event, which is before it is stored, to the paint that shows it. */
 async function follow(playbook, label) {
   const { id, gate } = await start(playbook);
-  const beside = await start('twenty.yml');
+  const beside = await start('beside.yml');
   const page = await newTab();
   await page.visit(`/runs/${id}`);
   await page.getByRole('button', { name: 'Continue', exact: true }).click();
@@ -90,7 +91,7 @@ async function follow(playbook, label) {
   const asked = performance.now();
   await answer(beside.id, beside.gate);
   const answered = performance.now() - asked;
-  await server.post(`/runs/${beside.id}/cancel`);
+
   await nextGate(id, gate);
   await page.getByRole('button', { name: 'Continue', exact: true }).click();
   await page.locator('.run-header [data-status=succeeded]').waitFor();

@@ -29,7 +29,8 @@ export const logRoutes = {
     return sendJson(reply, `{"events":[${lines.join(',')}]}`);
   },
 
-  'GET /runs/:id/snapshot': async ({ snapshots, params, reply }) => sendPackedJson(reply, await snapshots.get(params.id)),
+  'GET /runs/:id/snapshot': async ({ snapshots, params: { id }, query: { at }, reply }) =>
+    sendPackedJson(reply, await (at === undefined ? snapshots.get(id) : snapshots.at(id, at))),
 
   async 'GET /runs/:id/bodies/:seq'({ store, params, reply }) {
     const seqs = /^\d{1,9}$/.test(params.seq) ? [Number(params.seq)] : [];
