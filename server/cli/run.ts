@@ -32,12 +32,15 @@ async function run(playbooks: string[], options: RunOptions): Promise<number> {
   const junit = options.junit === undefined ? undefined : { file: options.junit, report: createJunitReport() };
   // A file that cannot be written is better found before the run than after it.
   if (junit) writeFileSync(junit.file, '');
-  const code = await followInTerminal((terminal) => startForegroundRun(launch, secrets, terminal), {
-    settings,
-    verbosity: launch.verbosity ?? settings.verbosity,
-    waitAtGates: options.gates === 'wait',
-    listen: junit?.report.listen,
-  });
+  const listenMasked = junit?.report.listen;
+  const code = await followInTerminal(
+    (terminal) => startForegroundRun(launch, secrets, { ...terminal, listenMasked }),
+    {
+      settings,
+      verbosity: launch.verbosity ?? settings.verbosity,
+      waitAtGates: options.gates === 'wait',
+    },
+  );
   if (junit) writeFileSync(junit.file, junit.report.xml());
   return code;
 }

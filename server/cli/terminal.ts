@@ -21,14 +21,12 @@ export interface TerminalOptions {
   verbosity: number;
   /** `--gates=wait`: wait for answers although there is no terminal. */
   waitAtGates: boolean;
-  /** A further reader of the events. */
-  listen?: Report;
 }
 
 /** Starts a run and is its terminal: prints its events, asks its questions, cancels it on a signal. Gives the exit code. */
 export async function followInTerminal(
   start: (terminal: { attended: boolean; listen: Report; warn: Warn }) => Promise<FollowedRun>,
-  { settings, verbosity, waitAtGates, listen }: TerminalOptions,
+  { settings, verbosity, waitAtGates }: TerminalOptions,
 ): Promise<number> {
   const interactive = isatty(0);
   const attended = interactive || waitAtGates;
@@ -47,7 +45,6 @@ export async function followInTerminal(
     listen(event, body) {
       gates(event);
       report(event, body);
-      listen?.(event, body);
     },
   });
 

@@ -47,7 +47,10 @@ export default defineModule({
       commentStart: args.comment_start_string,
       commentEnd: args.comment_end_string,
     });
-    const content = inMemory(codec.encode(bom + text), task.files.isEncrypted(path));
+    const encrypted = task.files.isEncrypted(path);
+    // A later task's diff of the same file would show it.
+    if (encrypted) task.secret(text);
+    const content = inMemory(codec.encode(bom + text), encrypted);
     const mode = args.mode === 'preserve' ? statSync(path).mode & 0o7777 : undefined;
     return deliver(host, task, { content, path, mode }, args);
   },

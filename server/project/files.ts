@@ -24,6 +24,8 @@ export interface ProjectFiles {
   sourceLine(position: Position): string | undefined;
   /** Whether a file that has been read is a Vault file. */
   isEncrypted(path: string): boolean;
+  /** Whether any is. */
+  readonly anyEncrypted: boolean;
   /** The duplicate YAML keys met so far, for the diagnostics. Those met afterwards are warnings. */
   takeDuplicateKeys(): DuplicateKey[];
 }

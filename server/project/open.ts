@@ -36,6 +36,9 @@ class Project implements ProjectFiles {
   /** A run may write a file and read it again, so a cached value counts only while the bytes are the same. */
   private readonly parsed = new Map<string, { bytes: Buffer; value: Value }>();
   private readonly texts = new Map<string, string | string[]>();
+  /** Inline Vault values by their ciphertext. */
+  private readonly values = new Map<string, string>();
+  private triedEarly = 0;
   /** Undefined once they have been taken: later ones are warnings. */
   private duplicates: DuplicateKey[] | undefined = [];
 
@@ -87,6 +90,10 @@ class Project implements ProjectFiles {
     return this.encrypted.has(path);
   }
 
+  get anyEncrypted(): boolean {
+    return this.encrypted.size > 0;
+  }
+
   takeDuplicateKeys(): DuplicateKey[] {
     const found = this.duplicates ?? [];
     this.duplicates = undefined;
@@ -132,6 +139,27 @@ class Project implements ProjectFiles {
     }
   }
 
+  private decryptValue(ciphertext: string, position: Position): string {
+    let plain = this.values.get(ciphertext);
+    if (plain === undefined) {
+      this.values.set(ciphertext, (plain = this.decrypt(ciphertext, position).toString()));
+      this.keepTextSecret(plain);
+    }
+    return plain;
+  }
+
+  /** A host may print a secret before any task has read it. Each decryption takes milliseconds, hence the limit. */
+  private learnEarly(ciphertext: string, position: Position): void {
+    const { onSecret, vault } = this.options;
+    if (!onSecret || vault.length === 0 || this.triedEarly++ >= LIMITS.earlyVaultValues) return;
+    try {
+      this.decryptValue(ciphertext, position);
+    } catch (error) {
+      // As in Ansible, a value that is never read needs no password.
+      if (!(error instanceof InputError)) throw error;
+    }
+  }
+
   private load(text: string, file: string): Value {
     return loadJsonOrYaml(text, this.yamlOptions(file));
   }
@@ -140,11 +168,8 @@ class Project implements ProjectFiles {
     return {
       file,
       trusted: true,
-      decrypt: (ciphertext, position) => {
-        const plain = this.decrypt(ciphertext, position).toString();
-        this.keepTextSecret(plain);
-        return plain;
-      },
+      decrypt: (ciphertext, position) => this.decryptValue(ciphertext, position),
+      onVault: (ciphertext, position) => this.learnEarly(ciphertext, position),
       onDuplicateKey: (duplicate) => this.duplicateKey(duplicate),
     };
   }

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { userInfo } from 'node:os';
 import type { GateAnswer } from '../../shared/commands.ts';
 import { type Lease, takeLease } from '../store/leases.ts';
@@ -5,17 +6,16 @@ import { openStore, type Store } from '../store/store.ts';
 import { messageOf, type Warn } from '../values/errors.ts';
 import { executeRun } from './execute.ts';
 import type { Launch, LaunchSecrets } from './launch.ts';
-import { type Listener, startLeasedRun, withListener } from './leased-run.ts';
-import { createRun } from './new-run.ts';
+import { type Listeners, startLeasedRun, withListeners } from './leased-run.ts';
+import { concealPasswords } from './masking/passwords.ts';
+import { createRun, passwordsIn, shownSettings } from './new-run.ts';
 import { Unrecorded } from './recording/unrecorded.ts';
 import { ownIdentity } from './runner-identity.ts';
 
 const TERMINAL = 'terminal';
 
-export interface ForegroundOptions {
+export interface ForegroundOptions extends Listeners {
   attended: boolean;
-  /** Gets every event, unmasked. */
-  listen: Listener;
   warn: Warn;
 }
 
@@ -59,7 +59,14 @@ function runUnrecorded(launch: Launch, secrets: LaunchSecrets, options: Foregrou
   const control = new Unrecorded(options.attended);
   // A gate that waits has nothing else to keep the process alive.
   const alive = setInterval(() => {}, 60_000);
-  const done = executeRun(launch, secrets, { recording: withListener(control, options.listen), control });
+  for (const password of passwordsIn(secrets)) control.secret(password);
+  shownSettings(control.masker, launch);
+  const done = executeRun(launch, secrets, {
+    recording: withListeners(control, options),
+    control,
+    onSource: ({ bytes }) =>
+      options.listenMasked && isUtf8(bytes) && concealPasswords(control.masker, bytes.toString()),
+  });
   return {
     id: undefined,
     done: done.finally(() => clearInterval(alive)),

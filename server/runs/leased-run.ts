@@ -8,6 +8,8 @@ import { messageOf } from '../values/errors.ts';
 import type { Value } from '../values/model.ts';
 import { executeRun } from './execute.ts';
 import type { LaunchSecrets } from './launch.ts';
+import { maskFields } from './masking/fields.ts';
+import type { Masker } from './masking/masker.ts';
 import { passwordsIn, type SealedLaunch } from './new-run.ts';
 import { type OfferedAnswer, StoredControl } from './recording/control.ts';
 import { Recorder } from './recording/recorder.ts';
@@ -24,14 +26,25 @@ export interface ActiveRun {
   abandon(error: unknown): Promise<void>;
 }
 
-/** Hands every event to a listener as well, unmasked. */
-export function withListener(recording: Recording, listen: Listener | undefined): Recording {
-  if (!listen) return recording;
+export interface Listeners {
+  /** Gets every event, unmasked. */
+  listen?: Listener;
+  /** Gets every event as it would be stored. */
+  listenMasked?(event: EventData): void;
+}
+
+/** Hands every event to listeners as well. */
+export function withListeners(
+  recording: Recording & { masker: Masker },
+  { listen, listenMasked }: Listeners,
+): Recording {
+  if (!listen && !listenMasked) return recording;
   return {
     past: recording.past,
     emit(event: EventData, body?: Body<Value>): void {
       recording.emit(event, body);
-      listen(event, body);
+      listen?.(event, body);
+      listenMasked?.(maskFields(recording.masker, event));
     },
     journal: (entry) => recording.journal(entry),
     flush: () => recording.flush(),
@@ -44,7 +57,7 @@ export async function startLeasedRun(
   store: Store,
   lease: Lease,
   secrets: LaunchSecrets,
-  { attended, listen }: { attended: boolean; listen?: Listener },
+  { attended, ...listeners }: Listeners & { attended: boolean },
 ): Promise<ActiveRun> {
   const { id } = lease.run;
   const { launch } = await readSealedLaunch<SealedLaunch>(store, id);
@@ -63,7 +76,7 @@ export async function startLeasedRun(
 
   const execute = async (): Promise<number> => {
     try {
-      const recording = withListener(recorder, listen);
+      const recording = withListeners(recorder, listeners);
       const code = await executeRun(launch, secrets, {
         recording,
         control,

@@ -3,6 +3,7 @@ import { SECRET_NAME } from '../inventory/describe.ts';
 import { LiveDict } from '../template/lazy.ts';
 import { Dict, TemplateText, Tuple, type Value, VaultText } from '../values/model.ts';
 import { repr } from '../values/repr.ts';
+import { isPasswordName } from '../values/secret-names.ts';
 import type { HostScope, Origin } from './scope.ts';
 
 const PREVIEW_LENGTH = 400;
@@ -10,8 +11,16 @@ const HIDDEN = '(hidden)';
 
 /** Whether a template in this scope has read something secret, so that what it made may be secret too. */
 export function readSecret(scope: HostScope): boolean {
-  for (const name of scope.read?.keys() ?? []) if (isSecret(scope, name, scope.set(name))) return true;
+  const { files } = scope.variables;
+  for (const name of scope.read?.keys() ?? []) {
+    if (isSecret(scope, name, scope.set(name))) return true;
+    if (files.anyEncrypted && scope.origins(name).some((origin) => isEncrypted(scope, origin))) return true;
+  }
   return false;
+}
+
+function isEncrypted({ variables }: HostScope, { position }: Origin): boolean {
+  return position !== undefined && variables.files.isEncrypted(position.file);
 }
 
 /** The variables that a task read, for its Variables tab. */
@@ -19,10 +28,10 @@ export function readings(scope: HostScope): VariableReading[] {
   const tainted = readSecret(scope);
   return [...(scope.read ?? [])].map(([name, seen]) => {
     const [winner, ...overridden] = scope.origins(name);
-    const describe = ({ layer, position, value }: Origin): VariableOrigin => ({
-      level: layer.level,
-      position,
-      value: isSecret(scope, name, value) ? HIDDEN : preview(value),
+    const describe = (origin: Origin): VariableOrigin => ({
+      level: origin.layer.level,
+      position: origin.position,
+      value: isSecret(scope, name, origin.value) || isEncrypted(scope, origin) ? HIDDEN : preview(origin.value),
     });
     if (!winner) return { name, level: 'special variable', value: preview(seen) };
     const reading: VariableReading = { name, ...describe(winner) };
@@ -34,7 +43,7 @@ export function readings(scope: HostScope): VariableReading[] {
 }
 
 function isSecret(scope: HostScope, name: string, value: Value | undefined): boolean {
-  if (value instanceof VaultText || SECRET_NAME.test(name)) return true;
+  if (value instanceof VaultText || SECRET_NAME.test(name) || isPasswordName(name)) return true;
   return scope.variables.concealed.has(name) || scope.learnt?.concealed.has(name) === true;
 }
 
@@ -55,7 +64,12 @@ export function preview(value: Value): string {
     if (Array.isArray(each)) return list('[', each, ']', draw);
     if (each instanceof Tuple) return list('(', each.items, ')', draw);
     if (each instanceof Dict)
-      return list('{', each.keys(), '}', (key) => `${draw(key)}: ${draw(each.get(key) ?? null)}`);
+      return list(
+        '{',
+        each.keys(),
+        '}',
+        (key) => `${draw(key)}: ${isPasswordName(key) ? HIDDEN : draw(each.get(key) ?? null)}`,
+      );
     const plain = each instanceof TemplateText ? each.source : each;
     const text = typeof plain === 'string' ? drawText(plain) : repr(plain);
     room -= text.length;

@@ -51,7 +51,7 @@ export class Variables {
   /** Names that hold a hidden answer. */
   readonly concealed = new Set<string>();
   private playbookDirs: readonly [string];
-  private readonly files: ProjectFiles;
+  readonly files: ProjectFiles;
   private readonly factCache: FactCache | undefined;
   private readonly hosts = new Map<string, HostVariables>();
   private readonly plays = new Map<Play, { variables: PlayVariables; varsFiles: VarsFiles; fixed?: VarLayer[] }>();

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { maskFields } from '../../server/runs/masking/fields.ts';
 import { MASK, Masker } from '../../server/runs/masking/masker.ts';
-import { concealConnectionPasswords, maskSettings } from '../../server/runs/masking/passwords.ts';
+import { concealPasswords, maskSettings } from '../../server/runs/masking/passwords.ts';
 import { encodeBody } from '../../server/runs/recording/body.ts';
 import { OutputStreams } from '../../server/runs/recording/output.ts';
 import { toValue } from '../../server/values/convert.ts';
@@ -28,7 +28,8 @@ function maskerOf(...known) {
 
 /** The characters that belong to no secret, found the slow way. */
 function innocent(text, known, from = 0, to = text.length) {
-  const covered = (index) => known.some((secret) => [...secret].some((_, at) => index >= at && text.startsWith(secret, index - at)));
+  const covered = (index) =>
+    known.some((secret) => [...secret].some((_, at) => index >= at && text.startsWith(secret, index - at)));
   return [...text].filter((_, index) => index >= from && index < to && !covered(index)).join('');
 }
 
@@ -83,10 +84,13 @@ describe('masking', () => {
   it('knows passwords in sources and settings by their names', () => {
     const masker = new Masker();
     const source = `h ansible_ssh_pass=first-one port=1\r\nansible_become_password: two words # note\r\nansible_password: "{{ x }}"`;
-    expect(concealConnectionPasswords(masker, source)).toBe(
+    expect(concealPasswords(masker, source)).toBe(
       `h ansible_ssh_pass=${MASK} port=1\r\nansible_become_password: ${MASK} # note\r\nansible_password: "{{ x }}"`,
     );
-    const settings = { extraVars: { db_password: 'third-one', bypass: 'yes' }, extraVarArguments: ['a=1 api_key="4th one"'] };
+    const settings = {
+      extraVars: { db_password: 'third-one', bypass: 'yes' },
+      extraVarArguments: ['a=1 api_key="4th one"'],
+    };
     expect(maskSettings(masker, settings)).toEqual({
       extraVars: { db_password: MASK, bypass: 'yes' },
       extraVarArguments: [`a=1 api_key=${MASK}`],

@@ -10,14 +10,14 @@ import { str } from '../../values/repr.ts';
 import { checkLaunch, hostsOf } from '../check.ts';
 import { maskFields } from '../masking/fields.ts';
 import type { Masker } from '../masking/masker.ts';
-import { concealConnectionPasswords } from '../masking/passwords.ts';
+import { concealPasswords } from '../masking/passwords.ts';
 import { openWorkspace, type Workspace, type WorkspaceHooks } from '../workspace.ts';
 import type { Subject } from './questions.ts';
 
 function learningSecrets(masker: Masker): Omit<WorkspaceHooks, 'warn'> {
   return {
     onSecret: (text) => masker.add(text),
-    onSource: ({ bytes }) => isUtf8(bytes) && concealConnectionPasswords(masker, bytes.toString()),
+    onSource: ({ bytes }) => isUtf8(bytes) && concealPasswords(masker, bytes.toString()),
   };
 }
 

@@ -5,6 +5,7 @@ import { Dict, Float, PyObject, Tuple, type Value } from '../../values/model.ts'
 import { str } from '../../values/repr.ts';
 import { maskFields } from '../masking/fields.ts';
 import type { Masker } from '../masking/masker.ts';
+import { concealReplacedSecrets } from '../masking/replaced-secrets.ts';
 
 /** However little room is left, a text keeps this much. */
 const SHORTEST_CUT = 200;
@@ -26,7 +27,9 @@ class BodyWriter {
 
   diff(diff: Diff, room: number): Diff {
     const texts = Object.entries(diff).filter(([, text]) => typeof text === 'string');
-    return Object.fromEntries(texts.map(([name, text]) => [name, this.text(text, room / 2)]));
+    const masked: Diff = Object.fromEntries(texts.map(([name, text]) => [name, this.text(text, room / 2)]));
+    if (masked.before && masked.after) masked.before = concealReplacedSecrets(masked.before, masked.after);
+    return masked;
   }
 
   value(value: Value, room: number, depth: number): string {

@@ -92,6 +92,9 @@ export class Recorder implements Recording {
       case 'run.started':
         if (this.tally.started) return;
         break;
+      case 'run.diagnostic':
+        event = { ...event, diagnostic: this.sources.requote(event.diagnostic) };
+        break;
     }
     this.sources.show(event, body);
     this.append(maskFields(this.masker, event), body);

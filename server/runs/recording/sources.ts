@@ -1,13 +1,15 @@
 import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { sep } from 'node:path';
+import type { Diagnostic } from '../../../shared/diagnostic.ts';
 import type { Body, EventData } from '../../../shared/events.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import type { SourceFile } from '../../project/files.ts';
 import type { Sealer } from '../../store/seal.ts';
 import type { StoredSource } from '../../store/sources.ts';
 import type { Masker } from '../masking/masker.ts';
-import { concealConnectionPasswords } from '../masking/passwords.ts';
+import { concealNoLogTasks } from '../masking/no-log-source.ts';
+import { concealPasswords } from '../masking/passwords.ts';
 
 /** What is read beyond this, such as a large tree for `copy`, is not held in memory in case it is shown. */
 const HELD_BYTES = 16 * LIMITS.keptSourceBytes;
@@ -20,6 +22,7 @@ interface Source {
   path: string;
   fileDigest: string;
   text: string | undefined;
+  lines?: string[];
   shown: boolean;
 }
 
@@ -43,7 +46,7 @@ export class SourceKeeper {
   add({ path, bytes }: SourceFile): void {
     const keep =
       bytes.length <= LIMITS.keptSourceBytes && this.held < HELD_BYTES && isUtf8(bytes) && !bytes.includes(0);
-    const text = keep ? concealConnectionPasswords(this.masker, new TextDecoder().decode(bytes)) : undefined;
+    const text = keep ? this.conceal(new TextDecoder().decode(bytes), path) : undefined;
     const source = { path, fileDigest: digestOf(bytes), text, shown: this.stored.get(path)?.text !== undefined };
     if (keep) this.held += bytes.length;
     this.sources.set(path, source);
@@ -65,6 +68,15 @@ export class SourceKeeper {
     }
   }
 
+  /** A diagnostic may quote no more of a file than its kept text shows. */
+  requote(diagnostic: Diagnostic): Diagnostic {
+    const { position, sourceLine } = diagnostic;
+    const source = position && sourceLine !== undefined ? this.sources.get(position.file) : undefined;
+    if (!position || source?.text === undefined) return diagnostic;
+    source.lines ??= source.text.split(/\r?\n/);
+    return { ...diagnostic, sourceLine: source.lines[position.line - 1] };
+  }
+
   /** Secrets have been learnt since the texts were stored. */
   maskAgain(): void {
     for (const source of this.sources.values()) if (source.shown) this.unsaved.add(source);
@@ -82,6 +94,13 @@ export class SourceKeeper {
     }
     this.unsaved.clear();
     return changed;
+  }
+
+  private conceal(text: string, path: string): string {
+    // What is taught to the masker may stand in a no_log task, and nowhere else.
+    const withoutPasswords = concealPasswords(this.masker, text);
+    const withoutTasks = concealNoLogTasks(text, path);
+    return withoutTasks === text ? withoutPasswords : concealPasswords(this.masker, withoutTasks);
   }
 
   private showFile(path: string | undefined): void {

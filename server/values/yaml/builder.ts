@@ -27,6 +27,8 @@ export interface YamlOptions {
   decrypt?(ciphertext: string, position: Position): string;
   /** Is told of duplicate keys, unless `onDuplicateKey` is given. */
   warn?: Warn;
+  /** Is told of each `!vault` value as it is loaded. */
+  onVault?(ciphertext: string, position: Position): void;
   onDuplicateKey?(duplicate: DuplicateKey): void;
 }
 
@@ -249,7 +251,12 @@ export function describeDuplicate({ key, first }: DuplicateKey): string {
   return `The key ${repr(key)} is already set on line ${first.line}. Only the later value counts.`;
 }
 
-export function vaultText(ciphertext: string, position: Position, { decrypt, trusted }: YamlOptions): VaultText {
+export function vaultText(
+  ciphertext: string,
+  position: Position,
+  { decrypt, trusted, onVault }: YamlOptions,
+): VaultText {
+  onVault?.(ciphertext, position);
   let plain: ReturnType<typeof writtenText> | undefined;
   return new VaultText(ciphertext, () => {
     if (plain !== undefined) return plain;

@@ -1,0 +1,71 @@
+# Every secret holds the word that ../canary.test.ts searches for. Its other files are made there.
+- hosts: host0
+  gather_facts: false
+  vars_files: [vault.yml, inline.yml, plain.yml]
+  vars:
+    through: "{{ short }}"
+  vars_prompt:
+    - { name: asked, prompt: Secret }
+    - { name: asked_short, prompt: PIN }
+  tasks:
+    - name: A host tells a secret that no task has read yet
+      command: cat {{ scratch }}/old.conf
+    - name: Named {{ word }}
+      debug: { msg: "{{ word }} {{ word | b64encode }} {{ word | urlencode }} {{ word | to_json }} {{ db_password }}" }
+    - debug: { msg: "{{ inline }} {{ asked }} {{ key_lines }} {{ site }} {{ ansible_ssh_pass }}" }
+    - debug: { var: item }
+      loop: ["{{ word }}", { nested: "{{ inline }}" }]
+      loop_control: { label: "for {{ item }}" }
+    - foreach: each in [word]
+      block: [{ debug: { msg: "{{ each }}" } }]
+    - { include_tasks: inner.yml, loop: ["{{ word }}"] }
+    - name: Short secrets and hashes stay out of the Variables tab
+      assert: { that: ["[short, through, inline_short, holder, asked_short, hashed, users] | length == 7"] }
+      vars: { hashed: "{{ word | reverse }}" }
+    - set_fact: { derived: "{{ short | upper }}" }
+      no_log: true
+    - assert: { that: [derived is string] }
+
+    - copy: { content: "{{ word }}", dest: "{{ scratch }}/content" }
+    - copy: { src: vaulted.txt, dest: "{{ scratch }}/copied" }
+    - template: { src: vaulted.j2, dest: "{{ scratch }}/rendered" }
+    - template: { src: plain.j2, dest: "{{ scratch }}/rendered" }
+    - { template: { src: plain.j2, dest: "{{ scratch }}/rotated.conf" } }
+    - lineinfile: { path: "{{ scratch }}/rendered", line: "more {{ inline }}" }
+    - { template: { src: plain.j2, dest: "{{ scratch }}/refused", validate: "false %s" }, ignore_errors: true }
+    - slurp: { src: "{{ scratch }}/content" }
+    - name: Split across chunks
+      shell: head -c 3 content; sleep 0.4; tail -c +4 content; cat copied >&2
+      args: { chdir: "{{ scratch }}" }
+    - name: Environment and input are on no command line
+      shell: ps -eww -o args > {{ scratch }}/processes; env; cat
+      args: { stdin: "{{ word }}" }
+      environment: { PASSED: "{{ inline }}" }
+    - { shell: 'printf %s "$PASSED"', environment: { PASSED: "{{ inline }}" }, async: 30, poll: 1 }
+
+    - no_log: true
+      ignore_errors: true
+      block:
+        - { set_fact: { key: "{{ lookup('file', 'key.txt') }}" } }
+        - { command: "cat {{ scratch }}/generated", register: generated }
+        - { shell: "cat {{ scratch }}/unregistered; sleep 0.3; false" }
+        - { command: echo zqxv-literal }
+        - { debug: { msg: "{{ item }}" }, loop: "{{ users }}" }
+        - { fail: { msg: "{{ item }}" }, loop: [zqxv-item] }
+        - { debug: { msg: hello }, loop: "{{ 'zqxv-not-a-list' }}" }
+        - { command: "cat {{ scratch }}/unregistered", until: false, retries: 1, delay: 0 }
+        - { file: { path: /, state: zqxv-bad-choice } }
+        - { file: { path: /, no_such_option: zqxv-bad-option } }
+        - { debug: { msg: "{{ 'zqxv-template' | int(base=99) | no_such_filter }}" } }
+        - { copy: { content: zqxv-diff, dest: "{{ scratch }}/hidden" } }
+        - { include_vars: included.yml }
+        - { include_tasks: inner.yml, loop: [zqxv-include] }
+        - { add_host: { name: added, note: zqxv-added } }
+        - { foreach: "each in ['zqxv-block']", block: [{ debug: { var: each } }] }
+    - debug: { msg: "{{ key }} {{ generated.stdout }} {{ included }} {{ users[0].password }}" }
+    - { assert: { that: [note is string] }, delegate_to: added, vars: { note: "{{ hostvars.added.note }}" } }
+
+    - { pause: { prompt: Password, echo: false }, register: typed }
+    - debug: { var: typed }
+    - pause: { prompt: Last }
+    - { fail: { msg: "Failed with {{ word }} {{ typed.user_input }} {{ generated.stdout }}" } }
