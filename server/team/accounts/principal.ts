@@ -1,0 +1,25 @@
+import type { Role } from '../../../shared/api.ts';
+import { reaches } from '../../../shared/team-api.ts';
+
+/** Whoever makes a request. The name goes into the log of what they do. */
+export interface Principal {
+  name: string;
+  /** A server admin, who is admin of every project. */
+  admin: boolean;
+  roles: ReadonlyMap<string, Role>;
+  /** What an account showed. The holder of the server's own token has none. */
+  proof?: { kind: 'session' | 'token'; digest: string };
+}
+
+/** The holder of the server's own token. No account can take this name. */
+export const OWNER: Principal = { name: 'admin', admin: true, roles: new Map() };
+
+export function roleIn(principal: Principal, project: string): Role | undefined {
+  return principal.admin ? 'admin' : principal.roles.get(project);
+}
+
+/** The projects where someone has at least this role. Undefined stands for all. */
+export function projectsOf(principal: Principal, needed: Role = 'viewer'): string[] | undefined {
+  if (principal.admin) return undefined;
+  return [...principal.roles].filter(([, role]) => reaches(role, needed)).map(([project]) => project);
+}

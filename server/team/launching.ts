@@ -1,0 +1,53 @@
+import type { LaunchSettings } from '../../shared/api.ts';
+import { DEFAULT_PROJECT } from '../../shared/team-api.ts';
+import { confineLaunch } from '../runs/confine.ts';
+import type { Launch, LaunchSecrets, Pin } from '../runs/launch.ts';
+import { createRun } from '../runs/new-run.ts';
+import type { Dispatcher } from '../runs/queue.ts';
+import { withCredentials } from '../runs/stored-secrets.ts';
+import type { Store } from '../store/store.ts';
+import type { Projects } from './projects.ts';
+
+export interface Launcher {
+  store: Store;
+  projects: Projects;
+  dispatcher: Dispatcher;
+}
+
+interface Launching {
+  by: string;
+  /** The person behind it, where `by` is a schedule. */
+  author?: string;
+  relaunchOf?: string;
+  /** In place of the branch's newest. */
+  commit?: string;
+}
+
+/** Checks settings against their project. The secrets that it gives include the credentials. */
+export async function prepareLaunch(
+  { store, projects }: Pick<Launcher, 'store' | 'projects'>,
+  { project = DEFAULT_PROJECT, ...settings }: LaunchSettings,
+  typed: LaunchSecrets,
+  purpose: 'preview' | 'launch',
+  commit?: string,
+): Promise<{ launch: Launch; secrets: LaunchSecrets; pin?: Pin }> {
+  const secrets = await withCredentials(store, project, settings.credentials, typed);
+  const { directory, pin } = await projects.open(project, purpose, commit);
+  return { launch: { ...(await confineLaunch(directory, settings)), commit: pin?.commit }, secrets, pin };
+}
+
+/** Queues a run of a project, and gives its id. */
+export async function launchRun(
+  launcher: Launcher,
+  settings: LaunchSettings,
+  typed: LaunchSecrets,
+  { by, author = by, relaunchOf, commit }: Launching,
+): Promise<string> {
+  const { store, dispatcher } = launcher;
+  const { launch, secrets, pin } = await prepareLaunch(launcher, settings, typed, 'launch', commit);
+  const barred = settings.secondPerson ? author : undefined;
+  const details = { by, origin: 'server', relaunchOf, project: settings.project, pin, barred, toMask: secrets } as const;
+  const id = await store.db.transaction().execute((transaction) => createRun(store, transaction, launch, typed, details));
+  await dispatcher.dispatch(id, typed);
+  return id;
+}

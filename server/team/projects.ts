@@ -1,0 +1,146 @@
+import { realpathSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import { DEFAULT_PROJECT, type ProjectSource } from '../../shared/team-api.ts';
+import { statOf } from '../project/disk.ts';
+import { parseRemote } from '../runs/checkout/address.ts';
+import { checkoutPath, ensureCheckout } from '../runs/checkout/checkout.ts';
+import { headOf } from '../runs/checkout/git.ts';
+import type { Pin } from '../runs/launch.ts';
+import { Refusal } from '../store/refusal.ts';
+import { ENDED } from '../store/runs.ts';
+import { openIfPossible } from '../store/seal.ts';
+import type { Store } from '../store/store.ts';
+import type { TeamTables } from '../store/team-tables.ts';
+
+type ProjectRow = TeamTables['projects'];
+
+/** A form asks for a preview at every change. A launch always asks the repository. */
+const HEAD_KEPT_MS = 10_000;
+
+/** A project's files as they are now, or at a commit. */
+export interface ProjectPlace {
+  directory: string;
+  pin?: Pin;
+}
+
+export function noSuchProject(name: string): Refusal {
+  return new Refusal('missing', `There is no project ${name}.`);
+}
+
+function realFolder(folder: string): string {
+  if (!isAbsolute(folder)) throw new Refusal('invalid', `Give the folder ${folder} by its absolute path.`);
+  if (!statOf(folder)?.isDirectory()) throw new Refusal('invalid', `There is no folder ${folder} on the server.`);
+  return realpathSync(folder);
+}
+
+function checkChangeable(name: string): void {
+  if (name !== DEFAULT_PROJECT) return;
+  throw new Refusal('conflict', `The project ${name} is the folder that the server was started with, by --project.`);
+}
+
+/** The projects of a server: its own folder, and those that were added. */
+export class Projects {
+  private readonly heads = new Map<string, { commit: string; at: number }>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly defaultFolder: string,
+  ) {}
+
+  async list(): Promise<{ name: string; source: ProjectSource }[]> {
+    const rows = await this.store.db.selectFrom('projects').selectAll().orderBy('name').execute();
+    const added = rows.map(({ name, source }) => ({ name, source: JSON.parse(source) as ProjectSource }));
+    return [{ name: DEFAULT_PROJECT, source: { folder: this.defaultFolder } }, ...added];
+  }
+
+  /** As it may be shown. */
+  async sourceOf(name: string): Promise<ProjectSource | undefined> {
+    const row = await this.row(name);
+    return row && JSON.parse(row.source);
+  }
+
+  async create(name: string, source: ProjectSource): Promise<void> {
+    checkChangeable(name);
+    const created = await this.store.db
+      .insertInto('projects')
+      .values(await this.checked(name, source))
+      .onConflict((conflict) => conflict.doNothing())
+      .returning('name')
+      .executeTakeFirst();
+    if (!created) throw new Refusal('conflict', `There is a project ${name} already.`);
+  }
+
+  async change(name: string, given: ProjectSource): Promise<void> {
+    checkChangeable(name);
+    const row = await this.row(name);
+    if (!row) throw noSuchProject(name);
+    let source = given;
+    if ('repository' in given && given.repository === JSON.parse(row.source).repository) {
+      source = { ...given, repository: this.addressOf(row, given.repository) };
+    }
+    const columns = await this.checked(name, source);
+    await this.store.db.updateTable('projects').set(columns).where('name', '=', name).execute();
+  }
+
+  /** Its runs stay, for server admins to see. */
+  remove(name: string): Promise<void> {
+    checkChangeable(name);
+    return this.store.db.transaction().execute(async (transaction) => {
+      const { numDeletedRows } = await transaction.deleteFrom('projects').where('name', '=', name).executeTakeFirst();
+      if (!numDeletedRows) throw noSuchProject(name);
+      const runs = transaction.selectFrom('runs').select(['id', 'status']).where('project', '=', name);
+      const run = await runs.where('status', 'not in', ENDED).where('origin', '!=', 'import').executeTakeFirst();
+      if (run) throw new Refusal('conflict', `Its run ${run.id} is ${run.status}.`, { help: 'Cancel it first.' });
+      for (const table of ['members', 'credentials', 'saved_launches'] as const) {
+        await transaction.deleteFrom(table).where('project', '=', name).execute();
+      }
+    });
+  }
+
+  /** Gets a project's files ready. A repository is taken at `commit`, or else where its branch stands. */
+  async open(name: string, purpose: 'list' | 'preview' | 'launch', commit?: string): Promise<ProjectPlace> {
+    const row = await this.row(name);
+    if (!row) throw noSuchProject(name);
+    const source = JSON.parse(row.source) as ProjectSource;
+    if ('folder' in source) return { directory: realFolder(source.folder) };
+    const repository = this.addressOf(row, source.repository);
+    const pin = { repository, commit: commit ?? (await this.head(repository, source.branch, purpose === 'launch')) };
+    const directory = checkoutPath(this.store, pin);
+    await ensureCheckout(pin, directory, { requirements: purpose !== 'list' });
+    return { directory, pin };
+  }
+
+  private async head(repository: string, branch: string, fresh: boolean): Promise<string> {
+    const key = `${branch} ${repository}`;
+    const known = this.heads.get(key);
+    if (known && !fresh && Date.now() - known.at < HEAD_KEPT_MS) return known.commit;
+    const commit = await headOf(parseRemote(repository), branch);
+    this.heads.set(key, { commit, at: Date.now() });
+    return commit;
+  }
+
+  private async row(name: string): Promise<ProjectRow | undefined> {
+    if (name === DEFAULT_PROJECT) return { name, source: JSON.stringify({ folder: this.defaultFolder }), sealed: null };
+    return this.store.db.selectFrom('projects').selectAll().where('name', '=', name).executeTakeFirst();
+  }
+
+  private addressOf({ name, sealed }: ProjectRow, shown: string): string {
+    const address = sealed ? openIfPossible<string>(this.store, `project ${name}`, sealed) : shown;
+    if (address !== undefined) return address;
+    throw new Refusal('conflict', `The password for ${shown} was encrypted with another key than the one in use now.`, {
+      help: 'Put back the key that it was saved with, or give the project its address with the password again.',
+    });
+  }
+
+  /** Refuses a source that cannot be read now. */
+  private async checked(name: string, source: ProjectSource): Promise<ProjectRow> {
+    if ('folder' in source) {
+      realFolder(source.folder);
+      return { name, source: JSON.stringify(source), sealed: null };
+    }
+    const { address, login } = parseRemote(source.repository);
+    await this.head(source.repository, source.branch, true);
+    const sealed = login ? this.store.seal(`project ${name}`, source.repository) : null;
+    return { name, source: JSON.stringify({ repository: address, branch: source.branch }), sealed };
+  }
+}

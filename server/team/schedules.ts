@@ -1,0 +1,124 @@
+import { Cron } from 'croner';
+import { LIMITS } from '../../shared/limits.ts';
+import { reaches, type Schedule } from '../../shared/team-api.ts';
+import type { Queries } from '../store/database.ts';
+import { Refusal } from '../store/refusal.ts';
+import { ENDED } from '../store/runs.ts';
+import type { SavedLaunchRow } from '../store/team-tables.ts';
+import { messageOf } from '../values/errors.ts';
+import { findPrincipal } from './accounts/accounts.ts';
+import { roleIn } from './accounts/principal.ts';
+import { recordAction } from './audit.ts';
+import { noSuchLaunch, readLaunch } from './launches.ts';
+import { type Launcher, launchRun } from './launching.ts';
+
+const CRON_HELP = 'Write minute, hour, day of month, month and day of week: "30 2 * * 1-5" is 02:30 on weekdays.';
+
+function nextFiring({ cron, timeZone }: Schedule, after: number): number | undefined {
+  return new Cron(cron, { timezone: timeZone }).nextRun(new Date(after))?.getTime();
+}
+
+function firstFiring(schedule: Schedule): number {
+  const { cron, timeZone } = schedule;
+  try {
+    new Intl.DateTimeFormat('en', { timeZone }).format();
+  } catch {
+    throw new Refusal('invalid', `"${timeZone}" is not a time zone.`, { help: 'Write one like Europe/Berlin or UTC.' });
+  }
+  let cause = 'it names no time that is still to come';
+  try {
+    // croner would take it for a single date.
+    if (cron.includes(':')) throw new Error('it holds a ":"');
+    const next = nextFiring(schedule, Date.now());
+    if (next !== undefined) return next;
+  } catch (error) {
+    cause = messageOf(error).replace(/^\w+: |\.$/g, '');
+  }
+  throw new Refusal('invalid', `The cron expression "${cron}" cannot be used: ${cause}.`, { help: CRON_HELP });
+}
+
+async function update(db: Queries, project: string, name: string, columns: Partial<SavedLaunchRow>): Promise<boolean> {
+  const { numUpdatedRows } = await db
+    .updateTable('saved_launches')
+    .set(columns)
+    .where('project', '=', project)
+    .where('name', '=', name)
+    .executeTakeFirst();
+  return numUpdatedRows > 0;
+}
+
+/** Gives the time of its first firing. */
+export async function setSchedule(db: Queries, project: string, name: string, schedule: Schedule, by: string): Promise<number> {
+  const next = firstFiring(schedule);
+  const columns = { cron: schedule.cron, time_zone: schedule.timeZone, next_at: next, saved_by: by, saved_at: Date.now() };
+  if (!(await update(db, project, name, columns))) throw noSuchLaunch(project, name);
+  return next;
+}
+
+export async function removeSchedule(db: Queries, project: string, name: string): Promise<void> {
+  if (!(await update(db, project, name, { cron: null, time_zone: null, next_at: null }))) throw noSuchLaunch(project, name);
+}
+
+/** Only one server moves the time on. It moves past all firings that were missed, so they count as one. */
+async function claim(db: Queries, row: SavedLaunchRow, now: number): Promise<boolean> {
+  const next = nextFiring({ cron: row.cron ?? '', timeZone: row.time_zone ?? '' }, now);
+  const { numUpdatedRows } = await db
+    .updateTable('saved_launches')
+    .set({ next_at: next ?? null })
+    .where('project', '=', row.project)
+    .where('name', '=', row.name)
+    .where('next_at', '=', row.next_at)
+    .executeTakeFirst();
+  return numUpdatedRows > 0;
+}
+
+/** Throws the reason why this firing must not start a run. */
+async function checkFiring(db: Queries, row: SavedLaunchRow, now: number): Promise<void> {
+  const schedule = { cron: row.cron ?? '', timeZone: row.time_zone ?? '' };
+  const earliest = now - LIMITS.scheduleLateSeconds * 1000;
+  // What was meant for the night must not start at noon, because a server came back then.
+  if ((row.next_at ?? 0) < earliest && (nextFiring(schedule, earliest) ?? Infinity) > now) {
+    throw new Error(`No server was running at its time, nor within ${LIMITS.scheduleLateSeconds / 60} minutes of it.`);
+  }
+  const author = await findPrincipal(db, row.saved_by);
+  if (!author || !reaches(roleIn(author, row.project), 'operator')) {
+    throw new Error(`${row.saved_by}, who saved it, may no longer launch here. An operator must save its schedule again.`);
+  }
+  const last = await db.selectFrom('runs').select(['id', 'status']).where('id', '=', row.fired_run).executeTakeFirst();
+  if (last && !ENDED.includes(last.status)) throw new Error(`Its last run, ${last.id}, is still ${last.status}.`);
+}
+
+async function fire(launcher: Launcher, row: SavedLaunchRow, now: number): Promise<void> {
+  const { store } = launcher;
+  const { project, name } = row;
+  if (!(await claim(store.db, row, now))) return;
+  const by = `schedule: ${name}`;
+  let run: string;
+  try {
+    await checkFiring(store.db, row, now);
+    run = await launchRun(launcher, await readLaunch(store, project, name), {}, { by, author: row.saved_by });
+  } catch (error) {
+    const problem = messageOf(error);
+    await update(store.db, project, name, { fired_at: now, fired_problem: problem });
+    if (problem !== row.fired_problem) await recordAction(store.db, { by, action: `started no run. ${problem}`, project });
+    return;
+  }
+  await update(store.db, project, name, { fired_at: now, fired_run: run, fired_problem: null });
+  await recordAction(store.db, { by, action: `launched "${name}", as saved by ${row.saved_by}`, project, run });
+}
+
+/** Gives a function that starts the schedules that are due. A slow repository holds up only its own. */
+export function createScheduler(launcher: Launcher, report: (error: unknown) => void): () => Promise<void> {
+  const firing = new Set<string>();
+  return async () => {
+    const now = Date.now();
+    for (const row of await launcher.store.db.selectFrom('saved_launches').selectAll().where('next_at', '<=', now).execute()) {
+      const key = `${row.project}/${row.name}`;
+      if (firing.has(key)) continue;
+      firing.add(key);
+      void fire(launcher, row, now)
+        .catch(report)
+        .finally(() => firing.delete(key));
+    }
+  };
+}
