@@ -23,5 +23,12 @@ export default defineConfig({
     },
   ],
   // Chunks sit beside cli.js, so `import.meta.url` finds dist/ from any of them.
-  output: { dir: 'dist', format: 'esm', chunkFileNames: '[name]-[hash].js' },
+  output: {
+    dir: 'dist',
+    format: 'esm',
+    chunkFileNames: '[name]-[hash].js',
+    comments: false,
+    // All that `playhead run` always needs is one file: seventy small ones cost it a fifth of its start-up.
+    codeSplitting: { groups: [{ name: 'core', test: /server[\\/]cli[\\/]run\.ts$/ }] },
+  },
 });

@@ -27,7 +27,10 @@ function pack(data: unknown): unknown {
     return /^date(time)?$/.test(data.typeName) ? ['yaml', data.str()] : pack(data.serialised() ?? data.str());
   }
   const fields: Record<string, unknown> = {};
-  for (const [name, field] of Object.entries(data)) if (field !== undefined) fields[name] = pack(field);
+  for (const name in data) {
+    const field = (data as Record<string, unknown>)[name];
+    if (field !== undefined) fields[name] = pack(field);
+  }
   return fields;
 }
 

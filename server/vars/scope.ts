@@ -103,7 +103,8 @@ export class HostScope implements Scope {
         .toReversed()
         .flatMap((layer) => layer.vars.keys().map(str)),
     );
-    for (const [name, special] of [...OF_HOST, ...SPECIAL]) if (name !== 'vars' && special(this) !== undefined) names.add(name);
+    for (const [name, special] of [...OF_HOST, ...SPECIAL])
+      if (name !== 'vars' && special(this) !== undefined) names.add(name);
     return names;
   }
 
@@ -123,14 +124,19 @@ export class HostScope implements Scope {
 
   /** Every place that sets the name, the winner first. */
   origins(name: string): Origin[] {
-    const seen = new Set<Dict>();
-    return this.layers().flatMap((layer) => {
-      const value = layer.vars.get(name);
-      // A role's files stand in several tiers.
-      if (value === undefined || seen.has(layer.vars)) return [];
-      seen.add(layer.vars);
-      return [{ layer, value, position: this.positionIn(layer, name) }];
-    });
+    const origins: Origin[] = [];
+    for (const tier of this.tiers) {
+      if (tier instanceof Tier && tier.get(name) === undefined) continue;
+      const layers = tier instanceof Tier ? tier.layers : tier;
+      for (let index = layers.length - 1; index >= 0; index--) {
+        const layer = layers[index] as VarLayer;
+        const value = layer.vars.get(name);
+        // A role's files stand in several tiers.
+        if (value === undefined || origins.some((origin) => origin.layer.vars === layer.vars)) continue;
+        origins.push({ layer, value, position: this.positionIn(layer, name) });
+      }
+    }
+    return origins;
   }
 
   /** The `vars` variable. */

@@ -1,6 +1,6 @@
 import { type Action, ModuleFailure, type ModuleResult } from '../../modules/types.ts';
 import type { Task } from '../../playbook/types.ts';
-import type { Host } from '../../transport/types.ts';
+import type { Host, RunOptions, RunResult } from '../../transport/types.ts';
 import { InputError } from '../../values/errors.ts';
 import { Dict } from '../../values/model.ts';
 import { changeInventory } from '../apply.ts';
@@ -46,7 +46,7 @@ export async function dispatch(at: HostStep, task: Task, keywords: Keywords, cal
   const context = new ModuleContext(at, task, keywords, { signal, environment, connection });
   const request = { signal, environment, delegate: call.delegate, keywords: connection };
   const open = (): Host => openHost(at, keywords.scope, request);
-  const host = action.touchesWorld ? open() : lazyHost(call.delegate ?? at.host, open);
+  const host = action.touchesWorld ? open() : new LazyHost(call.delegate ?? at.host, open);
 
   if (action.touchesWorld) {
     let repeat = 0;
@@ -94,15 +94,20 @@ function timedOut(seconds: number): ModuleFailure {
 }
 
 /** Most modules that only compute never look at their host, whose settings then need no evaluating. */
-function lazyHost(name: string, open: () => Host): Host {
-  return {
-    name,
-    get connection(): string {
-      return open().connection;
-    },
-    run: (script, options) => open().run(script, options),
-    reset: () => open().reset(),
-  };
+class LazyHost implements Host {
+  constructor(
+    readonly name: string,
+    private readonly open: () => Host,
+  ) {}
+  get connection(): string {
+    return this.open().connection;
+  }
+  run(script: string, options?: RunOptions): Promise<RunResult> {
+    return this.open().run(script, options);
+  }
+  reset(): Promise<void> {
+    return this.open().reset();
+  }
 }
 
 /** The outcome that a person gives to a step that was in flight when the runner died; undefined to run it again. */
