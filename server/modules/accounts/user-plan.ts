@@ -1,0 +1,131 @@
+import { dirname } from 'node:path/posix';
+import { sh } from '../../transport/sh.ts';
+import { pathWord } from '../remote-file/script.ts';
+import { flag, valued } from '../system/tools.ts';
+import { type Account, type Group, loginSettings, type Shadow } from './entries.ts';
+import type { UserArgs } from './user-options.ts';
+
+/** The groups that a task names, as the host knows them, and those that have to do with the user. */
+export interface Groups {
+  primary: Group | undefined;
+  supplementary: Group[] | undefined;
+  /** Those that list the user as a member. */
+  joined: Group[];
+  /** A group has the user's name. */
+  namesake: boolean;
+}
+
+export interface Plan {
+  steps: string[];
+  /** The new password hash, which travels on standard input. */
+  stdin?: string;
+}
+
+const DAY_SECONDS = 86_400;
+
+function expiryDay(expires: number | undefined): number | undefined {
+  if (expires === undefined) return undefined;
+  return expires < 0 ? -1 : Math.floor(expires / DAY_SECONDS);
+}
+
+function expiryFlag(day: number | undefined): string[] {
+  if (day === undefined) return [];
+  return ['-e', day < 0 ? '' : new Date(day * DAY_SECONDS * 1000).toISOString().slice(0, 10)];
+}
+
+function differing<T>(wanted: T | undefined, current: T | undefined): T | undefined {
+  return wanted === current ? undefined : wanted;
+}
+
+const unlocked = (hash: string): string => hash.replace(/^!+/, '');
+
+/** The hash to store, where it must change. A lock stays or goes only by `password_lock` or with a new password. */
+function newHash(args: UserArgs, current: string | undefined): string | undefined {
+  const { password, password_lock: lock } = args;
+  if (password === undefined) return undefined;
+  const wanted = lock ? `!${unlocked(password)}` : password;
+  if (current === undefined || unlocked(current) !== unlocked(password)) return wanted;
+  return lock === undefined && password.startsWith('!') && !current.startsWith('!') ? wanted : undefined;
+}
+
+function withPassword(args: UserArgs, steps: string[], hash: string | undefined, shadow?: Shadow): Plan {
+  const ageing = [
+    ...valued('-m', differing(args.password_expire_min, shadow?.min)),
+    ...valued('-M', differing(args.password_expire_max, shadow?.max)),
+    ...valued('-W', differing(args.password_expire_warn, shadow?.warn)),
+  ];
+  return {
+    steps: [...steps, ...flag(hash !== undefined, 'chpasswd -e'), ...flag(ageing.length, sh`chage ${ageing} -- ${args.name}`)],
+    stdin: hash === undefined ? undefined : `${args.name}:${hash}\n`,
+  };
+}
+
+const namesOf = (groups: readonly Group[]): string => groups.map((group) => group.name).join(',');
+
+export function planCreation(args: UserArgs, groups: Groups): Plan {
+  const { home, create_home: createHome } = args;
+  const words = [
+    ...valued('-u', args.uid),
+    ...flag(args.uid !== undefined && args.non_unique, '-o'),
+    ...valued('-Z', args.seuser),
+    ...valued('-g', groups.primary?.gid),
+    ...flag(!groups.primary && groups.namesake, '-N'),
+    ...valued('-G', namesOf(groups.supplementary ?? []) || undefined),
+    ...valued('-c', args.comment),
+    ...valued('-d', home),
+    ...valued('-s', args.shell),
+    ...expiryFlag(expiryDay(args.expires)),
+    ...valued('-f', args.password_expire_account_disable),
+    ...(createHome ? ['-m', ...valued('-k', args.skeleton), ...loginSettings({ UMASK: args.umask })] : ['-M']),
+    ...flag(args.system, '-r'),
+    ...loginSettings({ UID_MIN: args.uid_min, UID_MAX: args.uid_max }),
+  ];
+  const parent = home && createHome ? [`mkdir -p ${pathWord(dirname(home))}`] : [];
+  return withPassword(args, [...parent, sh`useradd ${words} -- ${args.name}`], newHash(args, undefined));
+}
+
+function membershipFlags({ append }: UserArgs, { supplementary, joined }: Groups): string[] {
+  if (!supplementary) return [];
+  const outside = (some: Group[], others: Group[]): Group[] =>
+    some.filter(({ name }) => !others.some((other) => other.name === name));
+  const missing = outside(supplementary, joined);
+  if (append) return flag(missing.length, '-a', '-G', namesOf(missing));
+  return flag(missing.length + outside(joined, supplementary).length, '-G', namesOf(supplementary));
+}
+
+/** Without `shadow`, which only root may read, whatever is asked of the password counts as a change. */
+export function planChange(args: UserArgs, account: Account, shadow: Shadow | undefined, groups: Groups): Plan {
+  const hash = args.update_password === 'always' ? newHash(args, shadow?.hash) : undefined;
+  const lock = hash === undefined ? differing(args.password_lock, shadow?.hash.startsWith('!')) : undefined;
+  // usermod refuses to unlock an account that would be left without a password.
+  const unlockable = !shadow || shadow.hash !== '!';
+  const [uid, home] = [differing(args.uid, account.uid), differing(args.home, account.home)];
+  const words = [
+    ...valued('-u', uid),
+    ...flag(uid !== undefined && args.non_unique, '-o'),
+    ...valued('-g', differing(groups.primary?.gid, account.gid)),
+    ...membershipFlags(args, groups),
+    ...valued('-c', differing(args.comment, account.comment)),
+    ...valued('-d', home),
+    ...flag(home !== undefined && args.move_home, '-m'),
+    ...valued('-s', differing(args.shell, account.shell)),
+    ...expiryFlag(differing(expiryDay(args.expires), shadow?.expires)),
+    ...valued('-f', differing(args.password_expire_account_disable, shadow?.inactive)),
+    ...flag(lock === true, '-L'),
+    ...flag(lock === false && unlockable, '-U'),
+  ];
+  return withPassword(args, flag(words.length, sh`usermod ${words} -- ${args.name}`), hash, shadow);
+}
+
+/** Makes the missing home of an existing user as `useradd` would have. */
+export function homeSteps(args: UserArgs, home: string): string[] {
+  return [
+    `_h=${pathWord(home)}`,
+    sh`_k=${args.skeleton ?? '/etc/skel'} _u=${args.umask ?? ''}`,
+    '_setting() { sed -n "s/^$1[[:space:]][[:space:]]*\\([0-7]*\\).*/\\1/p" /etc/login.defs 2>/dev/null | tail -n 1; }',
+    'if [ ! -e "$_h" ]; then mkdir -p "$_h"; [ ! -d "$_k" ] || cp -RPp -- "$_k/." "$_h"',
+    '_m=$(_setting HOME_MODE); [ -n "$_u" ] || _u=$(_setting UMASK)',
+    'chmod "${_m:-$(printf %o $((0777 & ~0${_u:-22})))}" "$_h"',
+    sh`chown -hR "$(id -u -- ${args.name}):$(id -g -- ${args.name})" "$_h"; fi`,
+  ];
+}

@@ -1,0 +1,19 @@
+import type { Host } from '../../transport/types.ts';
+import { Dict } from '../../values/model.ts';
+import { str } from '../../values/repr.ts';
+import { packageManager, serviceManager } from '../facts/managers.ts';
+import { probe } from '../facts/probe.ts';
+import type { TaskContext } from '../types.ts';
+
+const COLLECTORS = { pkg_mgr: packageManager, service_mgr: serviceManager };
+
+/** The host's package or service manager: from its facts, or else asked for. `use` is the option of that name. */
+export async function managerOf(fact: keyof typeof COLLECTORS, use: string, host: Host, task: TaskContext): Promise<string> {
+  if (use !== 'auto') return use.replace(/^ansible\.(builtin|legacy)\./, '');
+  // The facts in scope are not those of a delegate.
+  const facts = host.name === task.hostName ? task.scope.get('ansible_facts') : undefined;
+  const known = facts instanceof Dict ? facts.get(fact) : undefined;
+  if (known) return str(task.templar.resolve(known, task.scope));
+  const collector = COLLECTORS[fact];
+  return String(collector.facts(await probe(host, [collector], ''))[fact]);
+}

@@ -1,0 +1,2 @@
+__ntp_daemon: ntpsec
+ntp_config_file: /etc/ntpsec/ntp.conf

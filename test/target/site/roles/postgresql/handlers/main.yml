@@ -1,0 +1,4 @@
+- name: restart postgresql
+  ansible.builtin.systemd:
+    name: postgresql@{{ postgresql_version }}-main
+    state: restarted
