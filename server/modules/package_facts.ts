@@ -1,0 +1,75 @@
+import type { Host } from '../transport/types.ts';
+import { type Plain, toValue } from '../values/convert.ts';
+import { Dict } from '../values/model.ts';
+import { installedPackages } from './apt/installed.ts';
+import { defineModule } from './define.ts';
+import { ask, outputOf } from './remote-file/probe.ts';
+import { runSteps } from './remote-file/script.ts';
+import { nonEmptyLines } from './system/tools.ts';
+import { NotNative } from './types.ts';
+
+type Package = { name: string } & Record<string, Plain>;
+
+const READERS = new Map([
+  ['apt', debianPackages],
+  ['rpm', rpmPackages],
+]);
+
+const FIND_MANAGERS = `has() { command -v "$1" >/dev/null; }
+has dpkg-query && echo apt; has rpm && echo rpm
+for _m in apk pacman pkg pkg_info qlist; do has $_m && echo $_m; done`;
+
+export default defineModule({
+  options: {
+    manager: { type: 'strings', default: ['auto'] },
+    strategy: { type: 'str', choices: ['first', 'all'], default: 'first' },
+  },
+  checkMode: true,
+  async run({ manager, strategy }, host) {
+    const available = nonEmptyLines((await ask(host, outputOf(FIND_MANAGERS)))[0]);
+    const named = manager.map((name) => name.toLowerCase().replace(/^(dnf5?|yum|zypper)$/, 'rpm'));
+    const packages = new Map<string, Package[]>();
+    for (const name of new Set(named.flatMap((each) => (each === 'auto' ? available : each)))) {
+      const read = READERS.get(name);
+      if (!read) throw new NotNative(`the packages of ${name} are not native`);
+      if (!available.includes(name)) continue;
+      for (const found of await read(host)) packages.set(found.name, [...(packages.get(found.name) ?? []), found]);
+      if (strategy === 'first' && packages.size > 0) break;
+    }
+    if (packages.size === 0) throw new NotNative('the host has no packages of apt or rpm');
+    const facts = Dict.of({ packages: new Dict([...packages].map(([name, all]) => [name, toValue(all)])) });
+    return { effects: [{ type: 'facts', facts }] };
+  },
+});
+
+/** The `Origin` of the first source that offers each installed version. */
+export function originsOf(sources: string, policies: string): Map<string, string> {
+  const bySource = new Map([...sources.matchAll(/^ *-?\d+ (.+)\n +release (?:.*,)?o=([^,\n]*)/gm)].map(([, source, origin]) => [source, origin]));
+  const origins = new Map<string, string>();
+  for (const block of policies.split(/^(?=\S)/m)) {
+    const source = /^ \*\*\* .*\n +-?\d+ (.+)/m.exec(block)?.[1];
+    origins.set(block.slice(0, block.indexOf(':\n')), bySource.get(source) ?? '');
+  }
+  return origins;
+}
+
+async function debianPackages(host: Host): Promise<Package[]> {
+  const [installed, sources, policies] = await ask(
+    host,
+    installedPackages(),
+    outputOf('apt-cache policy'),
+    outputOf(`dpkg-query -W -f '\${Package}:\${Architecture}\\n' | xargs apt-cache policy`),
+  );
+  const origins = originsOf(sources, policies);
+  return [...installed.entries].flatMap(([name, { status, version, architecture, section }]) =>
+    status === 'config-files' ? [] : { name, version, arch: architecture, category: section, origin: origins.get(name) ?? '', source: 'apt' },
+  );
+}
+
+async function rpmPackages(host: Host): Promise<Package[]> {
+  const listing = await runSteps(host, 'list the packages', [String.raw`LC_ALL=C rpm -qa --qf '%{NAME} %{VERSION} %{RELEASE} %{EPOCH} %{ARCH}\n'`]);
+  return nonEmptyLines(listing.toString()).map((line) => {
+    const [name = '', version, release, epoch, arch] = line.split(' ');
+    return { name, version, release, epoch: epoch === '(none)' ? null : Number(epoch), arch: arch === '(none)' ? null : arch, source: 'rpm' };
+  });
+}
