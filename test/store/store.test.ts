@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import fc from 'fast-check';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { importRun } from '../../server/runs/archive/import.ts';
 import { createRun } from '../../server/runs/new-run.ts';
 import { Recorder } from '../../server/runs/recording/recorder.ts';
@@ -18,26 +18,39 @@ import { readBodies, readEventLines } from '../../server/store/log.ts';
 import { applyRetention } from '../../server/store/retention.ts';
 import { findRun } from '../../server/store/runs.ts';
 import { listRuns } from '../../server/store/search.ts';
-import { readSources } from '../../server/store/sources.ts';
+import { readSources, shareSources } from '../../server/store/sources.ts';
 import { openStore } from '../../server/store/store.ts';
 import { CLI } from '../support/cli.ts';
+import { INITDB, startPostgres } from '../support/postgres.ts';
+import { lacks } from '../support/programs.ts';
 import { writeProject } from '../support/project.ts';
+import { eventually } from '../support/server.ts';
 
 const FIXTURES = fileURLToPath(new URL('../fixtures/stored', import.meta.url));
 const LAUNCH = { directory: '/project', playbooks: ['site.yml'], inventory: [] };
 const ELSEWHERE = JSON.stringify({ machine: 'another', pid: 1, started: '1' });
 const FINISHED = { type: 'run.finished', status: 'succeeded', exitCode: 0 };
 
-async function open(folder = writeProject({})) {
-  const store = await openStore({ folder });
+const KINDS = lacks('PostgreSQL', INITDB) ? ['SQLite'] : ['SQLite', 'PostgreSQL'];
+
+let cluster;
+beforeAll(async () => void (cluster = INITDB && (await startPostgres())));
+afterAll(() => cluster?.stop());
+
+async function openNew(kind) {
+  return open(writeProject({}), kind === 'PostgreSQL' ? (await cluster.createDatabase()).postgres : undefined);
+}
+
+async function open(folder = writeProject({}), postgres = undefined) {
+  const store = await openStore({ folder, postgres }, 'server');
   onTestFinished(() => store.close());
   return store;
 }
 
-async function record(store, { id, runner = ELSEWHERE } = {}) {
+async function record(store, { id, runner = ELSEWHERE, launch = LAUNCH } = {}) {
   const lease = await store.db.transaction().execute(async (transaction) => {
     if (id) await requeueRun(transaction, id, 'tester');
-    else id = await createRun(store, transaction, LAUNCH, {}, { by: 'tester', origin: 'terminal' });
+    else id = await createRun(store, transaction, launch, {}, { by: 'tester', origin: 'terminal' });
     return takeLease(transaction, id, runner);
   });
   const recorder = await Recorder.open(store, lease, LAUNCH, []);
@@ -57,9 +70,17 @@ async function collect(parts) {
   return all;
 }
 
-describe('the log', () => {
+async function expectTheRun(store, id) {
+  const run = await findRun(store.db, id);
+  expect(run).toMatchObject({ status: 'failed', host_count: 2, playbook: 'site.yml' });
+  expect((await collect(textLog(store, run))).join('')).toMatch(/"msg": 1\.0[^]*failed: \[beta\][^]*PLAY RECAP/);
+  const sources = await readSources(store, store.db, id);
+  expect(sources.find(({ path }) => path.endsWith('/site.yml')).text).toContain('- hosts: all');
+}
+
+describe.each(KINDS)('the log, on %s', (kind) => {
   it('gives any range of events and any bodies, however they were committed', async () => {
-    const store = await open();
+    const store = await openNew(kind);
     const { id, recorder } = await record(store);
     let total = 0;
     for (const size of [1, 1, 499, 500, 501, 3, 1700]) {
@@ -79,9 +100,9 @@ describe('the log', () => {
   });
 });
 
-describe('a lease', () => {
+describe.each(KINDS)('a lease, on %s', (kind) => {
   it('that has run out interrupts the run, and its holder can write no more', async () => {
-    const store = await open();
+    const store = await openNew(kind);
     const { id, recorder: old } = await record(store);
     old.journal(['first', 'kept']);
     step(old, 1);
@@ -102,7 +123,7 @@ describe('a lease', () => {
   });
 
   it('is kept for a runner on this machine that is busy but alive', async () => {
-    const store = await open();
+    const store = await openNew(kind);
     const { id } = await record(store, { runner: ownIdentity() });
     await expireLeases(store);
     await superviseRuns(store);
@@ -110,9 +131,9 @@ describe('a lease', () => {
   });
 });
 
-describe('answers', () => {
+describe.each(KINDS)('answers, on %s', (kind) => {
   it('give each host to one of many who answer at once', async () => {
-    const store = await open();
+    const store = await openNew(kind);
     const { id, recorder } = await record(store);
     const hosts = Array.from({ length: 2500 }, (_, index) => ({ name: `h${index}` }));
     recorder.emit({ type: 'gate.opened', gate: { id: 'g', kind: 'pause', hosts, actions: ['continue'] } });
@@ -130,6 +151,46 @@ describe('answers', () => {
   });
 });
 
+describe.each(KINDS)('stored runs, on %s', (kind) => {
+  it('keep any text, and are found by it', async () => {
+    const store = await openNew(kind);
+    const { id, recorder } = await record(store, { launch: { ...LAUNCH, playbooks: ['Été_100%.yml'] } });
+    const odd = 'a\0b \uffff0 \uffff1 \uffff\0 😀';
+    step(recorder, odd);
+    await recorder.flush();
+    await shareSources(store.db, id, [{ path: odd, digest: 'd', text: odd }]);
+    expect(JSON.parse((await collect(readBodies(store.db, id, [1])))[0][1]).result).toBe(odd);
+    expect(await readSources(store, store.db, id, odd)).toEqual([{ path: odd, digest: 'd', text: odd }]);
+    for (const filter of [{ search: 'ÉTé_100%' }, { playbook: 'Été' }, { since: Date.now() - 60_000 }]) {
+      expect((await listRuns(store.db, filter)).runs).toMatchObject([{ id, createdAt: expect.any(Number) }]);
+    }
+    expect((await listRuns(store.db, { search: 'Ét_x' })).runs).toEqual([]);
+    await expect(findRun(store.db, '\0')).rejects.toThrow('There is no run');
+  });
+
+  it('are deleted by retention, and refused when a newer release has written them', async () => {
+    const store = await openNew(kind);
+    const id = await importRun(store, createReadStream(join(FIXTURES, 'export-1.playhead')));
+    await expectTheRun(store, id);
+    expect(await applyRetention(store, { keepDays: -1 })).toBe(1);
+    expect(await store.db.selectFrom('source_texts').selectAll().execute()).toEqual([]);
+    await store.db.updateTable('store_format').set({ version: 999 }).execute();
+    await expect(openStore(store.location)).rejects.toThrow('format 999, from a newer Playhead');
+  });
+
+  it('are watched from another connection', async () => {
+    const store = await openNew(kind);
+    const other = await openStore(store.location);
+    onTestFinished(() => other.close());
+    let calls = 0;
+    other.watch(() => calls++);
+    await eventually(() => calls === 1);
+    await record(store);
+    await eventually(() => calls > 1);
+    expect((await listRuns(other.db, {})).runs).toHaveLength(1);
+  });
+});
+
 describe('the data folder', () => {
   it('is created by several processes at once', async () => {
     const folder = join(writeProject({}), 'new', 'data');
@@ -138,12 +199,6 @@ describe('the data folder', () => {
       promisify(execFile)(process.execPath, [CLI, 'prune', '--keep-runs', '1'], { env }),
     );
     expect(new Set((await Promise.all(runs)).map(({ stdout }) => stdout))).toEqual(new Set(['Deleted 0 runs.\n']));
-  });
-
-  it('is refused when a newer release has written it', async () => {
-    const store = await open();
-    await store.db.updateTable('store_format').set({ version: 999 }).execute();
-    await expect(openStore(store.location)).rejects.toThrow('format 999, from a newer Playhead');
   });
 
   it('names a lost key, and lets the run be cancelled without it', async () => {
@@ -182,23 +237,10 @@ describe('the data folder', () => {
 
 // Every later release must open these. Add new ones; never make them again.
 describe('what format 1 stored', () => {
-  async function expectTheRun(store, id) {
-    const run = await findRun(store.db, id);
-    expect(run).toMatchObject({ status: 'failed', host_count: 2, playbook: 'site.yml' });
-    expect((await collect(textLog(store, run))).join('')).toMatch(/"msg": 1\.0[^]*failed: \[beta\][^]*PLAY RECAP/);
-    const sources = await readSources(store, store.db, id);
-    expect(sources.find(({ path }) => path.endsWith('/site.yml')).text).toContain('- hosts: all');
-  }
-
   it('opens as a data folder', async () => {
     const folder = writeProject({});
     cpSync(join(FIXTURES, 'data-1'), folder, { recursive: true });
     const store = await open(folder);
     await expectTheRun(store, (await listRuns(store.db, {})).runs[0].id);
-  });
-
-  it('imports as an export', async () => {
-    const store = await open();
-    await expectTheRun(store, await importRun(store, createReadStream(join(FIXTURES, 'export-1.playhead'))));
   });
 });
