@@ -63,8 +63,12 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('sshd'))('the dash
 
     await cell('Stream', 'host0: Running').click();
     await sees('early words', result());
+    await button('Hold').click();
+    await sees('will hold before its next task');
     for (const { scratch } of sshd.hosts) writeFileSync(join(scratch, 'go'), '');
     await cell('Stream', 'host1: Changed').waitFor();
+    await sees('Held by admin');
+    await button('Continue').click();
     await cell('Confirm', 'host0: Waiting').waitFor();
     await expect.poll(() => page.title(), { timeout: 30_000 }).toContain('(1 waiting)');
     await isAccessible();
@@ -88,6 +92,8 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('sshd'))('the dash
     await tab('Source').click();
     await sees('confirmation.user_input', result());
 
+    await button('Next gate').click();
+    await sees('Held by admin');
     await button('Next gate').click();
     await hasStatus('waiting');
     await sees('Go on?');
@@ -238,10 +244,10 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('sshd'))('the dash
     await hasStatus('succeeded');
     expect(existsSync(join(server.project, 'touched'))).toBe(true);
 
-    await open('touch.yml', { step: true });
-    await button('Run this task').waitFor();
     await page.getByRole('link', { name: 'Runs', exact: true }).click();
+    await server.launch({ playbook: 'touch.yml', inventory: ['inventory.ini'], step: true });
     await page.getByRole('link', { name: /touch.yml is waiting/ }).click();
+    await button('Run this task').waitFor();
     await button('Cancel').click();
     await button('Cancel the run').click();
     await hasStatus('cancelled');

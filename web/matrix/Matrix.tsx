@@ -7,8 +7,9 @@ import { useFollow, useViewport, visiblePlaces } from '../ui/useViewport.ts';
 import { HeadingLine } from './HeadingLine.tsx';
 import { HostHeader } from './HostHeader.tsx';
 import { LINE_HEIGHT, layOut } from './layout.ts';
+import { SELECTED_CELL } from './MatrixCell.tsx';
 import { keyOf, Outline } from './outline.ts';
-import { SELECTED_CELL, TaskLine } from './TaskLine.tsx';
+import { TaskLine } from './TaskLine.tsx';
 
 const MOVES: Record<string, [lines: number, columns: number]> = {
   ArrowUp: [-1, 0],

@@ -1,16 +1,14 @@
-import { Hourglass, RotateCw } from 'lucide-react';
-import { memo, type ReactNode } from 'react';
-import { type Cell, cellKey, type Row, type Wait } from '../../shared/run-state/index.ts';
+import { type ReactNode } from 'react';
+import { type Cell, cellKey, type Row } from '../../shared/run-state/index.ts';
 import { useRun, useRunAddress, useRunClock } from '../run/context.ts';
 import { SiteMarks } from '../run/SiteMarks.tsx';
-import { describeWait, isActive, mostUrgentHost, standingOf } from '../run/standing.ts';
+import { isActive, mostUrgentHost, standingOf } from '../run/standing.ts';
 import { formatClock, formatCount, formatDuration, plural } from '../ui/format.ts';
-import { STATUSES, type Status, StatusCounts, StatusGlyph } from '../ui/Status.tsx';
+import { type Status, StatusCounts } from '../ui/Status.tsx';
 import { INDENT } from './HeadingLine.tsx';
 import { type Layout, ROOMY_COLUMN } from './layout.ts';
+import { MatrixCell, SELECTED_CELL, Waiting } from './MatrixCell.tsx';
 import { Strip } from './Strip.tsx';
-
-export const SELECTED_CELL = 'matrix-selection';
 
 /** From this width the part that names the task has room for its module too. */
 const ACTION_NAMED_FROM = 520;
@@ -76,27 +74,20 @@ export function TaskLine({ row, depth, layout, hosts, columns, selectedColumn }:
         const cell = row.cells.get(host);
         const status = standingOf(run, row, host, cell);
         const wait = status === 'running' ? waits?.get(cellKey(row.task, host)) : undefined;
-        const label = `${name}: ${status ? STATUSES[status].label : 'not run'}`;
         return (
-          <div
+          <MatrixCell
             key={host}
-            id={column === selectedColumn ? SELECTED_CELL : undefined}
-            role="gridcell"
-            className="matrix-cell"
-            aria-colindex={column + 2}
-            aria-selected={column === selectedColumn}
-            title={label}
-            data-status={status}
-            style={{ left: layout.lead + column * layout.column, width: layout.column }}
-            onClick={() => select(name)}
-          >
-            <span className="unseen">{label}</span>
-            {wait ? (
-              <Waiting wait={wait} bare={!worded} />
-            ) : (
-              status && <Mark status={status} text={worded ? detailOf(status, cell) : undefined} />
-            )}
-          </div>
+            task={row.task}
+            host={name}
+            column={column}
+            left={layout.lead + column * layout.column}
+            width={layout.column}
+            status={status}
+            text={worded && status ? detailOf(status, cell) : undefined}
+            wait={wait}
+            selected={column === selectedColumn}
+            select={changeAddress}
+          />
         );
       })}
     </>
@@ -111,25 +102,6 @@ function detailOf(status: Status, cell: Cell | undefined): string | undefined {
   return cell.ms > 0 && status !== 'skipped' ? formatDuration(cell.ms) : undefined;
 }
 
-const Mark = memo(function Mark({ status, text }: { status: Status; text: string | undefined }): ReactNode {
-  return (
-    <span className="matrix-mark" data-tone={STATUSES[status].tone}>
-      <StatusGlyph status={status} />
-      {text && <small>{text}</small>}
-    </span>
-  );
-});
-
 function SoFar({ since }: { since: number }): ReactNode {
   return formatClock(useRunClock() - since);
-}
-
-function Waiting({ wait, bare }: { wait: Wait; bare?: boolean }): ReactNode {
-  const now = useRunClock();
-  return (
-    <span className="matrix-mark" data-tone="blue" title={describeWait(wait, now)}>
-      {wait.kind === 'retry' ? <RotateCw /> : <Hourglass />}
-      {!bare && <small>{describeWait(wait, now, true)}</small>}
-    </span>
-  );
 }

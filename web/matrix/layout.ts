@@ -2,7 +2,7 @@ export const LINE_HEIGHT = 32;
 const NARROWEST_COLUMN = 28;
 const WIDEST_COLUMN = 132;
 /** From this width a column has room for words. */
-export const ROOMY_COLUMN = 76;
+export const ROOMY_COLUMN = 84;
 
 export interface Layout {
   /** The width of the part that names the task. */

@@ -28,7 +28,7 @@ export function ReplayBar(): ReactNode {
   function stopAt(seq: number | undefined): void {
     if (seq === undefined) return;
     player.pause();
-    player.seek(seq);
+    void player.seek(seq);
   }
   function toggle(): void {
     if (player.playing) player.pause();

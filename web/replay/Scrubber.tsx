@@ -36,7 +36,7 @@ export function Scrubber(): ReactNode {
         onChange={(event) => {
           const seq = event.target.valueAsNumber;
           if (seq >= live.seq) player.leave();
-          else player.seek(seq);
+          else void player.seek(seq);
         }}
       />
     </div>

@@ -37,15 +37,16 @@ export class Player {
     return this.target ?? (this.state ?? this.#around.live).seq;
   }
 
-  seek(seq: number): void {
+  /** A failure goes to `failed`, so nobody has to wait for this. */
+  seek(seq: number): Promise<void> {
     this.target = Math.max(1, Math.min(seq, this.#around.live.seq));
     this.#around.changed();
-    void this.#move();
+    return this.#move();
   }
 
   play(): void {
     if (this.playing) return;
-    if (!this.state && this.target === undefined) this.seek(1);
+    if (!this.state && this.target === undefined) void this.seek(1);
     this.playing = true;
     let before = performance.now();
     this.#timer = setInterval(() => {

@@ -6,7 +6,7 @@ import { useTitle } from '../app/title.ts';
 import { Failures } from '../failures/Failures.tsx';
 import { Gates } from '../gates/Gates.tsx';
 import { ReplayBar } from '../replay/ReplayBar.tsx';
-import { Loading, WhenLoaded } from '../ui/States.tsx';
+import { WhenLoaded } from '../ui/States.tsx';
 import { STATUSES } from '../ui/Status.tsx';
 import { RunContext } from './context.ts';
 import { RunHeader } from './RunHeader.tsx';
@@ -20,19 +20,17 @@ export function RunPage(): ReactNode {
   const loaded = useLoaded(id, async (signal) => {
     const session = await RunSession.open(id, signal);
     const at = Number(new URLSearchParams(location.search).get('at'));
-    if (Number.isInteger(at) && at > 0 && session.live.seq > 0) session.player.seek(at);
+    if (Number.isInteger(at) && at > 0 && session.live.seq > 0) await session.player.seek(at);
     return session;
   });
   return <WhenLoaded loaded={loaded}>{(session) => <OpenRun key={id} session={session} />}</WhenLoaded>;
 }
 
 function OpenRun({ session }: { session: RunSession }): ReactNode {
-  const revision = useSyncExternalStore(session.listen, () => session.revision);
+  useSyncExternalStore(session.listen, () => session.revision);
   useEffect(() => session.follow(), [session]);
   const { player, live, detail } = session;
   useTitle(`${STATUSES[live.status].label}: ${detail.playbook}`);
-  // A link into a replay must not show the live buttons first.
-  if (revision <= 1 && !player.state && player.target !== undefined) return <Loading />;
 
   const state = player.state ?? live;
   return (

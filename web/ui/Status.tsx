@@ -84,9 +84,15 @@ export function StatusCounts({ counts, brief }: CountsProps): ReactNode {
   return (
     <span className="status-counts" data-brief={brief}>
       {COUNTED.filter((status) => counts[status] > 0).map((status) => (
-        <span key={status} data-tone={STATUSES[status].tone} title={`${formatCount(counts[status])} ${status}`}>
+        <span
+          key={status}
+          role="img"
+          aria-label={`${formatCount(counts[status])} ${status}`}
+          title={status}
+          data-tone={STATUSES[status].tone}
+        >
           <StatusGlyph status={status} />
-          <b>{formatCount(counts[status])}</b> <span className={brief ? 'unseen' : undefined}>{status}</span>
+          <b>{formatCount(counts[status])}</b> {!brief && status}
         </span>
       ))}
     </span>
