@@ -34,7 +34,7 @@ export const LIMITS = {
   templateNesting: 200,
   /** Variables, macros, includes and recursive loops that call one another. */
   templateRecursion: 250,
-  /** Seconds that one template may compute, apart from its lookups. */
+  /** Seconds that one template may compute, apart from its lookups, and that one regular expression may take. */
   templateSeconds: 60,
   /** Bits of an integer that a template makes by `*` or `**`. */
   integerBits: 1_000_000,

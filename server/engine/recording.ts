@@ -24,7 +24,7 @@ export interface Recording {
 export interface Control {
   /** False for a terminal run without a terminal, which continues past a `pause` as Ansible does. */
   readonly attended: boolean;
-  /** Each command is delivered once, in order. After a resume, every answer of the run is delivered again. */
+  /** Each command is delivered once, in order. After a resume, every answer and hold is delivered again. */
   subscribe(listener: (command: Command) => void): void;
   /** Offers an answer for a gate's remaining hosts, in competition with people. If it wins, it is delivered. */
   offer(answer: Pick<GateAnswer, 'gate' | 'action' | 'by' | 'input' | 'values'>): Promise<void>;

@@ -34,10 +34,20 @@ async function superviseRun(store: Store, run: RunRow, now: number): Promise<voi
   if (left < 0) await interruptRun(store, run.id, `The runner has not answered for ${LEASE_MS / 1000} s.`, unchanged);
 }
 
+/** A runner that was suspended in the middle of a commit would stall the server and every other run. */
+async function unblockStore(store: Store, runs: RunRow[]): Promise<void> {
+  const suspended = runs.filter(({ runner }) => runner && runnerState(runner) === 'stopped');
+  for (const { runner, origin } of suspended) {
+    if (runner && (await store.isBlocked?.())) killRunner(runner, origin === 'server');
+  }
+}
+
 /** Looks once at every live run, and interrupts those whose runner has died. */
 export async function superviseRuns(store: Store): Promise<void> {
   const now = await readClock(store.db);
-  for (const run of await runsWithStatus(store.db, LIVE)) await superviseRun(store, run, now);
+  const runs = await runsWithStatus(store.db, LIVE);
+  await unblockStore(store, runs);
+  for (const run of runs) await superviseRun(store, run, now);
 }
 
 export async function cancelRun(store: Store, id: string, by: string, force = false): Promise<void> {

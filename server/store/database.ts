@@ -11,6 +11,8 @@ export interface Database {
   watch(listener: () => void): () => void;
   /** When this process last failed to reach the database, by its own clock; 0 for never. */
   lastOutage(): number;
+  /** Whether another process has kept all others from writing for a second. Only SQLite has such a lock. */
+  isBlocked?(): Promise<boolean>;
   /** Resolves once what this process has committed would outlast a power cut. */
   durable(): Promise<void>;
   /** Gives the space of deleted rows back to the disk. */

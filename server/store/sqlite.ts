@@ -18,6 +18,7 @@ import type { Tables } from './schema.ts';
 
 const LOCK_WAIT_MS = 30_000;
 const POLL_MS = 15;
+const BLOCKED_MS = 1000;
 const CACHED_STATEMENTS = 200;
 const PAGES_PER_RECLAIM = 2000;
 
@@ -47,6 +48,23 @@ function withStatementCache(sqlite: Sqlite.Database): SqliteDatabase {
   };
 }
 
+function isBusy(error: unknown): boolean {
+  return error instanceof Sqlite.SqliteError && error.code.startsWith('SQLITE_BUSY');
+}
+
+function isBlocked(sqlite: Sqlite.Database): boolean {
+  sqlite.pragma(`busy_timeout = ${BLOCKED_MS}`);
+  try {
+    sqlite.exec('begin immediate; rollback');
+    return false;
+  } catch (error) {
+    if (isBusy(error)) return true;
+    throw error;
+  } finally {
+    sqlite.pragma(`busy_timeout = ${LOCK_WAIT_MS}`);
+  }
+}
+
 /** Processes that create the database together can be refused here without SQLite's own wait. */
 async function enterWalMode(sqlite: Sqlite.Database): Promise<void> {
   for (const deadline = Date.now() + LOCK_WAIT_MS; ; await sleep(Math.random() * POLL_MS)) {
@@ -56,8 +74,7 @@ async function enterWalMode(sqlite: Sqlite.Database): Promise<void> {
       sqlite.pragma('journal_mode = wal');
       return;
     } catch (error) {
-      const busy = error instanceof Sqlite.SqliteError && error.code.startsWith('SQLITE_BUSY');
-      if (!busy || Date.now() > deadline) throw error;
+      if (!isBusy(error) || Date.now() > deadline) throw error;
     }
   }
 }
@@ -98,6 +115,7 @@ export async function openSqlite(path: string): Promise<Database> {
     db,
     watch: polling.watch,
     lastOutage: () => 0,
+    isBlocked: () => db.connection().execute(async () => isBlocked(sqlite)),
     // The same as `synchronous = full`, but only on demand, off the event loop and without holding the write lock.
     async durable(): Promise<void> {
       await (await (log ??= open(`${path}-wal`, 'r+'))).datasync();

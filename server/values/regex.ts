@@ -1,4 +1,5 @@
 import { InputError, messageOf } from './errors.ts';
+import { riskyLength, withinTimeLimit } from './regex-guard.ts';
 import { CONTROL_ESCAPES, type RegexFlags, type Translation, translateRegex } from './regex-syntax.ts';
 
 const CACHE_SIZE = 2000;
@@ -63,6 +64,7 @@ export class PyMatch {
 
 export class PyRegex {
   private readonly anywhere: RegExp;
+  private readonly riskyLength: number;
   private atStart: RegExp | undefined;
   private whole: RegExp | undefined;
   private nonEmpty: RegExp | undefined;
@@ -72,6 +74,7 @@ export class PyRegex {
     private readonly translation: Translation,
   ) {
     this.anywhere = this.build(translation.source, 'g');
+    this.riskyLength = riskyLength(pattern);
   }
 
   get groupNames(): string[] {
@@ -82,22 +85,18 @@ export class PyRegex {
   }
 
   search(text: string, from = 0): PyMatch | undefined {
-    return this.run(this.anywhere, text, from);
+    return this.runGuarded(this.anywhere, text, from);
   }
   match(text: string): PyMatch | undefined {
-    return this.run((this.atStart ??= this.build(this.translation.source, 'y')), text, 0);
+    return this.runGuarded((this.atStart ??= this.build(this.translation.source, 'y')), text, 0);
   }
   fullMatch(text: string): PyMatch | undefined {
-    return this.run((this.whole ??= this.build(`(?:${this.translation.source})$`, 'y')), text, 0);
+    return this.runGuarded((this.whole ??= this.build(`(?:${this.translation.source})$`, 'y')), text, 0);
   }
 
   /** Python's `finditer`. */
-  *matches(text: string): Generator<PyMatch> {
-    let match = this.search(text);
-    while (match) {
-      yield match;
-      match = match.text === '' ? this.afterEmpty(text, match.end) : this.search(text, match.end);
-    }
+  matches(text: string): Iterable<PyMatch> {
+    return text.length < this.riskyLength ? this.walk(text) : withinTimeLimit(this.pattern, () => [...this.walk(text)]);
   }
 
   /** The matches; with one group, that group of each; with more, a list of the groups of each. */
@@ -168,7 +167,22 @@ export class PyRegex {
   private afterEmpty(text: string, offset: number): PyMatch | undefined {
     if (offset >= text.length) return undefined;
     const longer = this.run((this.nonEmpty ??= this.build(`(?:${this.translation.source})?`, 'y')), text, offset);
-    return longer?.text ? longer : this.search(text, offset + ((text.codePointAt(offset) ?? 0) > 0xffff ? 2 : 1));
+    return longer?.text
+      ? longer
+      : this.run(this.anywhere, text, offset + ((text.codePointAt(offset) ?? 0) > 0xffff ? 2 : 1));
+  }
+
+  private *walk(text: string): Generator<PyMatch> {
+    let match = this.run(this.anywhere, text, 0);
+    while (match) {
+      yield match;
+      match = match.text === '' ? this.afterEmpty(text, match.end) : this.run(this.anywhere, text, match.end);
+    }
+  }
+
+  private runGuarded(regex: RegExp, text: string, from: number): PyMatch | undefined {
+    if (text.length < this.riskyLength) return this.run(regex, text, from);
+    return withinTimeLimit(this.pattern, () => this.run(regex, text, from));
   }
 
   private run(regex: RegExp, text: string, from: number): PyMatch | undefined {

@@ -15,6 +15,8 @@ const ENDED = ['succeeded', 'failed', 'cancelled'];
 /** A third of an undisturbed run, which makes about six faults a run. */
 const MOST_EVENTS_BETWEEN = 70;
 
+const STUCK_MS = 45_000;
+
 const draws = fc.sample(fc.noBias(fc.nat()), { seed: SEED, numRuns: 100 * FAULTS + 1000 });
 const below = (bound) => draws.pop() % bound;
 
@@ -60,7 +62,10 @@ describe.skipIf(lacks('sshd'))('faults at random moments', { timeout: 120_000 * 
       let progress = { seq: 0, at: Date.now() };
       for (let run = await rig.row(id); !ENDED.includes(run.status); run = await rig.row(id)) {
         if (run.last_seq > progress.seq) progress = { seq: run.last_seq, at: Date.now() };
-        expect(Date.now() - progress.at, `run ${id} is stuck at event ${run.last_seq}`).toBeLessThan(90_000);
+        if (Date.now() - progress.at > STUCK_MS) {
+          const story = [...(await rig.server.events(id)).slice(-40), await rig.server.get(`/runs/${id}`)];
+          throw new Error(`The run is stuck:\n${story.map((part) => JSON.stringify(part)).join('\n')}`);
+        }
         if (run.last_seq >= due && tally.faults < FAULTS) {
           await sleep(below(25));
           if (await strike(id)) tally.faults++;

@@ -4,11 +4,12 @@ import type { Gates } from './gates.ts';
 /** What people can put between two tasks: Hold, and step mode. */
 export class Interventions {
   private holds: number;
+  private requests = 0;
   private held: { by: string; released?: Promise<unknown> } | undefined;
 
   constructor(
     private readonly gates: Gates,
-    journal: Journal,
+    private readonly journal: Journal,
     public stepping: boolean,
   ) {
     this.holds = journal.count('hold');
@@ -16,9 +17,11 @@ export class Interventions {
     if (lastGate !== undefined && !journal.has(`closed:${lastGate}`)) this.held = { by: '' };
   }
 
+  /** A resumed run gets every request again. One whose gate had not opened yet still holds it. */
   hold(by: string): void {
-    if (this.held) return;
-    this.holds++;
+    const number = this.journal.decide(`hold-request${++this.requests}`, () => this.holds + (this.held ? 0 : 1));
+    if (number <= this.holds) return;
+    this.holds = number;
     this.held = { by };
   }
 

@@ -68,7 +68,7 @@ export class StoredControl extends Mailbox implements Control {
       for (const { seq, command, secrets } of await readCommands(this.store, this.run.id, this.delivered)) {
         this.delivered = seq;
         for (const secret of secrets) this.recording.secret(secret);
-        if (command.type === 'answer' || seq > this.run.last_command) this.deliver(command);
+        if (command.type !== 'cancel' || seq > this.run.last_command) this.deliver(command);
       }
     });
     this.reading = read.catch(() => {});
