@@ -11,6 +11,7 @@ export default defineModule({
     const chosen = use === 'auto' ? hostVariable(task, 'ansible_package_use') || use : use;
     const manager = await managerOf('pkg_mgr', chosen, host, task);
     if (manager === 'apt') return (await import('./apt.ts')).default.run(others, host, task);
+    if (/^(dnf5?|yum)$/.test(manager)) return (await import('./dnf.ts')).default.run(others, host, task);
     if (manager === 'unknown') throw new ModuleFailure('Could not detect a package manager. Name one with "use".');
     throw new NotNative(`the package manager ${manager} is not native`);
   },

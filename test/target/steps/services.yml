@@ -1,32 +1,32 @@
 - copy:
     dest: /etc/systemd/system/sample.service
     content: "[Service]\nExecStart=/bin/sleep 1000\nExecReload=/bin/true\n[Install]\nWantedBy=multi-user.target\n"
-- systemd: {daemon_reload: true}
-- service: {name: sample, state: started, enabled: true}
+- systemd: { daemon_reload: true }
+- service: { name: sample, state: started, enabled: true }
   check_mode: true
-- service: {name: sample, state: started, enabled: true}
-- service: {name: sample, state: started, enabled: true, daemon_reload: true}
-- systemd_service: {name: sample.service, state: restarted}
-- systemd: {name: sample, state: reloaded}
-- systemd: {name: sample, state: stopped, enabled: false}
-- systemd: {name: sample, state: stopped, enabled: false}
-- service: {name: sample, state: reloaded, sleep: 1}
-- systemd: {name: cron, masked: true}
-- systemd: {name: cron, masked: true}
-- systemd: {name: cron, masked: true, enabled: false, state: stopped}
-- systemd: {name: cron, state: started}
-- systemd: {name: cron, masked: false, enabled: true, state: started}
-- systemd: {name: systemd-journald, enabled: true}
-- systemd: {name: systemd-journald, enabled: false}
-- systemd: {name: sshd, enabled: true}
-- systemd: {name: getty@tty9, enabled: true}
-- systemd: {name: nowhere, state: stopped}
-- systemd: {name: nowhere, masked: true}
-- service: {name: absent, enabled: false}
-- service: {name: absent, state: started}
+- service: { name: sample, state: started, enabled: true }
+- service: { name: sample, state: started, enabled: true, daemon_reload: true }
+- systemd_service: { name: sample.service, state: restarted }
+- systemd: { name: sample, state: reloaded }
+- systemd: { name: sample, state: stopped, enabled: false }
+- systemd: { name: sample, state: stopped, enabled: false }
+- service: { name: sample, state: reloaded, sleep: 1 }
+- systemd: { name: cron, masked: true }
+- systemd: { name: cron, masked: true }
+- systemd: { name: cron, masked: true, enabled: false, state: stopped }
+- systemd: { name: cron, state: started }
+- systemd: { name: cron, masked: false, enabled: true, state: started }
+- systemd: { name: systemd-journald, enabled: true }
+- systemd: { name: systemd-journald, enabled: false }
+- systemd: { name: sshd, enabled: true }
+- systemd: { name: getty@tty9, enabled: true }
+- systemd: { name: nowhere, state: stopped }
+- systemd: { name: nowhere, masked: true }
+- service: { name: absent, enabled: false }
+- service: { name: absent, state: started }
   check_mode: true
-- systemd: {name: "cro*", state: started}
-- systemd: {state: started}
+- systemd: { name: "cro*", state: started }
+- systemd: { state: started }
 - copy:
     dest: /etc/init.d/legacy
     mode: "0755"
@@ -37,13 +37,13 @@
       # Default-Start: 2 3 4 5
       # Default-Stop: 0 1 6
       ### END INIT INFO
-      case $1 in start|restart) touch /run/legacy;; stop) rm -f /run/legacy;; status) [ -e /run/legacy ] || exit 3;; esac
-- service: {name: legacy, use: sysvinit, state: started, enabled: true}
-- service: {name: legacy, use: sysvinit, enabled: true}
-- service: {name: legacy, use: sysvinit, state: stopped, enabled: false}
-- service: {name: legacy, use: sysvinit, state: stopped, enabled: false}
-- service: {name: legacy, state: started, enabled: true, daemon_reload: true}
-- service: {name: legacy, state: started, enabled: true}
+      case $1 in start|restart) touch /run/legacy;; stop) rm -f /run/legacy;; status) [ -e /run/legacy ] && echo running || { echo stopped; exit 3; };; esac
+- service: { name: legacy, use: sysvinit, state: started, enabled: true }
+- service: { name: legacy, use: sysvinit, enabled: true }
+- service: { name: legacy, use: sysvinit, state: stopped, enabled: false }
+- service: { name: legacy, use: sysvinit, state: stopped, enabled: false }
+- service: { name: legacy, state: started, enabled: true, daemon_reload: true }
+- service: { name: legacy, state: started, enabled: true }
 - service_facts:
   no_log: true
-- debug: {msg: "{{ ansible_facts.services }}"}
+- debug: { msg: "{{ ansible_facts.services }}" }

@@ -1,0 +1,181 @@
+import { sh } from '../transport/sh.ts';
+import type { Host } from '../transport/types.ts';
+import { fnmatch } from '../values/fnmatch.ts';
+import { refuseTogether } from './arguments/check.ts';
+import { defineModule } from './define.ts';
+import { runSteps } from './remote-file/script.ts';
+import { flag, nonEmptyLines, PLAIN_LOCALE, runTool, type ToolResult, valued } from './system/tools.ts';
+import { type Args, ModuleFailure, NotNative, type TaskContext } from './types.ts';
+
+const OPTIONS = {
+  name: { type: 'strings', aliases: ['pkg'], default: [] },
+  state: { type: 'str', choices: ['absent', 'present', 'installed', 'removed', 'latest'] },
+  enablerepo: { type: 'strings', default: [] },
+  disablerepo: { type: 'strings', default: [] },
+  enable_plugin: { type: 'strings', default: [] },
+  disable_plugin: { type: 'strings', default: [] },
+  exclude: { type: 'strings', default: [] },
+  disable_excludes: { type: 'str' },
+  conf_file: { type: 'str' },
+  releasever: { type: 'str' },
+  update_cache: { type: 'bool', default: false, aliases: ['expire-cache'] },
+  update_only: { type: 'bool', default: false },
+  autoremove: { type: 'bool', default: false },
+  allow_downgrade: { type: 'bool', default: false },
+  allowerasing: { type: 'bool', default: false },
+  best: { type: 'bool' },
+  nobest: { type: 'bool' },
+  bugfix: { type: 'bool', default: false },
+  security: { type: 'bool', default: false },
+  cacheonly: { type: 'bool', default: false },
+  disable_gpg_check: { type: 'bool', default: false },
+  install_weak_deps: { type: 'bool', default: true },
+  skip_broken: { type: 'bool', default: false },
+  sslverify: { type: 'bool', default: true },
+  validate_certs: { type: 'bool', default: true },
+  // dnf waits for its lock by itself, and the host's own dnf is the backend.
+  lock_timeout: { type: 'int', default: 30 },
+  use_backend: { type: 'str', choices: ['auto', 'dnf', 'dnf4', 'dnf5', 'yum', 'yum4'], default: 'auto' },
+} as const;
+
+type DnfArgs = Args<typeof OPTIONS>;
+type Command = [action: string, ...subjects: string[]];
+
+export default defineModule({
+  options: OPTIONS,
+  bridgedOptions: ['list', 'download_only', 'download_dir', 'installroot'],
+  checkMode: true,
+  async run(args, host, task) {
+    refuseTogether(args, 'best', 'nobest');
+    const names = args.name
+      .flatMap((name) => name.split(','))
+      .map((name) => name.trim())
+      .filter(Boolean);
+    if (names.some((name) => name.startsWith('@')))
+      throw new NotNative('groups and module streams of dnf are not native');
+    const dashed = names.find((name) => name.startsWith('-'));
+    if (dashed) throw new ModuleFailure(`No package ${dashed} available.`);
+    if (!args.validate_certs && names.some((name) => name.includes('://'))) {
+      throw new NotNative('a package from an address without validate_certs is not native');
+    }
+    const before = await installedPackages(host);
+    const commands = plan(args, names, await present(host, names, before));
+    if (args.update_cache && commands.length === 0) await dnf(host, task, args, ['makecache'], '-y');
+
+    let foreseen = false;
+    for (const command of commands) {
+      const mayDowngrade =
+        !args.allow_downgrade && command[0] === 'install' && /[-:<=]\s*\d|\.rpm\b/.test(command.join());
+      if (!task.check && !mayDowngrade) continue;
+      const { stdout } = await dnf(host, task, args, command, '--assumeno');
+      if (mayDowngrade && /^Downgrading:/m.test(stdout)) {
+        throw new NotNative('a version older than the installed one is native only with allow_downgrade');
+      }
+      foreseen ||= hasTransaction(stdout);
+    }
+    const nothing = { data: { msg: 'Nothing to do', results: [], rc: 0 } };
+    if (task.check && foreseen)
+      return {
+        changed: true,
+        data: { ...nothing.data, msg: 'Check mode: No changes made, but would have if not in check mode' },
+      };
+    if (task.check || commands.length === 0) return nothing;
+
+    for (const command of commands) await dnf(host, task, args, command, '-y');
+    const after = await installedPackages(host);
+    const only = (some: Set<string>, others: Set<string>, label: string): string[] =>
+      [...some].flatMap((each) => (others.has(each) || each.startsWith('gpg-pubkey-') ? [] : `${label}: ${each}`));
+    const results = [...only(after, before, 'Installed'), ...only(before, after, 'Removed')];
+    return results.length > 0 ? { changed: true, data: { msg: '', results, rc: 0 } } : nothing;
+  },
+});
+
+async function installedPackages(host: Host): Promise<Set<string>> {
+  const query = String.raw`rpm -qa --qf '%{NAME}-%|EPOCH?{%{EPOCH}:}|%{VERSION}-%{RELEASE}.%{ARCH}\n'`;
+  return new Set(nonEmptyLines((await runSteps(host, 'list the packages', [query])).toString()));
+}
+
+/** The names that an installed package has or provides, or as a pattern matches. */
+async function present(host: Host, names: string[], installed: Set<string>): Promise<Set<string>> {
+  const asked = names.filter((name) => !/\.rpm$|:\/\//.test(name));
+  const script = sh`for _n in ${asked}; do { rpm -q -- "$_n" || rpm -q --whatprovides -- "$_n"; } >/dev/null 2>&1 && printf '%s\\n' "$_n"; done`;
+  const matching = asked.filter(
+    (name) => isPattern(name) && [...installed].some((each) => fnmatch(each, name) || fnmatch(each, `${name}-*-*`)),
+  );
+  return new Set([...nonEmptyLines((await runTool(host, script)).stdout), ...matching]);
+}
+
+function isPattern(name: string): boolean {
+  return /[*?[]/.test(name);
+}
+
+function plan(args: DnfArgs, names: string[], installed: Set<string>): Command[] {
+  const command = (action: string, subjects: string[]): Command[] =>
+    subjects.length > 0 ? [[action, ...subjects]] : [];
+  const state = args.state ?? (args.autoremove ? 'absent' : 'present');
+  const tidy: Command[] = args.autoremove ? [['autoremove']] : [];
+  // Only dnf can tell whether a range of versions is installed.
+  const held = names.filter((name) => installed.has(name) || /[<=>]/.test(name));
+  if (state === 'absent' || state === 'removed') return [...command('remove', held), ...tidy];
+  if (state === 'latest' && names.includes('*')) return [['upgrade'], ...tidy];
+  // `dnf install` would also upgrade what is there.
+  const missing = names.filter((name) => !installed.has(name) || isPattern(name));
+  if (state !== 'latest') return [...command('install', missing), ...tidy];
+  const upgrades = command(
+    'upgrade',
+    names.filter((name) => installed.has(name)),
+  );
+  return [...(args.update_only ? [] : command('install', missing)), ...upgrades, ...tidy];
+}
+
+function hasTransaction(stdout: string): boolean {
+  return /^Transaction Summary/m.test(stdout) && !/^Nothing to do/m.test(stdout);
+}
+
+function flagsOf(args: DnfArgs, action: string): string[] {
+  const each = (name: string, values: string[]): string[] =>
+    values.filter(Boolean).map((value) => `--${name}=${value.trim()}`);
+  const setting = (name: string, value: boolean | undefined): string[] =>
+    flag(value !== undefined, `--setopt=${name}=${value ? 1 : 0}`);
+  const adds = action === 'install' || action === 'upgrade';
+  return [
+    ...valued('-c', args.conf_file),
+    ...valued('--releasever', args.releasever),
+    ...each('disablerepo', args.disablerepo),
+    ...each('enablerepo', args.enablerepo),
+    ...each('disableplugin', args.disable_plugin),
+    ...each('enableplugin', args.enable_plugin),
+    ...each('exclude', args.exclude),
+    ...each('setopt=disable_excludes', [args.disable_excludes ?? '']),
+    ...setting('best', args.nobest === undefined ? args.best : !args.nobest),
+    ...setting('install_weak_deps', args.install_weak_deps),
+    ...setting('clean_requirements_on_remove', args.autoremove),
+    ...setting('localpkg_gpgcheck', !args.disable_gpg_check),
+    ...flag(args.disable_gpg_check, '--nogpgcheck'),
+    ...flag(!args.sslverify, '--setopt=sslverify=0', '--setopt=*.sslverify=0'),
+    ...flag(args.update_cache, '--setopt=metadata_expire=0', '--setopt=*.metadata_expire=0'),
+    ...flag(args.cacheonly, '-C'),
+    ...flag(adds && args.allowerasing, '--allowerasing'),
+    ...flag(action === 'install' && args.skip_broken, '--skip-broken'),
+    ...flag(action === 'upgrade' && args.security, '--security'),
+    ...flag(action === 'upgrade' && args.bugfix, '--bugfix'),
+  ];
+}
+
+async function dnf(
+  host: Host,
+  task: TaskContext,
+  args: DnfArgs,
+  [action, ...subjects]: Command,
+  answer: '-y' | '--assumeno',
+): Promise<ToolResult> {
+  const script = `${PLAIN_LOCALE}\n_c=$(command -v dnf) || _c=yum\n${sh`"$_c" ${answer} ${action} ${flagsOf(args, action)} ${subjects}`}`;
+  const result = await runTool(host, script, { live: answer === '-y' ? task : undefined });
+  const { rc, stdout, stderr } = result;
+  if (rc === 0 || (answer === '--assumeno' && hasTransaction(stdout))) return result;
+  const failures = [...`${stdout}${stderr}`.matchAll(/^No match for argument: (.+)$/gm)].map(
+    ([, name]) => `No package ${name} available.`,
+  );
+  const message = failures.length > 0 ? 'Failed to install some of the specified packages' : stderr.trim() || stdout;
+  throw new ModuleFailure(message, { failures, results: [], rc: 1 });
+}
