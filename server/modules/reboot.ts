@@ -21,8 +21,8 @@ export default defineModule({
   checkMode: true,
   async run(args, host, task) {
     const notDone = { elapsed: 0, rebooted: false };
-    if (host.connection === 'local') {
-      throw new ModuleFailure('Running reboot with local connection would reboot the control node.', notDone);
+    if (host.connection === 'local' || host.device) {
+      throw new ModuleFailure(`Running reboot with ${host.connection} connection would reboot the control node.`, notDone);
     }
     if (task.check) return { changed: true, data: { elapsed: 0, rebooted: true } };
 

@@ -3,11 +3,12 @@ import { control } from './tables/control.ts';
 import { downloads } from './tables/downloads.ts';
 import { files } from './tables/files.ts';
 import { kubernetes } from './tables/kubernetes.ts';
+import { network } from './tables/network.ts';
 import { packages } from './tables/packages.ts';
 import { system } from './tables/system.ts';
 import type { ModuleTable, NativeModule } from './types.ts';
 
-const TABLE: ModuleTable = { ...control, ...files, ...commands, ...downloads, ...packages, ...system, ...kubernetes };
+const TABLE: ModuleTable = { ...control, ...files, ...commands, ...downloads, ...packages, ...system, ...kubernetes, ...network };
 
 const SHORT_NAMES = new Map(
   Object.entries(TABLE).flatMap(([name, { collections = ['ansible.builtin'] }]) => {

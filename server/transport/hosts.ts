@@ -2,6 +2,7 @@ import { userInfo } from 'node:os';
 import { didYouMean, InputError, type Warn } from '../values/errors.ts';
 import type { Carrier } from './carrier.ts';
 import { childChannel } from './child-channel.ts';
+import { Devices } from './network/devices.ts';
 import { ShellPool } from './pool.ts';
 import { type Destination, type HostServices, ShellHost } from './shell-host.ts';
 import type { Dialler } from './ssh/dialler.ts';
@@ -33,14 +34,18 @@ class Connections implements Hosts, HostServices {
   readonly stopping = new Set<Promise<void>>();
   readonly warn: Warn;
   private readonly logins = new Map<string, Login>();
+  private readonly devices: Devices;
   private dialling: Promise<Dialler> | undefined;
 
   constructor(private readonly options: HostsOptions) {
     this.warn = options.warn;
+    this.devices = new Devices(options, () => this.dialler());
   }
 
   open(request: HostRequest): Host {
-    return new ShellHost(request, connectionOf(request, this.options), this);
+    const connection = connectionOf(request, this.options);
+    if (connection === 'network_cli') return this.devices.open(request, new ShellHost(request, 'local', this));
+    return new ShellHost(request, connection, this);
   }
 
   async close(): Promise<void> {
@@ -50,6 +55,7 @@ class Connections implements Hosts, HostServices {
       carrier.reset();
     }
     this.logins.clear();
+    this.devices.forget();
     (await this.dialling)?.close();
     this.dialling = undefined;
   }
@@ -81,7 +87,7 @@ class Connections implements Hosts, HostServices {
   private loginFor(request: HostRequest, connection: string): Login {
     if (connection !== 'local' && connection !== 'ssh') {
       throw new InputError(`the connection type "${connection}" of ${request.name} is not supported`, {
-        help: didYouMean(connection, ['ssh', 'local']) ?? 'This task needs an ssh or local connection.',
+        help: didYouMean(connection, ['ssh', 'local', 'network_cli']) ?? 'This task needs an ssh or local connection.',
       });
     }
     const settings = connection === 'ssh' ? sshSettingsOf(request, this.options) : undefined;

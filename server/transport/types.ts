@@ -1,5 +1,6 @@
 import type { Readable, Writable } from 'node:stream';
 import type { Value } from '../values/model.ts';
+import type { Device } from './network/types.ts';
 
 export interface RunOptions {
   /**
@@ -37,6 +38,8 @@ export interface Host {
   readonly name: string;
   /** `ssh`, `local` or `network_cli`. */
   readonly connection: string;
+  /** Only with `network_cli`, whose scripts run on the controller. */
+  readonly device?: Device;
   /** Runs a POSIX shell script in a subshell, in one round trip. Throws `UnreachableError` or `BecomeError`. */
   run(script: string, options?: RunOptions): Promise<RunResult>;
   /** Drops the connection. The next `run` opens a new one. */

@@ -61,17 +61,22 @@ export function connectionOf(request: HostRequest, { settings, defaults }: Confi
   return ['smart', 'paramiko', 'paramiko_ssh', 'libssh'].includes(short) ? 'ssh' : short;
 }
 
-export function becomeOf(request: HostRequest, { settings, defaults }: Configuration): Become | undefined {
+export function becomes(request: HostRequest, { settings, defaults }: Configuration): boolean {
+  return flagVariable(request, 'ansible_become') ?? request.keywords.become ?? (defaults.become || settings.become);
+}
+
+export function becomeOf(request: HostRequest, configuration: Configuration): Become | undefined {
+  if (!becomes(request, configuration)) return undefined;
+  const { settings, defaults } = configuration;
   const { keywords } = request;
-  if (!(flagVariable(request, 'ansible_become') ?? keywords.become ?? (defaults.become || settings.become))) {
-    return undefined;
-  }
-  const method = checkBecomeMethod(
+  const named =
     textVariable(request, 'ansible_become_method') ??
-      keywords.becomeMethod ??
-      defaults.becomeMethod ??
-      settings.becomeMethod,
-  );
+    keywords.becomeMethod ??
+    defaults.becomeMethod ??
+    settings.becomeMethod;
+  // It concerns a device's command line, and leaves scripts as they are.
+  if (named === 'enable' || named === 'ansible.netcommon.enable') return undefined;
+  const method = checkBecomeMethod(named);
   const option = (name: string): string | undefined =>
     textVariable(request, `ansible_${method}_${name}`, `ansible_become_${name}`);
   return {

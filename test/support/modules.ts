@@ -41,6 +41,7 @@ export async function runModule(host, name, args, task = {}) {
   const counting = {
     name: host.name,
     connection: host.connection,
+    device: host.device,
     reset: () => host.reset(),
     run(script, options) {
       trips++;

@@ -1,3 +1,4 @@
+import { DeviceError } from '../../transport/network/types.ts';
 import { BecomeError, type Host, type RunResult, UnreachableError } from '../../transport/types.ts';
 import type { Clock } from './clock.ts';
 
@@ -19,7 +20,7 @@ export async function untilAnswered(host: Host, clock: Clock, attempts: Attempts
       timer = setTimeout(resolve, Math.max(1, Math.min(patience, clock.left)) * 1000, undefined);
     });
     try {
-      const result = await Promise.race([host.run(attempts.script, { isolated: true }), late]);
+      const result = await Promise.race([reach(host, attempts.script), late]);
       if (result) {
         cause = result.stderr.toString().trim();
         return attempts.accept(result);
@@ -29,7 +30,7 @@ export async function untilAnswered(host: Host, clock: Clock, attempts: Attempts
       patience *= 2;
       await host.reset();
     } catch (error) {
-      if (!(error instanceof UnreachableError || error instanceof BecomeError)) throw error;
+      if (!(error instanceof UnreachableError || error instanceof BecomeError || error instanceof DeviceError)) throw error;
       cause = error.message;
     } finally {
       clearTimeout(timer);
@@ -37,4 +38,10 @@ export async function untilAnswered(host: Host, clock: Clock, attempts: Attempts
     return false;
   });
   return answered ? undefined : cause;
+}
+
+/** A device's scripts run on the controller, so they alone would prove nothing. */
+async function reach(host: Host, script: string): Promise<RunResult> {
+  await host.device?.use(async () => {});
+  return host.run(script, { isolated: true });
 }

@@ -1,0 +1,37 @@
+import type { DialectName } from './types.ts';
+
+/** What differs between the command lines of network systems. */
+export interface Dialect {
+  name: DialectName;
+  /** The values of `ansible_network_os` that mean it. */
+  spellings: readonly string[];
+  /** Sent after signing in. A device may refuse them. */
+  setup: readonly string[];
+  /** A line of output that reports an error. */
+  errors: readonly RegExp[];
+}
+
+export const DIALECTS: readonly Dialect[] = [
+  {
+    name: 'ios',
+    spellings: ['ios', 'cisco.ios.ios'],
+    setup: ['terminal length 0', 'terminal width 512', 'terminal width 0'],
+    // Not every line that starts with % is an error: notices and log messages do too.
+    errors: [
+      /^\s*% ?(?:invalid|incomplete|ambiguous|unknown|unrecognized|error|bad|cannot|can't|access denied|you must)\b/i,
+      /^\s*%.*(?:\berror(?::| \w+ing)|overlaps with|not (?:found|allowed|enabled|configured|supported)|authorization failed)/i,
+      /^\s*(?:invalid input|command rejected|command authorization failed|bad mask|error:)/i,
+      /^\s*%.*connection timed out/i,
+    ],
+  },
+  {
+    name: 'frr',
+    spellings: ['frr', 'frr.frr.frr'],
+    setup: ['terminal length 0'],
+    errors: [
+      /^% ?(?:\[\w+\] )?(?:unknown|command incomplete|ambiguous|invalid|malformed|configuration failed|can't|cannot)/i,
+      /^% ?(?:there is no matched command|specify remote-as|create the peer-group|no such|inconsistent)/i,
+      /^\w+ is not running/,
+    ],
+  },
+];
