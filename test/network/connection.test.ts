@@ -111,7 +111,9 @@ describe('a network_cli session', () => {
     const { device, send, count } = await router();
     const cancel = new AbortController();
     device.onCommand = (line) => line === 'show counter' && (cancel.abort(new Error('Cancelled')), NEVER);
-    const both = await Promise.allSettled(['show counter', 'show json'].map((text) => send(text, {}, cancel)));
+    const both = await Promise.allSettled(
+      ['show counter', 'show json'].map((text) => send(text, {}, { signal: cancel.signal })),
+    );
     expect(both.map(({ reason }) => reason.message)).toEqual(['Cancelled', 'Cancelled']);
     await send('show version');
     expect(count('show json')).toBe(0);
@@ -120,7 +122,8 @@ describe('a network_cli session', () => {
   it('keeps a mode for the items of one task, and fails them if it is lost', async () => {
     const { device, run, count } = await router();
     const { position } = testTask();
-    for (const command of ['configure terminal', 'ntp server 192.0.2.5']) await run('cli_command', { command }, { position });
+    for (const command of ['configure terminal', 'ntp server 192.0.2.5'])
+      await run('cli_command', { command }, { position });
     expect((await run('cli_command', { command: 'show counter' })).stdout).toBe('count 1');
     await run('cli_command', { command: 'configure terminal' }, { position });
     device.hangUp();
@@ -132,6 +135,14 @@ describe('a network_cli session', () => {
     const { run } = await router({ onCommand: () => sleep(150) });
     expect((await run('cli_command', { command: 'show version', sendonly: true })).stdout).toBeUndefined();
     expect((await run('cli_command', { command: 'show counter\nshow counter\n' })).stdout).toBe('count 1\ncount 2');
+  });
+
+  it('takes "not enabled" for a refusal only in configuration mode', async () => {
+    const { run } = await router({
+      onCommand: (line, terminal) => /ntp/.test(line) && terminal.write('%NTP is not enabled.\n'),
+    });
+    expect((await run('cli_command', { command: 'show version | include ntp' })).stdout).toBe('%NTP is not enabled.');
+    await expect(run('ios_config', { lines: ['ntp server x'] })).rejects.toThrow('rejected "ntp server x"');
   });
 
   it("takes the user's own error patterns", async () => {
@@ -146,7 +157,9 @@ describe('modules on a network_cli host', () => {
   it('reports a rejected line with what was applied, and leaves configuration mode', async () => {
     const { device, run } = await router();
     const failure = await run('ios_config', { lines: ['ntp server 192.0.2.5', 'bogus', 'hostname x'] }).catch((e) => e);
-    expect(failure.message).toMatch(/rejected "bogus":[^]*% Invalid input[^]*already applied.*\n {2}ntp server 192.0.2.5$/);
+    expect(failure.message).toMatch(
+      /rejected "bogus":[^]*% Invalid input[^]*already applied.*\n {2}ntp server 192.0.2.5$/,
+    );
     expect(failure.data).toEqual({ changed: true, applied: ['ntp server 192.0.2.5'], failed_command: 'bogus' });
     expect(device.log.slice(-2)).toEqual(['bogus', 'end']);
     await expect(run('ios_config', { lines: ['bogus'] })).rejects.toMatchObject({ data: { changed: false } });
@@ -155,7 +168,9 @@ describe('modules on a network_cli host', () => {
   it('reports a change where a device falls silent while it is configured', async () => {
     const { open, send } = await router({ onCommand: (line) => line.startsWith('ntp') && NEVER });
     await send('show version');
-    await expect(runModule(open({ ansible_command_timeout: 2 }), 'ios_config', { lines: ['ntp server x'] })).rejects.toMatchObject({
+    await expect(
+      runModule(open({ ansible_command_timeout: 2 }), 'ios_config', { lines: ['ntp server x'] }),
+    ).rejects.toMatchObject({
       message: expect.stringContaining('timed out after 2 seconds'),
       data: { changed: true, applied: [] },
     });
@@ -176,7 +191,11 @@ describe('modules on a network_cli host', () => {
     const { run } = await router();
     const lines = ['username ann secret 0 hunter2-ann'];
     const secrets = [];
-    const predicted = await run('ios_config', { lines }, { check: true, diff: true, secret: (text) => secrets.push(text) });
+    const predicted = await run(
+      'ios_config',
+      { lines },
+      { check: true, diff: true, secret: (text) => secrets.push(text) },
+    );
     expect(predicted.diff).toEqual([{ prepared: `+${lines[0]}\n` }]);
     expect(secrets).toEqual(['hunter2-ann']);
     const [{ before, after }] = (await run('ios_config', { lines }, { diff: true })).diff;
@@ -200,7 +219,11 @@ describe('modules on a network_cli host', () => {
       await expect(run('ios_command', { commands: ['show json'], wait_for: [condition] })).rejects.toThrow(condition);
     }
     expect(device.logins).toBe(0);
-    const { stdout } = await run('ios_command', { commands: ['show json'], wait_for: ['result[0].up ge 2'], retries: 0 });
+    const { stdout } = await run('ios_command', {
+      commands: ['show json'],
+      wait_for: ['result[0].up ge 2'],
+      retries: 0,
+    });
     expect(stdout).toHaveLength(1);
   });
 
@@ -209,7 +232,9 @@ describe('modules on a network_cli host', () => {
     expect((await run('command', { _raw_params: 'echo here' })).stdout).toBe('here');
     expect(device.logins).toBe(0);
     await expect(run('reboot', {}, { check: true })).rejects.toThrow('would reboot the control node');
-    await expect(runModule(open({ ansible_password: 'other' }), 'wait_for_connection', { timeout: 1 })).rejects.toThrow('timed out');
+    await expect(runModule(open({ ansible_password: 'other' }), 'wait_for_connection', { timeout: 1 })).rejects.toThrow(
+      'timed out',
+    );
     await run('wait_for_connection', {});
     expect(device.logins).toBe(1);
   });

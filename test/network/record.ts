@@ -12,6 +12,8 @@ import { parse } from 'yaml';
 import { startIos } from '../support/ios/simulator.ts';
 
 const FIXTURES = 'test/fixtures/network';
+/** These hold the reference's own wording, and are not kept. */
+const WORDED = ['msg', 'warnings', 'deprecations', 'exception', 'module_stderr', 'module_stdout'];
 const cases = parse(readFileSync(join(FIXTURES, 'cases.yml'), 'utf8'));
 const directory = mkdtempSync(join(tmpdir(), 'playhead-record-'));
 const write = (name, value) => writeFileSync(join(directory, name), JSON.stringify(value));
@@ -49,8 +51,7 @@ await device.stop();
 
 const results = JSON.parse(readFileSync(join(directory, 'results.json'), 'utf8').replaceAll(directory, 'PROJECT'));
 const recorded = cases.map(({ name }, index) => {
-  // Its messages are the reference's own wording, and are not kept.
-  const { msg, warnings, deprecations, exception, module_stderr, module_stdout, ...result } = results[index];
+  const result = Object.fromEntries(Object.entries(results[index]).filter(([key]) => !WORDED.includes(key)));
   return `${JSON.stringify(name)}: ${JSON.stringify({ sent: logs.get(name), result })}`;
 });
 writeFileSync(join(FIXTURES, 'recorded.json'), `{\n${recorded.join(',\n')}\n}\n`);

@@ -23,13 +23,14 @@ const DIFFERENT = {
     ...[...INTERFACES, 'description Spare', 'mtu 9000', ...NESTED],
     ...['address-family ipv6', 'network 2001:db8::/32', 'ntp server 192.0.2.7'],
   ],
-  'a configuration unmatched': ['ntp server 192.0.2.1'],
 };
 
 /** The commands that can change a device. The reference sends its whole change once for each entry of `lines`. */
 function changes(log) {
   const visits = log.join('\n').split(/^config(?:ure)? terminal$/m);
-  const trimmed = visits.map((visit) => visit.split('\n').filter((line) => line && !/^(show |terminal |end$)/.test(line)));
+  const trimmed = visits.map((visit) =>
+    visit.split('\n').filter((line) => line && !/^(show |terminal |end$)/.test(line)),
+  );
   return [...new Set(trimmed.map((lines) => lines.join('\n')))].filter(Boolean).flatMap((visit) => visit.split('\n'));
 }
 
@@ -73,7 +74,8 @@ describe('the network modules against what cisco.ios and ansible.netcommon did o
       if (key in result || !result.changed) expect(ours[key], key).toEqual(result[key]);
     }
     if (Array.isArray(result.stdout)) expect(ours.stdout_lines).toEqual(result.stdout_lines);
-    if (result.diff) expect(ours.diff).toEqual([{ before: `${result.diff.before}\n`, after: `${result.diff.after}\n` }]);
+    if (result.diff)
+      expect(ours.diff).toEqual([{ before: `${result.diff.before}\n`, after: `${result.diff.after}\n` }]);
     const timeless = (path) => path?.replace(directory, 'PROJECT').replace(/\d{4}-\d\d-\d\d@\d\d:\d\d:\d\d$/, '');
     for (const key of ['backup_path', 'filename', 'shortname']) expect(timeless(ours[key])).toBe(timeless(result[key]));
   });

@@ -6,7 +6,8 @@ import { str } from '../../values/repr.ts';
 import { ModuleFailure, NotNative, type TaskContext } from '../types.ts';
 
 /** A keyword, perhaps the number of an encryption type, and the secret. */
-const CREDENTIAL = /\b(?:password|secret|key-string|pre-shared-key|snmp-server community|-key|-server key) (?:\d )?(\S+)/g;
+const CREDENTIAL =
+  /\b(?:password|secret|key-string|pre-shared-key|snmp-server community|-key|-server key) (?:\d )?(\S+)/g;
 /** These follow such a keyword without being a secret. */
 const KEYWORDS = new Set(['encryption', 'level', 'address', 'local', 'remote', 'min-length', 'hostname']);
 
@@ -26,7 +27,9 @@ export async function onDevice<T>(
   const { device } = host;
   if (!device) {
     const message = `${task.action} needs "ansible_connection: network_cli", and ${host.name} has "${host.connection}"`;
-    throw host.connection === 'ssh' || host.connection === 'local' ? new ModuleFailure(message) : new NotNative(message);
+    throw host.connection === 'ssh' || host.connection === 'local'
+      ? new ModuleFailure(message)
+      : new NotNative(message);
   }
   if (device.os && (!device.dialect || (dialect && device.dialect !== dialect))) {
     throw new NotNative(`${task.action} is not native for the ansible_network_os "${device.os}"`);
@@ -49,7 +52,9 @@ export function readQuestions(prompt: Value | undefined, answer: Value | undefin
 
 /** Has the passwords and keys in configuration text masked in all that is stored. */
 export function reportCredentials(text: string, task: TaskContext): void {
-  for (const [, secret = ''] of text.matchAll(CREDENTIAL)) if (!KEYWORDS.has(secret)) task.secret(secret);
+  // Logs and other prose that mention a password do not start in lower case.
+  const configuration = text.match(/^ *[a-z].*/gm)?.join('\n') ?? '';
+  for (const [, secret = ''] of configuration.matchAll(CREDENTIAL)) if (!KEYWORDS.has(secret)) task.secret(secret);
 }
 
 export function refuseOtherKeys(entry: Dict, option: string, known: readonly string[]): void {

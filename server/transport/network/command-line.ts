@@ -26,14 +26,15 @@ export class DeviceCommandLine implements CommandLine {
 
   async send(given: string | DeviceCommand): Promise<string> {
     const command = typeof given === 'string' ? { text: given } : given;
-    if (!this.terminal.prompt && this.terminal.open) await this.explained('an earlier command', this.terminal.finish(this.turn));
+    if (!this.terminal.prompt && this.terminal.open)
+      await this.explained('an earlier command', this.terminal.finish(this.turn));
     if (!this.terminal.open) throw new DeviceError(`${this.host} hung up before "${command.text}" was sent.`);
     const lines = await this.explained(`"${command.text}"`, this.terminal.run(command, this.turn));
     if (command.sendOnly) return '';
     const output = lines.join('\n').trim();
     if (!this.reportsError(command.text, lines)) return output;
     const hint = this.privileged ? '' : '\nThe session is not privileged: "become: true" enters enable mode.';
-    throw new CommandRejected(`${this.host} rejected "${command.text}":\n${output}${hint}`, output);
+    throw new CommandRejected(`${this.host} rejected "${command.text}":\n${output}${hint}`);
   }
 
   async setUp(): Promise<void> {
@@ -50,7 +51,7 @@ export class DeviceCommandLine implements CommandLine {
     await this.attempt({ text: 'enable', questions, ordered: true });
     if (this.privileged) return;
     const cause = password ? 'check ansible_become_password' : 'it may need ansible_become_password';
-    throw new CommandRejected(`${this.host} did not enter enable mode: ${cause}.`, '');
+    throw new CommandRejected(`${this.host} did not enter enable mode: ${cause}.`);
   }
 
   private async attempt(command: string | DeviceCommand): Promise<void> {
@@ -74,6 +75,7 @@ export class DeviceCommandLine implements CommandLine {
     if (errors) return errors.some((pattern) => pattern.search(lines.join('\n')));
     const said = lines.filter((line) => line.trim());
     const examined = /^\s*(?:do )?sh(?:ow?)? /.test(command) ? said.slice(0, SHOW_ERROR_LINES) : said;
-    return examined.some((line) => this.dialect.errors.some((pattern) => pattern.test(line.slice(0, 500))));
+    const patterns = [...this.dialect.errors, ...(this.configuring ? [this.dialect.refusal] : [])];
+    return examined.some((line) => patterns.some((pattern) => pattern.test(line.slice(0, 500))));
   }
 }

@@ -9,6 +9,8 @@ export interface Dialect {
   setup: readonly string[];
   /** A line of output that reports an error. */
   errors: readonly RegExp[];
+  /** One that is an error only in configuration mode. Elsewhere it describes the device. */
+  refusal: RegExp;
 }
 
 export const DIALECTS: readonly Dialect[] = [
@@ -19,10 +21,11 @@ export const DIALECTS: readonly Dialect[] = [
     // Not every line that starts with % is an error: notices and log messages do too.
     errors: [
       /^\s*% ?(?:invalid|incomplete|ambiguous|unknown|unrecognized|error|bad|cannot|can't|access denied|you must)\b/i,
-      /^\s*%.*(?:\berror(?::| \w+ing)|overlaps with|not (?:found|allowed|enabled|configured|supported)|authorization failed)/i,
+      /^\s*%.*(?:\berror(?::| \w+ing)|overlaps with|not found|authorization failed)/i,
       /^\s*(?:invalid input|command rejected|command authorization failed|bad mask|error:)/i,
       /^\s*%.*connection timed out/i,
     ],
+    refusal: /^\s*%(?!\s*warning|\w+-\d-\w+:).*(?:not (?:allowed|enabled|configured|supported)|only allowed)/i,
   },
   {
     name: 'frr',
@@ -30,8 +33,8 @@ export const DIALECTS: readonly Dialect[] = [
     setup: ['terminal length 0'],
     errors: [
       /^% ?(?:\[\w+\] )?(?:unknown|command incomplete|ambiguous|invalid|malformed|configuration failed|can't|cannot)/i,
-      /^% ?(?:there is no matched command|specify remote-as|create the peer-group|no such|inconsistent)/i,
-      /^\w+ is not running/,
+      /^% ?there is no matched command/i,
     ],
+    refusal: /^% ?(?:specify remote-as|create the peer-group|no such|inconsistent)|^\w+ is not running/i,
   },
 ];

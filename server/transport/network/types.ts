@@ -43,11 +43,4 @@ export interface Device {
 export class DeviceError extends Error {}
 
 /** A device answered a command with an error. The session is still usable. */
-export class CommandRejected extends DeviceError {
-  constructor(
-    message: string,
-    readonly answer: string,
-  ) {
-    super(message);
-  }
-}
+export class CommandRejected extends DeviceError {}
