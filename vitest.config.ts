@@ -4,6 +4,8 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     exclude: ['test/target/**'],
+    // Only the tests of the bridge use an installed Ansible: see test/support/ansible.ts.
+    env: { PLAYHEAD_ANSIBLE_PYTHON: 'none' },
     // Limits that only catch a hang: speed is measured by the benchmarks.
     testTimeout: 120_000,
     hookTimeout: 180_000,

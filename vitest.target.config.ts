@@ -4,6 +4,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/target/**/*.test.ts'],
+    env: { PLAYHEAD_ANSIBLE_PYTHON: 'none' },
     testTimeout: 300_000,
     // The first start builds a base system.
     hookTimeout: 900_000,

@@ -1,25 +1,33 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { formatPosition } from '../../shared/position.ts';
 import { formatDiagnostic } from '../report/diagnostic.ts';
 import { createPaint } from '../report/paint.ts';
+import type { Route } from '../runs/bridged.ts';
 import { checkLaunch } from '../runs/check.ts';
+import { str } from '../values/repr.ts';
 import { addLaunchOptions, type LaunchOptions, readLaunch } from './launch-options.ts';
 import { output, wantsColour } from './output.ts';
 
 interface CheckOptions extends LaunchOptions {
   json?: boolean;
   portable?: boolean;
+  tasks?: boolean;
 }
 
 export default function defineCheck(command: Command): void {
   addLaunchOptions(command.argument('[playbook...]', 'without one, only the inventory is checked'))
     .option('--json', 'print the diagnostics as a JSON list')
     .option('--portable', "also list the uses of Playhead's extensions")
+    .addOption(new Option('--tasks', 'also list every task as native or bridged').conflicts('json'))
     .action(async (playbooks: string[], options: CheckOptions) => output.exit(await check(playbooks, options)));
 }
 
 async function check(playbooks: string[], options: CheckOptions): Promise<number> {
   const { launch, secrets, settings } = await readLaunch(playbooks, options, { connects: false });
-  const diagnostics = await checkLaunch(launch, secrets, { portable: options.portable });
+  const diagnostics = await checkLaunch(launch, secrets, {
+    portable: options.portable,
+    onRoutes: options.tasks ? listRoutes : undefined,
+  });
   const count = (severity: string): number =>
     diagnostics.filter((diagnostic) => diagnostic.severity === severity).length;
   if (options.json) output.write(`${JSON.stringify(diagnostics, undefined, 2)}\n`);
@@ -32,4 +40,10 @@ async function check(playbooks: string[], options: CheckOptions): Promise<number
     output.write(`${counts.join(', ') || 'No problems found'}.\n`);
   }
   return count('error') > 0 ? 1 : 0;
+}
+
+function listRoutes(routes: readonly Route[]): void {
+  for (const { by, task } of routes) {
+    output.write(`${by.padEnd(8)} ${str(task.spelling).padEnd(36)} ${formatPosition(task.position)}\n`);
+  }
 }

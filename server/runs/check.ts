@@ -7,16 +7,24 @@ import type { Play } from '../playbook/types.ts';
 import { tasksOf } from '../playbook/walk.ts';
 import { InputError, UndefinedError, type Warn } from '../values/errors.ts';
 import { str } from '../values/repr.ts';
+import { bridgedNotices, diagnoseBridge, type Route, routesOf } from './bridged.ts';
 import type { Launch, LaunchSecrets } from './launch.ts';
 import { openWorkspace, type Workspace, type WorkspaceHooks } from './workspace.ts';
 
 const SEVERITIES = ['error', 'warning', 'notice'];
 
+interface CheckOptions {
+  portable?: boolean;
+  hooks?: Omit<WorkspaceHooks, 'warn'>;
+  /** Is told how each task would run. */
+  onRoutes?(routes: Route[]): void;
+}
+
 /** All that can be said of a launch without touching a host, errors first. */
 export async function checkLaunch(
   launch: Launch,
   secrets: LaunchSecrets,
-  { portable = false, hooks }: { portable?: boolean; hooks?: Omit<WorkspaceHooks, 'warn'> } = {},
+  { portable = false, hooks, onRoutes }: CheckOptions = {},
 ): Promise<Diagnostic[]> {
   const warnings: Diagnostic[] = [];
   const warn: Warn = (message, position) => warnings.push({ rule: 'load', severity: 'warning', message, position });
@@ -41,6 +49,9 @@ export async function checkLaunch(
 
   found.push(...diagnose({ ...workspace, plays, portable }));
   found.push(...(await unknownOption(tasks)).map((finding) => ({ rule: 'unknown-option', ...finding })));
+  const routes = await routesOf(workspace, tasks);
+  onRoutes?.(routes);
+  found.push(...diagnoseBridge(workspace, plays), ...bridgedNotices(workspace, routes));
   const { unparsed } = workspace.inventory;
   found.push(...warnings.filter(({ message }) => !unparsed.some(({ error }) => message.endsWith(error.message))));
   return distinct(found)

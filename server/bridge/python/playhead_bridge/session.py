@@ -11,6 +11,7 @@ from ansible.release import __version__
 from ansible.utils.collection_loader import AnsibleCollectionConfig
 from ansible.utils.display import Display
 
+from . import lazy_templates
 from .channel import ask
 
 OLDEST = (2, 14)
@@ -35,6 +36,7 @@ def start(options, module_paths, vault, connection_password, become_password):
     }
     context._init_global_context(argparse.Namespace(**{**defaults, **options}))
     forward_warnings()
+    lazy_templates.install()
     if hasattr(plugins, "init_plugin_loader"):
         plugins.init_plugin_loader()
     plugins.connection_loader.add_directory(os.path.join(os.path.dirname(os.path.dirname(__file__)), "connection"))

@@ -1,0 +1,101 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { ANSIBLE_PYTHON } from '../support/ansible.ts';
+import { runCli, startCli } from '../support/cli.ts';
+import { lacks } from '../support/programs.ts';
+import { freePort, startSshd } from '../support/sshd.ts';
+import { pluginProject, WITH_ANSIBLE } from './project.ts';
+
+describe.skipIf(lacks('ansible-playbook', ANSIBLE_PYTHON) || lacks('sshd'))('a bridged module over SSH', () => {
+  let sshd: Awaited<ReturnType<typeof startSshd>>;
+  beforeAll(async () => {
+    sshd = await startSshd();
+  });
+  afterAll(() => sshd.stop());
+  const args = (): string[] => [
+    'run',
+    '-i',
+    sshd.inventory,
+    'site.yml',
+    '-e',
+    `ansible_python_interpreter=${ANSIBLE_PYTHON}`,
+  ];
+
+  it('works in loops, until, check mode and async, with facts, diffs, defaults and action plugins', async () => {
+    const directory = pluginProject(
+      'fleet',
+      `
+    - {tally: {path: "{{ scratch }}/count"}, loop: [1, 2], register: looped, environment: {COLOUR: red}, diff: true}
+    - {tally: {path: "{{ scratch }}/count"}, until: repeated.count == 4, delay: 0, register: repeated}
+    - {tally: {path: "{{ scratch }}/dry"}, check_mode: true, register: dry}
+    - {tally: {path: "{{ scratch }}/count"}, async: 60, poll: 1, register: waited}
+    - {tally: {path: "{{ scratch }}/count"}, delegate_to: localhost, register: delegated}
+    - {tally: {wait: soon}, ignore_errors: true, register: refused}
+    - courier: {there: "{{ scratch }}/it's here", back: "{{ playbook_dir }}/back"}
+      vars: {greeting: "{{ 'hello' }}", hostile: "{{ waited.trap }}", unused: "{{ nowhere }}"}
+    - {stat: {path: "{{ scratch }}/dry", get_selinux_context: true}, register: fallen_back}
+    - assert:
+        that:
+          - looped.results | map(attribute='count') == [1, 2]
+          - looped.results[0].over_ssh and looped.results[0].colour == 'red'
+          - repeated.attempts == 2
+          - dry is changed and not fallen_back.stat.exists
+          - waited.count == 5 and waited is finished
+          - not delegated.over_ssh and tallied == 6
+          - refused is failed and 'path' in refused.msg`,
+    );
+    mkdirSync(join(directory, 'tmp'));
+    const env = { ...WITH_ANSIBLE, TMPDIR: join(directory, 'tmp') };
+    const { stdout, stderr, code } = await runCli(directory, args(), { env });
+    expect(code, stdout + stderr).toBe(0);
+    expect(stdout).toContain('-fewer\n+more');
+    expect(readFileSync(join(directory, 'back'), 'utf8')).toBe(`hello ${sshd.hosts[0].scratch} {{ 6 * 7 }}`);
+    expect(readdirSync(env.TMPDIR)).toEqual([]);
+  });
+
+  it('keeps no_log tasks and options out of the output and the store', async () => {
+    const directory = pluginProject(
+      'fleet',
+      `
+    - {tally: {path: "{{ scratch }}/secret", phrase: "{{ 'canary' ~ '-option' }}"}}
+    - {tally: {path: "{{ scratch }}/{{ 'canary' ~ '-task' }}/x"}, no_log: true, ignore_errors: true}
+    - {command: "echo {{ 'canary' ~ '-option' }} {{ 'plain' ~ '-word' }}"}`,
+    );
+    const { stdout, stderr, code } = await runCli(directory, [...args(), '-vvv'], { env: WITH_ANSIBLE });
+    expect(code, stdout + stderr).toBe(0);
+    expect(stdout + stderr).not.toContain('canary-task');
+    const data = join(directory, '.data');
+    const files = readdirSync(data, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+    const stored = files.map((file) => readFileSync(join(file.parentPath, file.name), 'latin1')).join();
+    expect(stored).toContain('plain-word');
+    expect(stored).not.toMatch(/canary-(?:option|task)/);
+  });
+
+  it('is stopped on the host by Cancel', async () => {
+    const directory = pluginProject('fleet', '\n    - tally: {path: "{{ scratch }}/pid", wait: 600}');
+    const { child, done } = startCli(directory, args(), { env: WITH_ANSIBLE });
+    const file = join(sshd.hosts[0].scratch, 'pid');
+    await vi.waitUntil(() => existsSync(file) && readFileSync(file, 'utf8'), { timeout: 100_000, interval: 100 });
+    child.kill('SIGINT');
+    expect((await done).code).toBe(99);
+    const status = `/proc/${Number(readFileSync(file, 'utf8'))}/status`;
+    await vi.waitUntil(() => !existsSync(status) || /State:\sZ/.test(readFileSync(status, 'utf8')), {
+      timeout: 10_000,
+    });
+  });
+
+  it("reports a host that cannot be reached, and uses Ansible's connection where Playhead has none", async () => {
+    const hosts = `other ansible_connection=marked ansible_python_interpreter=${ANSIBLE_PYTHON}\nlost ansible_host=127.0.0.1 ansible_port=${await freePort()}\n`;
+    const directory = pluginProject(
+      'all',
+      `
+    - tally: {path: "{{ playbook_dir }}/count"}
+    - {command: printenv CARRIED_BY, register: seen, failed_when: seen.stdout != 'marked'}`,
+      { hosts },
+    );
+    const { stdout } = await runCli(directory, ['run', '-i', 'hosts', 'site.yml'], { env: WITH_ANSIBLE });
+    expect(stdout).toMatch(/lost +: ok=0 +changed=0 +unreachable=1/);
+    expect(stdout).toMatch(/other +: ok=2 +changed=2 +unreachable=0 +failed=0/);
+  });
+});

@@ -1,0 +1,16 @@
+import os
+import time
+
+from jinja2 import pass_context
+
+
+class FilterModule:
+    def filters(self):
+        return {
+            "same": lambda value: value,
+            "python_repr": repr,
+            "read_variable": pass_context(lambda context, name: context[name]),
+            "stall": time.sleep,
+            "crash": os._exit,
+            "basename": lambda _path: "replaced",
+        }
