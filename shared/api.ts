@@ -1,4 +1,5 @@
 // The HTTP interface, as types only. Paths are below /api/v1. Times are milliseconds since the epoch.
+import type { ClusterRoutes } from './cluster-api.ts';
 import type { Diagnostic } from './diagnostic.ts';
 import type { Body, Gate, GateAction, HostStatus, RunEvent, RunStatus, VariableReading } from './events.ts';
 import type { Json } from './json.ts';
@@ -50,6 +51,8 @@ export interface LaunchSettings {
   step?: boolean;
   holdOnFailure?: boolean;
   forceHandlers?: boolean;
+  /** Only a worker with this label takes the run. */
+  workerLabel?: string;
 }
 
 export type LaunchRequest = LaunchSettings & Secrets;
@@ -224,7 +227,7 @@ export interface HostView {
 type Done = Record<string, never>;
 
 /** Every route. A browser signs in at `/?token=TOKEN` or by `POST /session`; a script sends `Authorization: Bearer`. */
-export interface Routes {
+export interface Routes extends ClusterRoutes {
   'GET /session': { response: Session };
   'POST /session': { body: { token: string }; response: Session };
   'DELETE /session': { response: Done };

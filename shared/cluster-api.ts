@@ -1,6 +1,11 @@
 // The part of the API that is about workers, notifications and monitoring.
 import type { Json } from './json.ts';
 
+/** Of a worker that was given none, and of a run that asks for none. */
+export const DEFAULT_LABEL = 'default';
+export const LABEL = /^[\w.-]{1,40}$/;
+export const LABEL_RULE = 'A label is up to 40 letters, digits, dots, hyphens and underscores';
+
 export interface WorkerSummary {
   name: string;
   labels: string[];

@@ -70,6 +70,10 @@ export const LIMITS = {
   bridgeCallSeconds: 300,
   /** Bridged tasks that run at once, each in a Python process. Others wait their turn. */
   bridgeWorkers: 50,
+  /** Seconds that a receiver of notifications has to answer. */
+  receiverSeconds: 10,
+  /** Attempts to send one notification, over about a day. */
+  notificationAttempts: 36,
   /** Seconds that a run waits for PostgreSQL to come back, before it is interrupted. */
   databaseOutageSeconds: 300,
 } as const;

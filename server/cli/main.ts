@@ -14,6 +14,7 @@ const COMMANDS: Readonly<Record<string, LazyCommand>> = {
   inventory: { summary: 'print hosts, groups and variables', load: () => import('./inventory.ts') },
   explain: { summary: "tell where a host's variable is set", load: () => import('./explain.ts') },
   serve: { summary: 'serve the dashboard and the API', load: () => import('./serve.ts') },
+  worker: { summary: 'take runs from the servers that share a PostgreSQL', load: () => import('./worker.ts') },
   resume: { summary: 'go on with an interrupted run', load: () => import('./resume.ts') },
   backup: { summary: 'copy the stored runs, also while some are live', load: () => import('./backup.ts') },
   migrate: { summary: 'move the data folder into PostgreSQL', load: () => import('./migrate.ts') },

@@ -1,5 +1,4 @@
 import { realpathSync } from 'node:fs';
-import { isIPv6 } from 'node:net';
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { LIMITS } from '../../shared/limits.ts';
@@ -8,6 +7,7 @@ import { adminAuthenticator, keptToken } from '../http/sign-in.ts';
 import { statOf } from '../project/disk.ts';
 import type { Retention } from '../store/retention.ts';
 import { configuredLocation, describeLocation, openStore } from '../store/store.ts';
+import { createJsonLog, type Log } from '../team/log.ts';
 import { InputError } from '../values/errors.ts';
 import { printError } from './errors.ts';
 import { output } from './output.ts';
@@ -15,11 +15,15 @@ import { addRetentionOptions, wholeNumber } from './retention-options.ts';
 
 const DEFAULT_PORT = 4680;
 
+/** At a terminal only faults are worth a line. */
+const TEXT_LOG: Log = { info: () => {}, fault: (error) => void printError(error) };
+
 interface ServeOptions extends Retention {
   project?: string[];
   host: string;
   port: number;
   maxRuns: number;
+  log: 'text' | 'json';
 }
 
 export default function defineServe(command: Command): void {
@@ -36,6 +40,12 @@ export default function defineServe(command: Command): void {
         .env('PLAYHEAD_MAX_RUNS')
         .argParser(wholeNumber(1))
         .default(LIMITS.concurrentRuns),
+    )
+    .addOption(
+      new Option('--log <format>', 'json logs every request too, and prints no token')
+        .env('PLAYHEAD_LOG')
+        .choices(['text', 'json'])
+        .default('text'),
     )
     .action(serve);
 }
@@ -55,31 +65,30 @@ function publicUrl(): string | undefined {
   throw new InputError(`PLAYHEAD_URL is "${url}", which is no address like https://playhead.example.com.`);
 }
 
-function addressOf(host: string, port: number): string {
-  const name = host === '0.0.0.0' || host === '::' ? 'localhost' : host;
-  return `http://${isIPv6(name) ? `[${name}]` : name}:${port}`;
-}
-
 async function serve({ project, ...options }: ServeOptions): Promise<void> {
   const directory = projectFolder(project);
   const url = publicUrl();
   const store = await openStore(configuredLocation(), 'server');
   const givenToken = process.env.PLAYHEAD_ADMIN_TOKEN?.trim();
   const token = givenToken || keptToken(store.location.folder);
+  const log = options.log === 'json' ? await createJsonLog() : TEXT_LOG;
   const server = await startServer(store, {
     ...options,
     directory,
     publicUrl: url,
     authenticator: adminAuthenticator(token),
-    report: (error) => void printError(error),
+    log,
   });
   // A token from the environment is somebody's secret, and this output may go to a log.
   const query = givenToken ? '' : `?token=${token}`;
-  const link = new URL(query, url ?? addressOf(options.host, server.port));
-  output.write(
-    `Playhead serves ${directory}\nRuns are kept in ${describeLocation(store.location)}\n\n  Open ${link}\n\n`,
-  );
-  if (givenToken) output.write('Sign in with the token in PLAYHEAD_ADMIN_TOKEN.\n');
+  const link = new URL(query, server.address);
+  log.info({ address: server.address, directory, store: describeLocation(store.location) }, 'The server listens');
+  if (log === TEXT_LOG) {
+    output.write(
+      `Playhead serves ${directory}\nRuns are kept in ${describeLocation(store.location)}\n\n  Open ${link}\n\n`,
+    );
+    if (givenToken) output.write('Sign in with the token in PLAYHEAD_ADMIN_TOKEN.\n');
+  }
   await new Promise((stop) => process.once('SIGINT', stop).once('SIGTERM', stop));
   await server.close();
   await store.close();

@@ -35,6 +35,14 @@ export const ROUTE_ACCESS: Readonly<Record<keyof Routes, Role | 'anyone'>> = {
   'GET /runs/:id/junit': 'viewer',
   'POST /imports': 'operator',
 
+  'GET /workers': 'viewer',
+  'GET /metrics': 'viewer',
+  'GET /openapi.json': 'viewer',
+  'GET /receivers': 'admin',
+  'POST /receivers': 'admin',
+  'DELETE /receivers/:id': 'admin',
+  'POST /receivers/:id/test': 'admin',
+
   'GET /gates': 'viewer',
   'GET /hosts/:host/runs': 'viewer',
 
@@ -55,5 +63,8 @@ const ROLES: readonly Role[] = ['viewer', 'approver', 'operator', 'admin'];
 
 export function authorise(principal: Principal, needed: Role): void {
   if (ROLES.indexOf(principal.role) >= ROLES.indexOf(needed)) return;
-  throw new Refusal('forbidden', `This takes the role ${needed}, and ${principal.name} has the role ${principal.role}.`);
+  throw new Refusal(
+    'forbidden',
+    `This takes the role ${needed}, and ${principal.name} has the role ${principal.role}.`,
+  );
 }

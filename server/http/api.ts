@@ -5,6 +5,7 @@ import { Refusal } from '../store/refusal.ts';
 import { authorise, type Principal, ROUTE_ACCESS } from './access.ts';
 import type { Handlers, Services } from './context.ts';
 import { REQUESTS } from './requests.ts';
+import { clusterRoutes } from './routes/cluster.ts';
 import { downloadRoutes } from './routes/downloads.ts';
 import { launchingRoutes } from './routes/launching.ts';
 import { logRoutes } from './routes/log.ts';
@@ -18,6 +19,7 @@ const HANDLERS: Handlers = {
   ...launchingRoutes,
   ...runRoutes,
   ...logRoutes,
+  ...clusterRoutes,
   ...downloadRoutes,
   ...projectRoutes,
 };
@@ -44,14 +46,18 @@ async function admit(services: Services, key: keyof Routes, request: FastifyRequ
 function validate(schema: z.ZodType, data: unknown): { value: unknown } | { error: Error } {
   const { data: value, error } = schema.safeParse(data ?? {});
   if (!error) return { value };
-  const faults = error.issues.slice(0, 5).map(({ path, message }) => (path.length ? `${path.join('.')}: ` : '') + message);
+  const faults = error.issues
+    .slice(0, 5)
+    .map(({ path, message }) => (path.length ? `${path.join('.')}: ` : '') + message);
   return { error: new Refusal('invalid', `The request is not valid. ${faults.join('. ')}.`) };
 }
 
 export function addApi(app: FastifyInstance, services: Services): void {
   app.setValidatorCompiler<z.ZodType>(({ schema }) => validate.bind(undefined, schema));
   app.removeContentTypeParser('text/plain');
-  app.addContentTypeParser(['application/octet-stream', 'application/gzip'], (_request, stream, done) => done(null, stream));
+  app.addContentTypeParser(['application/octet-stream', 'application/gzip'], (_request, stream, done) =>
+    done(null, stream),
+  );
   for (const key of Object.keys(ROUTE_ACCESS) as (keyof Routes)[]) {
     const [method, path] = key.split(' ');
     const { body, query } = (REQUESTS[key] ?? {}) as { body?: z.ZodType; query?: z.ZodType };

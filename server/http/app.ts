@@ -5,6 +5,7 @@ import fastify, { type FastifyError, type FastifyInstance } from 'fastify';
 import { LIMITS } from '../../shared/limits.ts';
 import { addApi } from './api.ts';
 import type { Services } from './context.ts';
+import { observeRequests } from './observe.ts';
 import { addPages } from './pages.ts';
 import { describeRefusal } from './replies.ts';
 
@@ -51,6 +52,7 @@ export async function createApp(services: Services): Promise<FastifyInstance> {
   });
   // Before any route's own hooks, so that requests with a wrong token count too.
   app.addHook('onRequest', app.rateLimit());
+  observeRequests(app, services);
   app.get('/healthz', async () => ({ status: 'ok' }));
   addApi(app, services);
   await addPages(app, services);

@@ -3,7 +3,9 @@ import type { Routes } from '../../shared/api.ts';
 import type { Dispatcher } from '../runs/queue.ts';
 import type { Snapshots } from '../runs/snapshots.ts';
 import type { Store } from '../store/store.ts';
+import type { Log } from '../team/log.ts';
 import type { Principal } from './access.ts';
+import type { Metrics } from './metrics.ts';
 import type { Authenticator } from './sign-in.ts';
 
 /** What routes and sockets work with. */
@@ -16,6 +18,8 @@ export interface Services {
   directory: string;
   /** Where browsers reach the server, if a proxy changes the Host header. */
   publicUrl: string | undefined;
+  log: Log;
+  metrics: Metrics;
   /** Takes a fault that no caller can be told of. */
   report(error: unknown): void;
 }

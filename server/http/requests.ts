@@ -4,6 +4,7 @@ import type { LaunchSettings, Routes } from '../../shared/api.ts';
 import type { Json } from '../../shared/json.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { gateAction } from '../runs/archive/format.ts';
+import { newReceiver, workerLabel } from './cluster-requests.ts';
 
 export const EVENTS_PER_PAGE = 5000;
 const BODIES_PER_REQUEST = 500;
@@ -46,6 +47,7 @@ export const launchSettings = z.strictObject({
   step: flag,
   holdOnFailure: flag,
   forceHandlers: flag,
+  workerLabel: workerLabel.optional(),
 }) satisfies z.ZodType<LaunchSettings>;
 
 const secret = z.string().min(1).optional();
@@ -96,6 +98,7 @@ export const REQUESTS: { [Key in keyof Routes]?: Shapes<Routes[Key]> } = {
   'POST /runs/:id/relaunch': { body: secrets.extend({ hosts: z.array(name).min(1).optional(), check: flag }) },
   'GET /runs/:id/log': { query: z.strictObject({ verbosity: whole.max(6).optional() }) },
   'GET /hosts/:host/runs': { query: page },
+  'POST /receivers': { body: newReceiver },
   'POST /project/preview': { body: launch },
   'POST /project/inventory': { body: inventory },
   'POST /project/host': { body: inventory.extend({ host: name }) },

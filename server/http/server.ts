@@ -1,28 +1,31 @@
-import type { AddressInfo } from 'node:net';
+import { type AddressInfo, isIPv6 } from 'node:net';
 import type { RunSummary } from '../../shared/api.ts';
-import { coalesce } from '../runs/coalesce.ts';
-import { LocalQueue } from '../runs/queue.ts';
+import { repeat } from '../runs/coalesce.ts';
+import { type Dispatcher, LocalQueue } from '../runs/queue.ts';
 import { Snapshots, WORTH_STORING } from '../runs/snapshots.ts';
 import { superviseRuns } from '../runs/supervise.ts';
 import { applyRetention, type Retention } from '../store/retention.ts';
 import type { Store } from '../store/store.ts';
+import { startSender } from '../team/notifications/sender.ts';
 import { InputError, messageOf } from '../values/errors.ts';
 import { createApp } from './app.ts';
 import { watchChanges } from './changes.ts';
 import type { Services } from './context.ts';
+import { createMetrics } from './metrics.ts';
 import { addSockets } from './sockets.ts';
 
 const SUPERVISE_MS = 1000;
 const RETENTION_MS = 600_000;
 
-export interface ServerOptions extends Retention, Pick<Services, 'directory' | 'authenticator' | 'publicUrl' | 'report'> {
+export interface ServerOptions extends Retention, Pick<Services, 'directory' | 'authenticator' | 'publicUrl' | 'log'> {
   host: string;
   port: number;
   maxRuns: number;
 }
 
 export interface RunningServer {
-  port: number;
+  /** Where browsers reach it. */
+  address: string;
   /** Runs go on without it. */
   close(): Promise<void>;
 }
@@ -36,24 +39,40 @@ function cannotListen(error: unknown, { host, port }: ServerOptions): InputError
   return new InputError(`Cannot listen on ${host}, port ${port}: ${messageOf(error)}`);
 }
 
-/** Does the work now and at intervals. Gives a way to stop. */
-function repeat(ms: number, work: () => Promise<unknown>, report: Services['report']): () => void {
-  const trigger = coalesce(async () => void (await work()), report);
-  const timer = setInterval(trigger, ms);
-  trigger();
-  return () => clearInterval(timer);
+function addressOf(host: string, port: number): string {
+  const name = host === '0.0.0.0' || host === '::' ? 'localhost' : host;
+  return `http://${isIPv6(name) ? `[${name}]` : name}:${port}`;
+}
+
+async function createDispatcher(store: Store, { maxRuns, log }: ServerOptions): Promise<Dispatcher> {
+  const { postgres } = store.location;
+  if (!postgres) return new LocalQueue(store, maxRuns, log.fault);
+  const { WorkerQueue } = await import('../team/workers/queue.ts');
+  return new WorkerQueue(store, postgres.url, log.fault);
 }
 
 export async function startServer(store: Store, options: ServerOptions): Promise<RunningServer> {
-  const { directory, authenticator, publicUrl, report, host, port } = options;
+  const { directory, authenticator, publicUrl, log, host, port } = options;
+  const report = log.fault;
+  const metrics = createMetrics(store.db);
   const snapshots = new Snapshots(store.db);
-  const dispatcher = new LocalQueue(store, options.maxRuns, report);
-  const services: Services = { store, dispatcher, snapshots, authenticator, directory, publicUrl, report };
+  const dispatcher = await createDispatcher(store, options);
+  const services: Services = {
+    store,
+    dispatcher,
+    snapshots,
+    authenticator,
+    directory,
+    publicUrl,
+    log,
+    metrics,
+    report,
+  };
   const app = await createApp(services);
   const sockets = addSockets(app.server, services);
-  const stops = [sockets.close];
+  const stops: (() => unknown)[] = [sockets.close];
   const close = async (): Promise<void> => {
-    for (const stop of stops) stop();
+    await Promise.all(stops.map((stop) => stop()));
     await dispatcher.close();
     await app.close();
   };
@@ -72,10 +91,12 @@ export async function startServer(store: Store, options: ServerOptions): Promise
     // So that a long run opens at once, also for the first person to look.
     for (const run of changed) if (run.finishedAt && run.lastSeq >= WORTH_STORING) snapshots.get(run.id).catch(report);
   };
+  const address = publicUrl ?? addressOf(host, (app.server.address() as AddressInfo).port);
   stops.push(
+    startSender(store, address, log),
     watchChanges(store, { runs, gates: sockets.gates }, report),
     repeat(SUPERVISE_MS, () => superviseRuns(store), report),
     repeat(RETENTION_MS, () => applyRetention(store, options), report),
   );
-  return { port: (app.server.address() as AddressInfo).port, close };
+  return { address, close };
 }

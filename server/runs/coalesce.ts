@@ -17,3 +17,11 @@ export function coalesce(work: () => Promise<void>, report: (error: unknown) => 
     if (!working) void loop();
   };
 }
+
+/** Does the work now and at intervals. Gives a way to stop. */
+export function repeat(ms: number, work: () => Promise<unknown>, report: (error: unknown) => void): () => void {
+  const trigger = coalesce(async () => void (await work()), report);
+  const timer = setInterval(trigger, ms);
+  trigger();
+  return () => clearInterval(timer);
+}

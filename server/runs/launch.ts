@@ -22,6 +22,7 @@ export interface Launch {
   step?: boolean;
   holdOnFailure?: boolean;
   forceHandlers?: boolean;
+  workerLabel?: string;
   flushCache?: boolean;
   modulePaths?: string[];
   /** `label@source` or a source, as given to `--vault-id` and `--vault-password-file`; prompts are in the secrets. */

@@ -1,4 +1,5 @@
 import { interruptRun } from '../store/lifecycle.ts';
+import { Refusal } from '../store/refusal.ts';
 import { LIVE, readShownLaunch, runsWithStatus } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 import { coalesce } from './coalesce.ts';
@@ -10,6 +11,8 @@ import { spawnRunner } from './runner-process.ts';
 export interface Dispatcher {
   /** Takes up what an earlier server left queued. */
   open(): Promise<void>;
+  /** Refuses a label that would leave a run queued for good. */
+  checkLabel(label: string): Promise<void>;
   dispatch(id: string, secrets: LaunchSecrets): Promise<void>;
   /** Leaves the runners alone. */
   close(): Promise<void>;
@@ -43,6 +46,10 @@ export class LocalQueue implements Dispatcher {
     }
   }
 
+  async checkLabel(label: string): Promise<void> {
+    throw new Refusal('invalid', `This server has no workers, and so none with the label ${label}.`);
+  }
+
   async dispatch(id: string, secrets: LaunchSecrets): Promise<void> {
     this.waiting.set(id, secrets);
     this.advance();
@@ -58,7 +65,9 @@ export class LocalQueue implements Dispatcher {
     const candidates = [...this.waiting];
     const runs = await runsWithStatus(this.store.db, ['queued', 'running']);
     const queued = new Set(runs.filter((run) => run.status === 'queued').map((run) => run.id));
-    let working = runs.filter((run) => (queued.has(run.id) ? this.started.has(run.id) : run.origin === 'server')).length;
+    let working = runs.filter((run) =>
+      queued.has(run.id) ? this.started.has(run.id) : run.origin === 'server',
+    ).length;
     for (const [id, secrets] of candidates) {
       if (queued.has(id) && working++ >= this.limit) continue;
       this.waiting.delete(id);

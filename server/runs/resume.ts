@@ -29,7 +29,7 @@ export function requireSecrets(needs: SecretName[], secrets: LaunchSecrets): voi
   throw new Refusal('incomplete', `Playhead does not keep passwords: give ${words} again.`, { needs });
 }
 
-async function checkSources(store: Store, id: string): Promise<void> {
+export async function checkSources(store: Store, id: string): Promise<void> {
   const changed: string[] = [];
   for (const { path, fileDigest } of await readSources(store, store.db, id)) {
     if ((await readFile(path).then(digestOf, () => 'missing')) !== fileDigest) changed.push(path);

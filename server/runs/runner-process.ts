@@ -18,10 +18,17 @@ export function spawnProgram(name: 'runner' | 'inspector', args: string[], optio
   return spawn(process.execPath, [program, ...args], { ...options, env, detached: true });
 }
 
-/** Starts a runner that outlives this process. If it ends first, the promise tells how, for a message. */
-export function spawnRunner(order: RunnerOrder, directory: string): Promise<{ pid?: number; ending: string }> {
+/** Starts a runner that outlives this process, unless it is `tied` to it. If it ends first, the promise tells how, for a message. */
+export function spawnRunner(
+  order: RunnerOrder,
+  directory: string,
+  { tied = false } = {},
+): Promise<{ pid?: number; ending: string }> {
   return new Promise((resolve) => {
-    const child = spawnProgram('runner', [order.id], { cwd: directory, stdio: ['pipe', 'ignore', 'ignore'] });
+    const child = spawnProgram('runner', [order.id], {
+      cwd: directory,
+      stdio: ['pipe', 'ignore', 'ignore', tied ? 'ipc' : 'ignore'],
+    });
     const end = (ending: string): void => resolve({ pid: child.pid, ending });
     child.on('error', (error) => end(`could not be started in ${directory} (${error.message})`));
     child.on('exit', (code, signal) => end(signal ? `was ended by ${signal}` : `ended with exit code ${code}`));

@@ -14,7 +14,10 @@ const lease = await store.db.transaction().execute((transaction) => takeLease(tr
 let code = 1;
 try {
   const run = await startLeasedRun(store, lease, secrets, { attended: true });
-  process.on('uncaughtException', (error) => void run.abandon(error).finally(() => process.exit(1)));
+  const giveUp = (error: unknown): void => void run.abandon(error).finally(() => process.exit(1));
+  const followWorker = (): void => giveUp(new Error('The worker has ended.'));
+  process.on('uncaughtException', giveUp).on('disconnect', followWorker);
+  if (process.connected === false) followWorker();
   code = await run.done;
 } catch (error) {
   await interruptRun(store, id, messageOf(error), (run) => run.lease_holder === lease.token);

@@ -35,6 +35,7 @@ async function launch(
   secrets: LaunchSecrets,
   author: Omit<Author, 'origin'>,
 ): Promise<{ id: string }> {
+  if (settings.workerLabel) await dispatcher.checkLabel(settings.workerLabel);
   const confined = await confineLaunch(directory, settings);
   const id = await store.db
     .transaction()
@@ -62,7 +63,11 @@ export const launchingRoutes = {
     if (stranger !== undefined) throw new Refusal('invalid', `The host ${stranger} took no part in run ${id}.`);
     const secrets = toLaunchSecrets(body);
     requireSecrets(shown.needs, secrets);
-    const changed = { ...settings, check: body.check ?? settings.check, limit: body.hosts?.join(',') ?? settings.limit };
+    const changed = {
+      ...settings,
+      check: body.check ?? settings.check,
+      limit: body.hosts?.join(',') ?? settings.limit,
+    };
     call.reply.code(201);
     return launch(call, changed, secrets, { by: call.principal.name, relaunchOf: id });
   },

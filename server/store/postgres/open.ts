@@ -17,7 +17,11 @@ import { describeAddress } from './address.ts';
 import { causeOf, Pool } from './pool.ts';
 
 /** There is a runner for every run, so each takes one connection and asks seldom. */
-const USES = { server: { connections: 10, pollMs: 25 }, runner: { connections: 1, pollMs: 200 } };
+const USES = {
+  server: { connections: 10, pollMs: 25 },
+  worker: { connections: 3, pollMs: 100 },
+  runner: { connections: 1, pollMs: 200 },
+};
 export type Use = keyof typeof USES;
 
 const OLDEST_VERSION = 13;
