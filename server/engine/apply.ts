@@ -1,7 +1,8 @@
 import type { Effect } from '../modules/types.ts';
 import type { Task } from '../playbook/types.ts';
 import { didYouMean, InputError } from '../values/errors.ts';
-import { Dict, TemplateText, type Value } from '../values/model.ts';
+import { mergeDicts } from '../values/merge.ts';
+import { Dict, type Value } from '../values/model.ts';
 import { positionOfKey } from '../values/origin.ts';
 import { str } from '../values/repr.ts';
 import type { Batch } from './batch.ts';
@@ -10,7 +11,13 @@ import type { Outcome, Step, Verdict, Walker } from './steps.ts';
 import type { World } from './world.ts';
 
 /** Changes the run by an outcome. It evaluates nothing, so that it does the same when a run is resumed. */
-export function apply(batch: Batch, walker: Walker, step: Step, outcome: Outcome, everyone?: readonly Walker[]): Verdict {
+export function apply(
+  batch: Batch,
+  walker: Walker,
+  step: Step,
+  outcome: Outcome,
+  everyone?: readonly Walker[],
+): Verdict {
   const { run } = batch;
   const { status, changed, result } = outcome;
   const host = walker.name;
@@ -30,7 +37,11 @@ export function apply(batch: Batch, walker: Walker, step: Step, outcome: Outcome
     }
     if (status === 'failed' && step.frame.rescuable) {
       run.count(host, 'rescued');
-      assign(receivers, 'ansible_failed_task', describeTask(task));
+      assign(
+        receivers,
+        'ansible_failed_task',
+        outcome.failedTask ?? Dict.of({ name: str(step.node.name ?? ''), action: 'block' }),
+      );
       assign(receivers, 'ansible_failed_result', result);
       return 'failed';
     }
@@ -80,7 +91,8 @@ function applyEffect({ run }: Batch, host: string, effect: Effect, step: Step, o
     case 'facts':
       world.variables.addFacts(host, effect.facts);
       if (outcome.hidden) {
-        for (const name of ['ansible_facts', ...effect.facts.keys()]) world.variables.ofHost(host).concealed.add(str(name));
+        for (const name of ['ansible_facts', ...effect.facts.keys()])
+          world.variables.ofHost(host).concealed.add(str(name));
       }
       return;
     case 'set-vars':
@@ -108,34 +120,16 @@ export function changeInventory({ inventory }: World, host: string, effect: Effe
 }
 
 function setVariable(
-  { variables }: World,
+  { variables, settings }: World,
   host: string,
   layer: 'assigned' | 'included',
   { name, value, step, outcome, from }: { name: string; value: Value; step: Step; outcome: Outcome; from?: Dict },
 ): void {
   const learnt = variables.ofHost(host);
-  learnt[layer].vars.set(name, value);
+  const earlier = layer === 'included' && settings.hashBehaviour === 'merge' && learnt.included.vars.get(name);
+  const merges = earlier instanceof Dict && value instanceof Dict;
+  learnt[layer].vars.set(name, merges ? mergeDicts(earlier, value, { recursive: true, listMerge: 'replace' }) : value);
   learnt.setAt[layer].set(name, (from && positionOfKey(from, name)) ?? step.node.position);
   if (outcome.hidden || outcome.tainted) learnt.concealed.add(name);
   else if (layer === 'assigned') learnt.concealed.delete(name);
-}
-
-/** `ansible_failed_task`. Templates in it are given as their text. */
-function describeTask(task: Task | undefined): Dict {
-  const plain = (value: Value): Value => {
-    if (value instanceof TemplateText) return value.source;
-    if (Array.isArray(value)) return value.map(plain);
-    return value instanceof Dict ? new Dict(value.entries().map(([key, item]) => [plain(key), plain(item)])) : value;
-  };
-  return plain(
-    Dict.of({
-      ...task?.context.keywords,
-      name: task?.name ?? '',
-      action: task?.spelling ?? 'block',
-      args: task?.args ?? new Dict(),
-      tags: [...(task?.context.tags ?? [])],
-      when: task?.context.when.map(({ value }) => value) ?? [],
-      register: task?.register ?? null,
-    }),
-  ) as Dict;
 }

@@ -4,14 +4,18 @@ import type { Task } from '../playbook/types.ts';
 export class Handlers {
   readonly all: Task[] = [];
   private readonly names = new Map<Task, string | undefined>();
+  /** Which call of `add` brought each handler. */
+  private readonly arrivals = new Map<Task, number>();
   private readonly found = new Map<string, Task[]>();
 
   /** `nameOf` renders a handler's name, and gives undefined where it has none or it cannot be rendered. */
   constructor(private readonly nameOf: (handler: Task, index: number) => string | undefined) {}
 
   add(handlers: readonly Task[]): void {
+    const arrival = this.all.length;
     for (const handler of handlers) {
       if (this.names.has(handler)) continue;
+      this.arrivals.set(handler, arrival);
       this.names.set(handler, this.nameOf(handler, this.all.length));
       this.all.push(handler);
       this.found.clear();
@@ -28,7 +32,7 @@ export class Handlers {
       const name = this.names.get(handler) ?? handler;
       listeners.set(name, [...(listeners.get(name) ?? []), handler]);
     }
-    handlers = [named, ...listeners.values()].flatMap((namesakes) => winner(namesakes) ?? []);
+    handlers = [named, ...listeners.values()].flatMap((namesakes) => this.winner(namesakes) ?? []);
     this.found.set(notification, handlers);
     return handlers;
   }
@@ -44,10 +48,15 @@ export class Handlers {
     if (name === undefined) return [];
     return role ? [name, `${role.shortName} : ${name}`, `${role.name} : ${name}`] : [name];
   }
-}
 
-/** Of handlers with one name, Ansible takes the first in the last file that has one. */
-function winner(namesakes: readonly Task[]): Task | undefined {
-  const last = namesakes.at(-1);
-  return namesakes.find(({ position, context }) => position.file === last?.position.file && context.role === last.context.role);
+  /** Of handlers with one name, Ansible takes the first in the last file that has one. */
+  private winner(namesakes: readonly Task[]): Task | undefined {
+    const last = namesakes.at(-1);
+    return namesakes.find(
+      (handler) =>
+        handler.position.file === last?.position.file &&
+        handler.context.role === last.context.role &&
+        this.arrivals.get(handler) === this.arrivals.get(last),
+    );
+  }
 }

@@ -3,6 +3,7 @@ import type { Task } from '../playbook/types.ts';
 import { messageOf } from '../values/errors.ts';
 import { Dict } from '../values/model.ts';
 import type { VarLayer } from '../values/origin.ts';
+import { trustedFacts } from '../vars/host-variables.ts';
 import type { HostScope } from '../vars/scope.ts';
 import type { Batch, Row, SharedStep } from './batch.ts';
 import type { Cohort } from './gates/cohort.ts';
@@ -27,6 +28,8 @@ export class HostStep {
   dispatched = false;
   /** The scope whose readings explain the result. */
   lastScope: HostScope | undefined;
+  /** As they were last rendered. */
+  lastArguments: Dict | undefined;
   private slots: Slots[] = [];
 
   constructor(
@@ -60,6 +63,9 @@ export class HostStep {
     const { vars } = this.pending;
     if (register) vars.set(register, result);
     for (const effect of effectHosts ? [] : (effects ?? [])) {
+      if (effect.type === 'facts' && this.world.settings.injectFactsAsVars) {
+        for (const [name, value] of trustedFacts(effect.facts)) vars.set(name, value);
+      }
       if (effect.type !== 'set-vars' && effect.type !== 'include-vars') continue;
       for (const [name, value] of effect.vars.entries()) vars.set(name, value);
     }

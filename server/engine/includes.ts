@@ -2,11 +2,13 @@ import { LIMITS } from '../../shared/limits.ts';
 import type { Task } from '../playbook/types.ts';
 import { InputError } from '../values/errors.ts';
 import { Dict } from '../values/model.ts';
+import type { VarLayer } from '../values/origin.ts';
 import { repr } from '../values/repr.ts';
 import type { Batch, SharedStep } from './batch.ts';
 import type { HostStep } from './host-step.ts';
+import { itemLayer } from './loop-items.ts';
 import { failureFrom, passed, RunEnding } from './outcomes.ts';
-import type { IncludeRequest, Inclusion, Outcome, Reply, Step, Walker } from './steps.ts';
+import type { Frame, IncludeRequest, Inclusion, Outcome, Reply, Step, Walker } from './steps.ts';
 
 export function isInclude(action: string | undefined): boolean {
   return action === 'include_tasks' || action === 'include_role';
@@ -25,7 +27,7 @@ export function requestInclude(at: HostStep, task: Task, args: Dict): Outcome {
   } catch (error) {
     // As in Ansible, a file that cannot be parsed ends the run, and `ignore_errors` excuses no missing one.
     if (error instanceof InputError && error.exitCode === 4) throw new RunEnding(error);
-    return { ...failureFrom(error, at.host), ignored: false };
+    return { ...failureFrom(error, at.host), ignored: false, unloadable: true };
   }
   const file = args.get('_raw_params') ?? args.get('file');
   const others = new Dict(args.entries().filter(([name]) => name !== '_raw_params' && name !== 'file'));
@@ -48,14 +50,16 @@ export function groupIncludes(
 ): Reply[] {
   const { run } = batch;
   const groups = new Map<number, Group>();
-  const join = (task: Task, request: IncludeRequest, identity: string): Group => {
+  const join = (task: Task, { locals }: Frame, request: IncludeRequest, identity: string): Group => {
     const numbers = (shared.includeGroups ??= new Map<string, number>());
+    const isNew = !numbers.has(identity);
     const number = numbers.get(identity) ?? numbers.size;
     numbers.set(identity, number);
     let group = groups.get(number);
     if (!group) {
       const { name, nodes, handlers, publicRoles } = run.world.loader.include(batch.play, task, request.args);
-      batch.handlers.add(handlers);
+      const loopVars = request.item ? [...locals, itemLayer(request.item.vars, task.position)] : locals;
+      if (isNew) batch.handlers.add(handlers.map((handler) => withParams(handler, loopVars)));
       const play = run.world.variables.ofPlay(batch.play);
       play.publish(publicRoles);
       for (const node of nodes) if (node.kind === 'role' && node.role.via === 'include') play.note(node.role);
@@ -66,13 +70,13 @@ export function groupIncludes(
 
   const grouped = walkers.map((walker): Reply => {
     const reply = replies.get(walker) ?? { verdict: 'ok' };
-    const { includes, status } = reply.outcome ?? {};
-    if (!includes || step.kind !== 'task' || status === 'failed') return reply;
+    const { includes } = reply.outcome ?? {};
+    if (!includes || step.kind !== 'task') return reply;
     const seen = new Map<string, number>();
     const inclusions = includes.map((request): Inclusion => {
       const likeness = identify(request);
       seen.set(likeness, (seen.get(likeness) ?? 0) + 1);
-      const group = join(step.node, request, `${seen.get(likeness)} ${likeness}`);
+      const group = join(step.node, (walker.step ?? step).frame, request, `${seen.get(likeness)} ${likeness}`);
       group.hosts.push(walker.name);
       run.count(walker.name, 'ok');
       return { group: group.group, nodes: group.nodes, item: request.item };
@@ -89,6 +93,12 @@ export function groupIncludes(
     });
   }
   return grouped;
+}
+
+/** The handlers of a role that is included in a loop keep that item, which their names may use. */
+function withParams(handler: Task, layers: readonly VarLayer[]): Task {
+  if (layers.length === 0) return handler;
+  return { ...handler, context: { ...handler.context, includeParams: [...handler.context.includeParams, ...layers] } };
 }
 
 function identify({ args, item }: IncludeRequest): string {

@@ -19,8 +19,11 @@ export function passed(result: Dict = Dict.of({ changed: false })): Outcome {
   return { status: 'ok', changed: false, result };
 }
 
+/** What Ansible registers as the `exception` of every failure, unless it is asked for tracebacks. */
+export const NO_TRACEBACK = '(traceback unavailable)';
+
 export function failure(message: string, fields: Dict = new Dict()): Outcome {
-  const result = fields.set('failed', true).set('msg', message);
+  const result = fields.set('failed', true).set('msg', message).set('exception', NO_TRACEBACK);
   if (!result.has('changed')) result.set('changed', false);
   return { status: 'failed', changed: result.get('changed') === true, result };
 }
@@ -34,7 +37,8 @@ export function failureFrom(error: unknown, host: string): Outcome {
     const msg = error.outcomeUnknown ? `${error.message} The command may have run; it is not repeated.` : error.message;
     return { status: 'unreachable', changed: false, result: Dict.of({ unreachable: true, msg, changed: false }) };
   }
-  if (!(error instanceof InputError)) return failure(`Unexpected error: ${error instanceof Error ? error.stack : String(error)}`);
+  if (!(error instanceof InputError))
+    return failure(`Unexpected error: ${error instanceof Error ? error.stack : String(error)}`);
   const where = error.position ? `${formatPosition(error.position)}, host ${host}` : `host ${host}`;
   return failure([`${error.message} (${where})`, error.help].filter(Boolean).join('\n'));
 }

@@ -30,7 +30,7 @@ export function planPlay(world: World, play: Play): PlayPlan {
     const hosts = ordered(matched, keywords.text('order', play.order) ?? 'inventory', play);
     const gathers = keywords.flag('gather_facts', play.gatherFacts) ?? settings.gathering !== 'explicit';
     const lacksFacts = (host: string): boolean =>
-      settings.gathering !== 'smart' || !variables.ofHost(host).facts.vars.has('module_setup');
+      settings.gathering !== 'smart' || !variables.ofHost(host).facts.vars.has('_ansible_facts_gathered');
     const checkMode = play.context.keywords.check_mode;
     return {
       name: keywords.text('name', play.name) || patterns.join(','),

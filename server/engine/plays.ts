@@ -12,11 +12,16 @@ import { PlayWalk } from './walk.ts';
 export async function runPlays(run: Run, plays: readonly Play[]): Promise<number> {
   const { startAtTask } = run.world.options;
   const start = findStart(plays, startAtTask);
-  for (const [index, play] of plays.entries()) {
-    // As in Ansible, a playbook that lost a host is the last.
-    if (play.startsPlaybook && run.failed.size + run.unreachable.size > 0) break;
-    if ((await runPlay(run, play, index + 1, start)) === 'run') break;
+  try {
+    for (const [index, play] of plays.entries()) {
+      // As in Ansible, a playbook that lost a host is the last.
+      if (play.startsPlaybook && run.failed.size + run.unreachable.size > 0) break;
+      if ((await runPlay(run, play, index + 1, start)) === 'run') break;
+    }
+  } finally {
+    await run.jobs.finished();
   }
+  run.signal.throwIfAborted();
   if (!start.found) run.world.warn(`No task matches "${startAtTask}". --start-at-task sees no dynamic includes.`);
   return run.unreachable.size > 0 ? 4 : run.failed.size > 0 ? 2 : 0;
 }

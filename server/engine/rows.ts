@@ -41,9 +41,13 @@ function actionOf(batch: Batch, step: Step, { action, spelling, context }: Task,
   return batch.run.world.actions.resolve(name, { collections: context.collections, folders: [] }) ?? name;
 }
 
-export function titleOf(batch: Batch, step: Step, host: string): string {
+export function renderedName(batch: Batch, step: Step, host: string): string | undefined {
   const { name } = step.node;
-  const rendered = name instanceof TemplateText ? renderName(batch, step, host, name) : name;
+  return name instanceof TemplateText ? renderName(batch, step, host, name) : name;
+}
+
+export function titleOf(batch: Batch, step: Step, host: string): string {
+  const rendered = renderedName(batch, step, host);
   if (step.kind === 'task') return taskTitle(step.node, rendered);
   return `${rendered ?? 'block'} (${step.question.ask === 'items' || step.question.ask === 'next' ? 'loop' : 'until'})`;
 }

@@ -6,6 +6,7 @@ import { Interventions } from './gates/interventions.ts';
 import { Journal } from './journal.ts';
 import { Slots } from './slots.ts';
 import { Stats } from './stats.ts';
+import { Jobs } from './task/jobs.ts';
 import type { World } from './world.ts';
 
 /** A person stopped the run. */
@@ -21,6 +22,7 @@ export class Run {
   readonly forks: Slots;
   readonly signal: AbortSignal;
   readonly stats = new Stats();
+  readonly jobs = new Jobs();
   readonly recap = new Map<string, Recap>();
   /** Hosts that take no part in later plays. */
   readonly failed = new Set<string>();

@@ -62,6 +62,10 @@ export interface Outcome {
   effectHosts?: (string | null)[];
   notify?: string[];
   includes?: IncludeRequest[];
+  /** What an include names could not be loaded. */
+  unloadable?: boolean;
+  /** A module's arguments, which the registered items of a loop hold. They stay out of events. */
+  invocation?: Dict;
   diff?: Diff[];
   delegate?: string;
   shown?: boolean;
@@ -75,6 +79,8 @@ export interface Outcome {
   ignored?: boolean;
   /** A person has decided this outcome at a gate. */
   answered?: boolean;
+  /** `ansible_failed_task`, where a `rescue` follows. */
+  failedTask?: Dict;
   /** `any_errors_fatal`. */
   fatal?: boolean;
   /** The number of items, where the task looped. */

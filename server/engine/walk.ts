@@ -50,11 +50,11 @@ export class PlayWalk {
     for (const [index, node] of nodes.entries()) {
       if (!frame.handler && !this.batch.selection.includes(node)) continue;
       const inner = into(frame, index);
-      const verdict = yield* (node.kind === 'task'
+      const verdict = yield* node.kind === 'task'
         ? this.task(node, inner)
         : node.kind === 'role'
           ? this.role(node, inner)
-          : this.block(node, inner));
+          : this.block(node, inner);
       if (verdict !== 'ok') return verdict;
     }
     return 'ok';
@@ -73,7 +73,10 @@ export class PlayWalk {
       let inner = into(frame, group, { includeDepth: frame.includeDepth + 1 });
       if (item) {
         const locals = [...frame.locals, itemLayer(item.vars, task.position)];
-        inner = this.pass({ ...inner, locals }, { kind: 'loop', index: group, label: describeItem(item.vars, item.label) });
+        inner = this.pass(
+          { ...inner, locals },
+          { kind: 'loop', index: group, label: describeItem(item.vars, item.label) },
+        );
       }
       const included = yield* this.nodes(nodes, inner);
       if (included !== 'ok') return included;
@@ -102,7 +105,9 @@ export class PlayWalk {
     if (verdict === 'failed' && hasRescue) verdict = yield* this.nodes(rescue, into(frame, 1, { section: 'rescue' }));
     if (verdict === 'end-role') return verdict;
     const last = yield* this.nodes(always, into(frame, 2, { section: 'always' }));
-    return verdict === 'failed' ? verdict : last;
+    // `clear_host_errors` in `always` lets the host go on.
+    const cleared = !frame.rescuable && !this.batch.run.failed.has(this.host.name);
+    return verdict === 'failed' && !cleared ? verdict : last;
   }
 
   private looped(block: Block, frame: Frame, body: Body): Walk {
@@ -162,7 +167,8 @@ export class PlayWalk {
       notifications.clear();
       if (pendingHandlers.size === 0) break;
       const handler = handlers.all[index] as Task;
-      if (pendingHandlers.delete(handler) && (yield* this.task(handler, into(inner, index))) === 'failed') return 'failed';
+      if (pendingHandlers.delete(handler) && (yield* this.task(handler, into(inner, index))) === 'failed')
+        return 'failed';
     }
     return 'ok';
   }

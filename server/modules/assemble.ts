@@ -32,6 +32,7 @@ export default defineModule({
     ...FILE_OPTIONS,
   },
   checkMode: true,
+  async: false,
   async run(args, host, task) {
     const pattern = compileRegex(args.regexp ?? '');
     const choose = (names: string[]): string[] =>

@@ -24,6 +24,7 @@ const options = {
 export default defineModule({
   options,
   checkMode: true,
+  async: false,
   run(args, host, task) {
     const { src, content } = args;
     if (args.dest === '') throw new ModuleFailure('dest is required');

@@ -21,6 +21,7 @@ export default defineModule({
     validate_checksum: { type: 'bool', default: true },
   },
   checkMode: false,
+  async: false,
   async run(args, host, task) {
     const [{ path, target }, remote] = await ask(host, lookAt(args.src), checksum('sha1'));
     if (remote === undefined) {

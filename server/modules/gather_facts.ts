@@ -6,5 +6,11 @@ import { gatherDeviceFacts } from './ios/facts.ts';
 export default defineModule({
   options: { ...SETUP_OPTIONS, parallel: { type: 'bool' } },
   checkMode: true,
-  run: (args, host, task) => (host.device ? gatherDeviceFacts(args.gather_subset, host, task) : gather(args, host, task)),
+  async run(args, host, task) {
+    const result = await (host.device ? gatherDeviceFacts(args.gather_subset, host, task) : gather(args, host, task));
+    // `gathering = smart` goes by this mark, which `setup` does not leave.
+    for (const effect of result.effects ?? [])
+      if (effect.type === 'facts') effect.facts.set('_ansible_facts_gathered', true);
+    return result;
+  },
 });

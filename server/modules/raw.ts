@@ -8,6 +8,7 @@ const LOGIN_SHELL = `case $SUDO_USER:$SHELL in :*/*sh) __ph_shell=$SHELL ;; *) _
 export default defineModule({
   options: { _raw_params: { type: 'str', required: true }, executable: { type: 'str' } },
   checkMode: false,
+  async: false,
   async run({ _raw_params: text, executable }, host, task) {
     const shell = executable || (host.connection === 'local' ? '/bin/sh' : '"$__ph_shell"');
     const program = `${shell} -c ${quote(text)}`;

@@ -19,6 +19,7 @@ export default defineModule({
     test_command: { type: 'str', default: 'whoami' },
   },
   checkMode: true,
+  async: false,
   async run(args, host, task) {
     const notDone = { elapsed: 0, rebooted: false };
     if (host.connection === 'local' || host.device) {

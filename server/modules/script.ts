@@ -25,6 +25,7 @@ export default defineModule({
     decrypt: { type: 'bool', default: true },
   },
   checkMode: true,
+  async: false,
   async run(args, host, task): Promise<ModuleResult> {
     refuseTogether(args, '_raw_params', 'cmd');
     const { chdir, creates, removes } = args;

@@ -24,6 +24,7 @@ export default defineModule({
     comment_end_string: { type: 'str' },
   },
   checkMode: true,
+  async: false,
   async run(args, host, task) {
     const newlineSequence = args.newline_sequence.replace('\\r', '\r').replace('\\n', '\n');
     if (!NEWLINES.includes(newlineSequence))

@@ -88,8 +88,12 @@ export interface Action {
   /** False where it only computes: it needs no fork, and can safely be repeated after a crash. */
   readonly touchesWorld: boolean;
   readonly bridged?: boolean;
+  /** Under `async` the engine runs it as a job of the runner. Otherwise it honours or refuses `task.async` itself. */
+  readonly jobInRunner?: boolean;
   /** Options that it is given as written, not rendered: `that` of `assert`, `var` of `debug`. */
   readonly unrendered?: readonly string[];
+  /** `invocation.module_args`: the arguments with every option's default, and without secrets. */
+  moduleArgs?(args: Dict): Dict;
   /** Free-form text is in `args` under `_raw_params`. Bad arguments are a `ModuleFailure`. */
   run(args: Dict, host: Host, task: TaskContext): Promise<ModuleResult> | ModuleResult;
 }
@@ -140,8 +144,8 @@ export interface ModuleDefinition<Schema extends Options> {
   readonly openEnded?: true;
   /** False where the module cannot predict its change: it is skipped in check mode. */
   readonly checkMode: boolean;
-  /** It honours `task.async`. Other modules refuse an asynchronous task. */
-  readonly async?: true;
+  /** True where it honours `task.async` itself, false where it refuses it. By default it is a job of the runner. */
+  readonly async?: boolean;
   /** Defaults to true. */
   readonly touchesWorld?: boolean;
   run(args: Args<Schema>, host: Host, task: TaskContext, others: Dict): Promise<ModuleResult> | ModuleResult;

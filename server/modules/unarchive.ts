@@ -38,6 +38,7 @@ const options = {
 export default defineModule({
   options,
   checkMode: true,
+  async: false,
   async run(args, host, task) {
     refuseTogether(args, 'copy', 'remote_src');
     if (args.include.length > 0 && args.exclude.length > 0)

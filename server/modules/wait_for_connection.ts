@@ -11,6 +11,7 @@ export default defineModule({
     timeout: { type: 'int', default: 600 },
   },
   checkMode: false,
+  async: false,
   async run({ connect_timeout: patience, delay, sleep: pause, timeout }, host, task) {
     const clock = new Clock(task);
     clock.waitFor(`a connection to ${host.name}`, delay + timeout);

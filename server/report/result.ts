@@ -38,9 +38,17 @@ export function formatResult(
   }
   // A body past the size limit is not stored, and the event's summary stands in.
   if (!(result instanceof Dict)) return dump(Dict.of({ msg: outcome.message }), indent);
-  if (debug && result.has('msg')) return dump(Dict.of({ msg: result.get('msg') }), indent);
+  if (debug && result.has('msg')) return dump(withoutInternals(Dict.of({ msg: result.get('msg') })), indent);
   const dropped = debug ? IN_DEBUG : verbosity > 2 ? VERBOSELY : QUIETLY;
-  return dump(new Dict(result.entries().filter(([key]) => !dropped.has(key))), indent);
+  return dump(withoutInternals(new Dict(result.entries().filter(([key]) => !dropped.has(key)))), indent);
+}
+
+/** Ansible prints no key that starts with `_ansible_`, at any depth. */
+function withoutInternals(value: Value): Value {
+  if (Array.isArray(value)) return value.map(withoutInternals);
+  if (!(value instanceof Dict)) return value;
+  const shown = value.entries().filter(([key]) => typeof key !== 'string' || !key.startsWith('_ansible_'));
+  return new Dict(shown.map(([key, item]) => [key, withoutInternals(item)]));
 }
 
 export function dump(value: Value, indent: number | undefined): string {

@@ -9,6 +9,11 @@ const CONNECTION_VARIABLE =
 
 const IDENTITY = /^(inventory_hostname(_short)?|group_names|ansible_facts)$/;
 
+/** The facts that a host may set about itself. */
+export function trustedFacts(facts: Dict): [Value, Value][] {
+  return facts.entries().filter(([name]) => !CONNECTION_VARIABLE.test(str(name)) && !IDENTITY.test(str(name)));
+}
+
 /** What a run has learnt about one host. It outlives plays. */
 export class HostVariables {
   /** Under the names that modules gave them, as they are injected as variables. */
@@ -22,9 +27,7 @@ export class HostVariables {
   private namespaced: Dict | undefined;
 
   addFacts(facts: Dict): void {
-    for (const [name, value] of facts.entries()) {
-      if (!CONNECTION_VARIABLE.test(str(name)) && !IDENTITY.test(str(name))) this.facts.vars.set(name, value);
-    }
+    for (const [name, value] of trustedFacts(facts)) this.facts.vars.set(name, value);
     this.namespaced = undefined;
   }
 

@@ -78,6 +78,11 @@ export class PlayVariables {
     return (this.remaining.play ??= this.allHosts.filter((host) => !this.removed.has(host)));
   }
 
+  /** `ansible_failed_hosts`. */
+  lostHosts(): string[] {
+    return this.allHosts.filter((host) => this.removed.has(host));
+  }
+
   /** `ansible_play_batch`. */
   batch(): string[] {
     return (this.remaining.batch ??= this.batchHosts.filter((host) => !this.removed.has(host)));

@@ -58,14 +58,9 @@ export class HostScope implements Scope {
     const learnt = (this.learnt = host === undefined ? undefined : variables.ofHost(host));
     const task = context && play?.tiersOf(context);
     const varsFiles: VarLayer[] = [];
+    // The paths of `vars_files` see only extra variables and the levels below their own.
     this.tiers = [
-      parts.locals ?? NO_LAYERS,
       variables.extraVars,
-      task?.params ?? NO_LAYERS,
-      parts.pending ? [parts.pending] : NO_LAYERS,
-      learnt ? [learnt.included, learnt.assigned] : NO_LAYERS,
-      task?.vars ?? NO_LAYERS,
-      play?.roleVars ?? NO_LAYERS,
       varsFiles,
       play?.own ?? NO_LAYERS,
       learnt && variables.settings.injectFactsAsVars ? [learnt.facts] : NO_LAYERS,
@@ -74,6 +69,17 @@ export class HostScope implements Scope {
       play?.roleDefaults ?? NO_LAYERS,
     ];
     if (play) variables.loadVarsFiles(play.play, varsFiles, this);
+    this.tiers.splice(
+      0,
+      1,
+      parts.locals ?? NO_LAYERS,
+      variables.extraVars,
+      task?.params ?? NO_LAYERS,
+      parts.pending ? [parts.pending] : NO_LAYERS,
+      learnt ? [learnt.included, learnt.assigned] : NO_LAYERS,
+      task?.vars ?? NO_LAYERS,
+      play?.roleVars ?? NO_LAYERS,
+    );
   }
 
   get(name: string): Value | undefined {

@@ -54,6 +54,10 @@ export const SPECIAL: ReadonlyMap<string, Special> = new Map(
     ansible_play_hosts_all: ({ play }) => play?.allHosts,
     ansible_play_hosts: ({ play }) => play?.hosts(),
     ansible_play_batch: ({ play }) => play?.batch(),
+    ansible_current_hosts: ({ play, context }) => context && play?.hosts(),
+    ansible_failed_hosts: ({ play, context }) => context && play?.lostHosts(),
+    ansible_delegated_vars: (scope) =>
+      scope.delegate === undefined ? undefined : new Dict([[scope.delegate, scope.forHost(scope.delegate).asDict()]]),
     play_hosts: ({ play }) => play?.batch(),
     role_names: ({ play }) => play && names(play.roles),
     ansible_play_role_names: ({ play }) => play && names(play.roles),
@@ -97,6 +101,10 @@ export const CONNECTION_FALLBACKS: ReadonlyMap<string, Special> = new Map(
     ansible_ssh_port: port,
     ansible_connection: (scope) => keyword(scope, 'connection') ?? scope.variables.options.connection,
     ansible_timeout: ({ variables }) => variables.settings.timeout,
+    ansible_ssh_timeout: ({ variables }) => variables.settings.timeout,
+    ansible_shell_executable: ({ variables }) => variables.settings.executable,
+    ansible_pipelining: () => false,
+    ansible_ssh_pipelining: () => false,
     environment: ({ context }) => context && [...context.environment],
   }),
 );

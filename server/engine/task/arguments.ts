@@ -2,6 +2,7 @@ import type { Task } from '../../playbook/types.ts';
 import { didYouMean, InputError } from '../../values/errors.ts';
 import { Dict, OMIT, TemplateText, type Value } from '../../values/model.ts';
 import { str, typeName } from '../../values/repr.ts';
+import type { HostScope } from '../../vars/scope.ts';
 import type { HostStep } from '../host-step.ts';
 import type { Keywords } from '../keywords.ts';
 
@@ -27,8 +28,9 @@ export function renderArguments(
   unrendered: readonly string[],
 ): Dict {
   const { templar } = at.world;
-  const args = new Dict();
-  for (const source of [...defaultsFor(at, task, action), ...task.argTemplates, task.args]) {
+  // For each name what the sources give, the highest first. What is overridden is not rendered.
+  const candidates = new Dict();
+  for (const source of [...defaultsFor(at, task, action, scope), ...task.argTemplates, task.args]) {
     const given = source instanceof Dict ? source : templar.resolve(source, scope);
     if (given === OMIT || given === null) continue;
     if (!(given instanceof Dict)) {
@@ -38,19 +40,36 @@ export function renderArguments(
     }
     for (const [key, written] of given.entries()) {
       const name = key instanceof TemplateText ? str(templar.resolve(key, scope)) : key;
+      candidates.set(name, [written, ...((candidates.get(name) as Value[] | undefined) ?? [])]);
+    }
+  }
+  const args = new Dict();
+  for (const [name, values] of candidates.entries()) {
+    for (const written of values as Value[]) {
       const value = unrendered.includes(name as string) ? written : templar.resolve(written, scope);
-      if (value !== OMIT) args.set(name, value);
+      if (value === OMIT) continue;
+      args.set(name, value);
+      break;
     }
   }
   return args;
 }
 
 /** For each key the nearest level counts, as a whole. Defaults for a group come below those for the module. */
-function defaultsFor({ world }: HostStep, { context }: Task, action: string): Value[] {
+function defaultsFor({ world }: HostStep, { context }: Task, action: string, scope: HostScope): Value[] {
   if (context.moduleDefaults.length === 0) return [];
   const nearest = new Map(context.moduleDefaults.flatMap((level) => level.entries()));
   const ofGroups = [...nearest]
     .filter(([key]) => str(key).startsWith('group/') && world.actions.inGroup(action, str(key).slice('group/'.length)))
     .map(([, defaults]) => defaults);
-  return [...ofGroups, nearest.get(action) ?? null];
+  return [...ofGroups, ...[...standsFor(action, scope), action].map((name) => nearest.get(name) ?? null)];
+}
+
+/** The modules that an action hands its work to, whose defaults it takes too. */
+function standsFor(action: string, scope: HostScope): string[] {
+  if (action === 'gather_facts') return ['setup'];
+  const fact = action === 'package' ? 'pkg_mgr' : action === 'service' ? 'service_mgr' : undefined;
+  const manager = fact && scope.learnt?.factsNamespace().get(fact);
+  if (typeof manager !== 'string') return [];
+  return manager === 'systemd' ? [manager, 'systemd_service'] : [manager];
 }

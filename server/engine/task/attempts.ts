@@ -4,7 +4,7 @@ import { InputError } from '../../values/errors.ts';
 import { sleepUntil } from '../clock.ts';
 import type { HostStep } from '../host-step.ts';
 import type { Keywords } from '../keywords.ts';
-import { failureFrom, firstFalse } from '../outcomes.ts';
+import { failureFrom, firstFalse, NO_TRACEBACK } from '../outcomes.ts';
 import { reportRetry } from '../report.ts';
 import type { Outcome } from '../steps.ts';
 import { isHidden } from './policy.ts';
@@ -61,7 +61,8 @@ export function endsAttempts(
 ): boolean {
   const retry = task.retry as Retry;
   const { result } = outcome;
-  const holds = retry.until.length > 0 ? !firstFalse(at.world.templar, retry.until, keywords.scope) : outcome.status !== 'failed';
+  const holds =
+    retry.until.length > 0 ? !firstFalse(at.world.templar, retry.until, keywords.scope) : outcome.status !== 'failed';
   if (holds) return true;
   if (number < attempts) {
     result.set('retries', attempts);
@@ -92,7 +93,11 @@ function judge(at: HostStep, task: Task, { scope }: Keywords, outcome: Outcome):
       return false;
     }
   };
+  const hadFailed = outcome.status === 'failed';
   if (decide('changed', task.changedWhen)) decide('failed', task.failedWhen);
   outcome.changed = truthy(result.get('changed') ?? false);
   outcome.status = truthy(result.get('failed') ?? false) ? 'failed' : outcome.changed ? 'changed' : 'ok';
+  if (!hadFailed || outcome.status === 'failed') return;
+  result.delete('exception');
+  result.set('failed_when_suppressed_exception', NO_TRACEBACK);
 }

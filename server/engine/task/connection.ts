@@ -1,5 +1,6 @@
 import type { ConnectionKeywords, Host, HostRequest } from '../../transport/types.ts';
-import { InputError, UndefinedError } from '../../values/errors.ts';
+import { truthy } from '../../values/compare.ts';
+import { UndefinedError } from '../../values/errors.ts';
 import { Dict } from '../../values/model.ts';
 import { str, typeName } from '../../values/repr.ts';
 import type { HostScope } from '../../vars/scope.ts';
@@ -31,18 +32,21 @@ export function openHost(
 export function connectionKeywords({ step }: HostStep, keywords: Keywords): ConnectionKeywords {
   const written = step.node.context.keywords;
   return {
-      connection: keywords.text('connection', written.connection),
-      remoteUser: keywords.text('remote_user', written.remote_user),
-      port: keywords.number('port', written.port),
-      become: keywords.flag('become', written.become),
-      becomeUser: keywords.text('become_user', written.become_user),
-      becomeMethod: keywords.text('become_method', written.become_method),
-      becomeFlags: keywords.text('become_flags', written.become_flags),
-      becomeExe: keywords.text('become_exe', written.become_exe),
-    };
+    connection: keywords.text('connection', written.connection),
+    remoteUser: keywords.text('remote_user', written.remote_user),
+    port: keywords.number('port', written.port),
+    become: keywords.flag('become', written.become),
+    becomeUser: keywords.text('become_user', written.become_user),
+    becomeMethod: keywords.text('become_method', written.become_method),
+    becomeFlags: keywords.text('become_flags', written.become_flags),
+    becomeExe: keywords.text('become_exe', written.become_exe),
+  };
 }
 
-async function confirmHostKey(at: HostStep, key: { address: string; type: string; fingerprint: string }): Promise<boolean> {
+async function confirmHostKey(
+  at: HostStep,
+  key: { address: string; type: string; fingerprint: string },
+): Promise<boolean> {
   const { action } = await at.ask(`${at.key}:key:${key.address}:${key.fingerprint}`, {
     kind: 'host-key',
     prompt: `The key of ${key.address} is not known. Trust ${key.type} ${key.fingerprint}?`,
@@ -52,19 +56,19 @@ async function confirmHostKey(at: HostStep, key: { address: string; type: string
 }
 
 /** The `environment` keywords of a task and of what encloses it, the nearest winning. */
-export function renderEnvironment({ step, batch }: HostStep, keywords: Keywords): Record<string, string> {
+export function renderEnvironment({ step, world }: HostStep, keywords: Keywords): Record<string, string> {
   const environment: Record<string, string> = Object.create(null);
   for (const written of step.node.context.environment) {
     try {
       for (const level of [keywords.value(written) ?? []].flat()) {
-        if (!(level instanceof Dict)) {
-          throw new InputError(`"environment" must be a mapping, not a ${typeName(level)}.`, { position: step.node.position });
-        }
-        for (const [name, value] of level.entries()) environment[str(name)] = str(value);
+        if (level instanceof Dict) for (const [name, value] of level.entries()) environment[str(name)] = str(value);
+        else if (truthy(level))
+          world.warn(`"environment" is left out: it is a ${typeName(level)}, not a mapping.`, step.node.position);
       }
     } catch (error) {
       // A play's environment often extends `ansible_env.PATH`, which is not there until facts are gathered.
-      if (!(error instanceof UndefinedError && step.node === batch.play.gatherTask)) throw error;
+      const gathers = step.kind === 'task' && (step.node.action === 'gather_facts' || step.node.action === 'setup');
+      if (!(error instanceof UndefinedError && gathers)) throw error;
     }
   }
   return environment;

@@ -35,6 +35,8 @@ export class ModuleContext implements TaskContext {
   readonly playbookDir: string;
   readonly connection: TaskContext['connection'];
   readonly hidden: boolean;
+  /** Its task is over, so that a job in the background has no cell to report to. */
+  private closed = false;
   private unsent: [Stream, Buffer][] = [];
   private decoders: Record<Stream, StringDecoder> | undefined;
   private timer: NodeJS.Timeout | undefined;
@@ -43,11 +45,10 @@ export class ModuleContext implements TaskContext {
     private readonly at: HostStep,
     task: Task,
     keywords: Keywords,
-    given: Pick<TaskContext, 'signal' | 'environment' | 'connection'>,
+    given: Pick<TaskContext, 'signal' | 'environment' | 'connection'> & Partial<Pick<TaskContext, 'async'>>,
   ) {
     const { options, templar, files, settings } = at.world;
     const written = task.context.keywords;
-    const limit = keywords.number('async', task.async) ?? 0;
     this.hostName = at.host;
     this.action = str(task.spelling);
     this.position = task.position;
@@ -55,7 +56,7 @@ export class ModuleContext implements TaskContext {
     this.diff = keywords.flag('diff', written.diff) ?? options.diff;
     this.verbosity = options.verbosity;
     this.environment = given.environment;
-    this.async = limit > 0 ? { limit, poll: keywords.number('poll', task.poll) ?? settings.pollInterval } : undefined;
+    this.async = given.async;
     this.connection = given.connection;
     this.signal = given.signal;
     this.templar = templar;
@@ -79,6 +80,7 @@ export class ModuleContext implements TaskContext {
   readonly secret = (text: string): void => this.at.world.recording.secret(text);
 
   readonly waiting = (label: string, until?: number): void => {
+    if (this.closed) return;
     this.at.announced = true;
     this.at.world.recording.emit({
       type: 'host.waiting',
@@ -89,12 +91,13 @@ export class ModuleContext implements TaskContext {
   };
 
   readonly output = (stream: Stream, chunk: Buffer): void => {
-    if (this.hidden) return;
+    if (this.hidden || this.closed) return;
     this.unsent.push([stream, chunk]);
     this.timer ??= setTimeout(() => this.send(), OUTPUT_INTERVAL_MS);
   };
 
   close(): void {
+    this.closed = true;
     clearTimeout(this.timer);
     if (this.decoders) this.send();
   }

@@ -1,4 +1,4 @@
-import { type Action, ModuleFailure, type ModuleResult } from '../../modules/types.ts';
+import { type Action, ModuleFailure, type ModuleResult, type TaskContext } from '../../modules/types.ts';
 import type { Task } from '../../playbook/types.ts';
 import type { Host, RunOptions, RunResult } from '../../transport/types.ts';
 import { InputError } from '../../values/errors.ts';
@@ -10,7 +10,11 @@ import { failure, failureFrom, RunEnding } from '../outcomes.ts';
 import type { Outcome } from '../steps.ts';
 import { connectionKeywords, openHost, renderEnvironment } from './connection.ts';
 import { ModuleContext } from './context.ts';
-import { outcomeOf } from './result.ts';
+import { jobTimedOut, polled } from './jobs.ts';
+import { outcomeOf, withDiff } from './result.ts';
+
+/** Node fires a longer timer at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 interface Call {
   key: string;
@@ -36,14 +40,21 @@ export async function dispatch(at: HostStep, task: Task, keywords: Keywords, cal
   const { action, args, name, key } = call;
   const written = task.context.keywords;
   const timeout = keywords.number('timeout', written.timeout) ?? world.settings.taskTimeout;
-  const limit = timeout > 0 ? new AbortController() : undefined;
+  const async = asyncOf(at, task, keywords);
+  const job = action.jobInRunner ? async : undefined;
+  const limit = timeout > 0 || job ? new AbortController() : undefined;
   const signal = limit ? AbortSignal.any([at.run.signal, limit.signal]) : at.run.signal;
   // A `wait_for` that only waits needs no host: all hosts count down at once, and again after a resume.
   const onlyWaits = name === 'wait_for' && !args.has('port') && !args.has('path');
   const outward = action.touchesWorld && !onlyWaits;
   const environment = renderEnvironment(at, keywords);
   const connection = connectionKeywords(at, keywords);
-  const context = new ModuleContext(at, task, keywords, { signal, environment, connection });
+  const context = new ModuleContext(at, task, keywords, {
+    signal,
+    environment,
+    connection,
+    async: job ? undefined : async,
+  });
   const request = { signal, environment, delegate: call.delegate, keywords: connection };
   const open = (): Host => openHost(at, keywords.scope, request);
   const host = action.touchesWorld ? open() : new LazyHost(call.delegate ?? at.host, open);
@@ -64,7 +75,16 @@ export async function dispatch(at: HostStep, task: Task, keywords: Keywords, cal
     at.run.checkGoing();
   }
 
-  const timer = limit && setTimeout(() => limit.abort(timedOut(timeout)), timeout * 1000);
+  if (limit && job?.poll === 0) {
+    world.warn('This job runs in Playhead, not on the host: the run waits for it before it ends.', task.position);
+    const work = inBackground(async () => action.run(args, host, context), limit, job.limit, at.host);
+    context.close();
+    return outcomeOf(at.run.jobs.start(host.name, work));
+  }
+  const timers = [
+    timeout > 0 ? abortAfter(timeout, limit, () => timedOut(timeout)) : undefined,
+    job && abortAfter(Math.ceil(job.limit / job.poll) * job.poll, limit, () => jobTimedOut(job.limit)),
+  ];
   let returned: ModuleResult;
   try {
     const running = action.run(args, host, context);
@@ -72,21 +92,51 @@ export async function dispatch(at: HostStep, task: Task, keywords: Keywords, cal
   } catch (error) {
     at.run.signal.throwIfAborted();
     // A template's error, or the time limit, is past the reach of `failed_when` and `until`.
-    if (limit?.signal.aborted) throw limit.signal.reason;
-    if (error instanceof InputError && !action.touchesWorld) throw error;
-    return withLines(failureFrom(error, at.host));
+    const late: ModuleFailure | undefined = limit?.signal.reason;
+    if (late?.data.timedout || (error instanceof InputError && !action.touchesWorld)) throw late ?? error;
+    const outcome = failureFrom(late ?? error, at.host);
+    if (outcome.status !== 'failed') return outcome;
+    if (late) return outcomeOf(asResult(outcome));
+    returned = asResult(outcome);
   } finally {
-    clearTimeout(timer);
+    timers.forEach(clearTimeout);
     context.close();
   }
+  if (job) returned = polled(returned);
   // Whether the inventory changes is known only by changing it.
   const grown = returned.effects?.filter((effect) => changeInventory(world, at.host, effect, at.step));
-  return outcomeOf(grown?.length ? { ...returned, changed: true } : returned);
+  const outcome = outcomeOf(grown?.length ? { ...returned, changed: true } : returned);
+  return task.register ? withDiff(outcome) : outcome;
 }
 
-function withLines(outcome: Outcome): Outcome {
-  if (outcome.status !== 'failed') return outcome;
-  return outcomeOf({ failed: true, changed: outcome.changed, data: outcome.result });
+function asyncOf({ world }: HostStep, task: Task, keywords: Keywords): TaskContext['async'] {
+  const limit = keywords.number('async', task.async) ?? 0;
+  if (limit <= 0) return undefined;
+  return { limit, poll: Math.max(0, keywords.number('poll', task.poll) ?? world.settings.pollInterval) };
+}
+
+function abortAfter(seconds: number, limit: AbortController | undefined, reason: () => Error): NodeJS.Timeout {
+  return setTimeout(() => limit?.abort(reason()), Math.min(seconds * 1000, LONGEST_TIMER_MS));
+}
+
+async function inBackground(
+  run: () => Promise<ModuleResult>,
+  limit: AbortController,
+  seconds: number,
+  host: string,
+): Promise<ModuleResult> {
+  const timer = abortAfter(seconds, limit, () => new ModuleFailure('Timeout exceeded'));
+  try {
+    return await run();
+  } catch (error) {
+    return asResult(failureFrom(limit.signal.reason ?? error, host));
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+function asResult({ changed, result }: Outcome): ModuleResult {
+  return { failed: true, changed, data: result };
 }
 
 function timedOut(seconds: number): ModuleFailure {

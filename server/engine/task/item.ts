@@ -1,9 +1,10 @@
 import type { Task } from '../../playbook/types.ts';
-import type { Dict } from '../../values/model.ts';
+import { InputError } from '../../values/errors.ts';
+import { type Dict, OMIT, TemplateText, type Value } from '../../values/model.ts';
 import type { HostStep } from '../host-step.ts';
 import { isInclude, requestInclude } from '../includes.ts';
 import type { Keywords } from '../keywords.ts';
-import { failureFrom, skippedByWhen } from '../outcomes.ts';
+import { failureFrom, NO_TRACEBACK, skippedByWhen } from '../outcomes.ts';
 import type { Outcome } from '../steps.ts';
 import { resolveAction, renderArguments } from './arguments.ts';
 import { attempt, type Repeats } from './attempts.ts';
@@ -24,7 +25,9 @@ export async function runItem(
   let delegate: string | undefined;
   let outcome: Outcome;
   try {
-    delegate = keywords.text('delegate_to', written.delegate_to) || undefined;
+    // One that cannot be rendered is shown as it is written.
+    if (written.delegate_to instanceof TemplateText) delegate = written.delegate_to.source;
+    delegate = delegateOf(at, keywords, written.delegate_to);
     keywords.scope.delegate = delegate;
     // A step that had begun before a resume has passed its `when`, whatever that would give now.
     const skipped = hasBegun(at, key) ? undefined : skippedByWhen(at.world.templar, at.step, keywords.scope);
@@ -38,10 +41,25 @@ export async function runItem(
     at.run.checkGoing();
     outcome = failureFrom(error, at.host);
   }
-  outcome.delegate = showDelegate(at, delegate);
+  const unreachable = outcome.status === 'unreachable';
+  if ((unreachable || outcome.status === 'failed') && !outcome.result.has('exception'))
+    outcome.result.set('exception', NO_TRACEBACK);
+  outcome.delegate = showDelegate(at, delegate, !unreachable);
   outcome = withPolicy(at, keywords, outcome);
   guardSecrets(at, keywords, outcome, task.register !== undefined);
   return outcome;
+}
+
+/** A template that gives nothing is a mistake, and must not run the task on the host itself. */
+function delegateOf({ world }: HostStep, keywords: Keywords, written: Value | undefined): string | undefined {
+  if (!(written instanceof TemplateText)) return keywords.text('delegate_to', written) || undefined;
+  const value = world.templar.resolve(written, keywords.scope);
+  const delegate = keywords.text('delegate_to', value);
+  if (delegate || value === OMIT) return delegate;
+  throw new InputError('"delegate_to" gives no host name.', {
+    position: written.position,
+    help: 'To run the task on the host itself, let it give omit or inventory_hostname.',
+  });
 }
 
 async function runAction(
@@ -55,16 +73,21 @@ async function runAction(
   const action = name === 'pause' ? undefined : await at.world.actions.load(name);
   // As in Ansible, arguments are rendered once, not again for each attempt.
   const args = renderArguments(at, task, keywords, name, action?.unrendered ?? []);
-  return attempt(at, task, keywords, { key, delegate, repeats }, (attemptKey) =>
+  at.lastArguments = args;
+  const ofJob = name === 'async_status' ? at.run.jobs.statusAction(args, delegate ?? at.host) : undefined;
+  const outcome = await attempt(at, task, keywords, { key, delegate, repeats }, (attemptKey) =>
     action
-      ? dispatch(at, task, keywords, { key: attemptKey, name, action, args, delegate })
+      ? dispatch(at, task, keywords, { key: attemptKey, name, action: ofJob ?? action, args, delegate })
       : pause(at, task, keywords, attemptKey, args),
   );
+  if (task.loop && task.register && outcome.status !== 'unreachable') outcome.invocation = action?.moduleArgs?.(args);
+  return outcome;
 }
 
 /** `db1`, or `db1(192.0.2.7)` where its address differs from its name. */
-function showDelegate({ host, world }: HostStep, delegate: string | undefined): string | undefined {
+function showDelegate({ host, world }: HostStep, delegate: string | undefined, reached: boolean): string | undefined {
   if (delegate === undefined || delegate === host) return undefined;
+  if (!reached) return delegate;
   const scope = world.variables.scope({ host: delegate });
   const address = scope.set('ansible_connection') === 'local' ? undefined : scope.set('ansible_host');
   return typeof address === 'string' && address !== delegate ? `${delegate}(${address})` : delegate;

@@ -2,6 +2,7 @@ import type { Loop, Task } from '../../playbook/types.ts';
 import { untilScope } from '../../playbook/until-scope.ts';
 import { InputError, UndefinedError } from '../../values/errors.ts';
 import { Dict, type Value } from '../../values/model.ts';
+import { str } from '../../values/repr.ts';
 import { sleepUntil } from '../clock.ts';
 import type { HostStep } from '../host-step.ts';
 import { CENSORED_LABEL, itemVariables, planLoop } from '../loop-items.ts';
@@ -101,7 +102,17 @@ async function runLoopItem(
   // Ansible registers no `changed` for an item of an include.
   if (request) outcome.result.delete('changed');
   if (request) request.item = { vars, index, label: outcome.hidden ? CENSORED_LABEL : labelText(label) };
+  // Ansible prints no line for an item whose file is missing, only the error.
+  else if (outcome.unloadable && !outcome.hidden) at.world.warn(str(outcome.result.get('msg') ?? ''), task.position);
   else reportItem(at, outcome, { index, label, attempt });
+  const { invocation, result } = outcome;
+  if (invocation && !result.has('invocation')) {
+    outcome = {
+      ...outcome,
+      invocation: undefined,
+      result: result.copy().set('invocation', Dict.of({ module_args: invocation })),
+    };
+  }
   at.run.journal.record(key, forJournal(outcome, at.step));
   return outcome;
 }

@@ -29,6 +29,16 @@ export function outcomeOf({
   return { status, changed, result, effects, diff: diff?.length ? diff : undefined, shown: show && true };
 }
 
+/** Repeats the diff in the result, for a task that registers it. */
+export function withDiff(outcome: Outcome): Outcome {
+  if (!outcome.diff || outcome.result.has('diff')) return outcome;
+  const diffs = outcome.diff.map(({ beforeHeader, afterHeader, ...sides }) =>
+    Dict.of({ ...sides, before_header: beforeHeader, after_header: afterHeader }),
+  );
+  outcome.result.set('diff', diffs);
+  return outcome;
+}
+
 /** Python's `str.splitlines`. */
 function splitLines(text: string): string[] {
   const lines = text.split(/\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]/);

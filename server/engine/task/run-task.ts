@@ -2,6 +2,7 @@ import type { Task } from '../../playbook/types.ts';
 import type { HostStep } from '../host-step.ts';
 import { summary } from '../report.ts';
 import type { Outcome } from '../steps.ts';
+import { describeFailedTask } from './failed-task.ts';
 import { runItem } from './item.ts';
 import { runLoop } from './loop.ts';
 
@@ -12,6 +13,7 @@ export async function runTask(at: HostStep, task: Task): Promise<Outcome> {
     const key = round === 0 ? at.key : `${at.key}~${round}`;
     const recalled = journal.recall<Outcome>(`${key}:held`);
     const outcome = recalled ?? (await (task.loop ? runLoop(at, task, task.loop, key) : runItem(at, task, key)));
+    if (outcome.status === 'failed' && at.step.frame.rescuable) outcome.failedTask = describeFailedTask(at, task);
     if (!isHeld(at, outcome)) return outcome;
     if (!recalled) journal.record(`${key}:held`, outcome);
     const action = await holdOnFailure(at, `${key}:hold`, outcome);

@@ -26,7 +26,7 @@ interface Job {
 function locate(id: string, task: TaskContext): string {
   if (!/^\w[\w.-]*$/.test(id))
     throw new ModuleFailure('could not find job', { ansible_job_id: id, started: true, finished: true });
-  const folder = hostVariable(task, 'ansible_async_dir') ?? process.env.ANSIBLE_ASYNC_DIR ?? '~/.ansible_async';
+  const folder = hostVariable(task, 'ansible_async_dir') ?? task.settings.asyncDir ?? '~/.ansible_async';
   return `__ph_job=${expandingWord(folder)}/${id}
 case $__ph_job in /*) ;; *) __ph_job=$PWD/$__ph_job ;; esac`;
 }
