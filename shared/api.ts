@@ -3,9 +3,9 @@ import type { ClusterRoutes } from './cluster-api.ts';
 import type { Diagnostic } from './diagnostic.ts';
 import type { Body, Gate, GateAction, HostStatus, RunEvent, RunStatus, VariableReading } from './events.ts';
 import type { Json } from './json.ts';
+import type { ROLES, TeamRoutes } from './team-api.ts';
 
-/** Each role may do all that the ones before it may. */
-export type Role = 'viewer' | 'approver' | 'operator' | 'admin';
+export type Role = (typeof ROLES)[number];
 
 /** The body of every answer with a status of 400 or more. */
 export interface ApiError {
@@ -20,7 +20,14 @@ export interface ApiError {
 
 export interface Session {
   name: string;
-  role: Role;
+  /** The highest in any project. */
+  role?: Role;
+  /** By project. A server admin's lists all of them. */
+  roles: Record<string, Role>;
+  /** A server admin. */
+  admin: boolean;
+  /** False for the holder of the server's own token, who has no password and no tokens. */
+  account: boolean;
   /** Playhead's version. */
   version: string;
 }
@@ -35,6 +42,8 @@ export type SecretName = keyof Secrets;
 
 /** Paths are relative to the project. */
 export interface LaunchSettings {
+  /** `default` if left out. */
+  project?: string;
   playbook: string;
   /** Empty for the project's configured default. */
   inventory: string[];
@@ -53,6 +62,10 @@ export interface LaunchSettings {
   forceHandlers?: boolean;
   /** Only a worker with this label takes the run. */
   workerLabel?: string;
+  /** Names of the project's stored credentials. */
+  credentials?: string[];
+  /** Someone other than its author must answer the run's gates. */
+  secondPerson?: boolean;
 }
 
 export type LaunchRequest = LaunchSettings & Secrets;
@@ -70,6 +83,11 @@ export type RunCounts = Record<HostStatus | 'ignored' | 'rescued', number>;
 export interface RunSummary {
   id: string;
   status: RunStatus;
+  project: string;
+  /** The commit that it is pinned to, where its project is a repository. */
+  commit?: string;
+  /** Its author, if someone else must answer its gates. */
+  barred?: string;
   /** As launched; several are joined by a space. */
   playbook: string;
   inventory: string[];
@@ -113,6 +131,7 @@ export interface RunDetail extends RunSummary {
 }
 
 export interface RunQuery {
+  project?: string;
   /** Part of the playbook's path. */
   playbook?: string;
   /** One or more, joined by commas. */
@@ -139,6 +158,8 @@ export interface RunPage {
 export interface WaitingGate extends OpenGate {
   run: string;
   playbook: string;
+  project: string;
+  barred?: string;
 }
 
 export interface AnswerRequest {
@@ -189,6 +210,8 @@ export interface RunOutcomes {
 export interface Project {
   name: string;
   directory: string;
+  /** Where its branch stands, for a repository. */
+  commit?: string;
   playbooks: { path: string /** The names of its plays. */; plays: string[] }[];
   inventories: string[];
   /** What `ansible.cfg` names, and an empty `inventory` stands for. */
@@ -204,7 +227,9 @@ export interface LaunchPreview {
   diagnostics: Diagnostic[];
 }
 
-export interface InventoryRequest extends Pick<Secrets, 'vaultPassword'> {
+export interface InventoryRequest
+  extends Pick<Secrets, 'vaultPassword'>,
+    Pick<LaunchSettings, 'project' | 'credentials'> {
   inventory: string[];
   /** Adds the `group_vars` and `host_vars` beside this playbook. */
   playbook?: string;
@@ -227,9 +252,9 @@ export interface HostView {
 type Done = Record<string, never>;
 
 /** Every route. A browser signs in at `/?token=TOKEN` or by `POST /session`; a script sends `Authorization: Bearer`. */
-export interface Routes extends ClusterRoutes {
+export interface Routes extends ClusterRoutes, TeamRoutes {
   'GET /session': { response: Session };
-  'POST /session': { body: { token: string }; response: Session };
+  'POST /session': { body: { token: string } | { name: string; password: string }; response: Session };
   'DELETE /session': { response: Done };
 
   'GET /runs': { query: RunQuery; response: RunPage };
@@ -264,14 +289,17 @@ export interface Routes extends ClusterRoutes {
   'GET /runs/:id/log': { query: { verbosity?: number }; response: string };
   'GET /runs/:id/junit': { response: string };
   /** The body is an exported file, sent as `application/octet-stream`. 201. */
-  'POST /imports': { body: unknown; response: { id: string } };
+  'POST /imports': { query: { project?: string }; body: unknown; response: { id: string } };
 
   /** Across all runs, oldest first. */
   'GET /gates': { response: { gates: WaitingGate[] } };
   /** Newest first. */
-  'GET /hosts/:host/runs': { query: Pick<RunQuery, 'cursor' | 'limit'>; response: { runs: HostRun[]; next?: string } };
+  'GET /hosts/:host/runs': {
+    query: Pick<RunQuery, 'project' | 'cursor' | 'limit'>;
+    response: { runs: HostRun[]; next?: string };
+  };
 
-  'GET /project': { response: Project };
+  'GET /project': { query: { project?: string }; response: Project };
   'POST /project/preview': { body: LaunchRequest; response: LaunchPreview };
   'POST /project/inventory': { body: InventoryRequest; response: InventoryView };
   'POST /project/host': { body: InventoryRequest & { host: string }; response: HostView };

@@ -52,6 +52,24 @@ export const LIMITS = {
   requestBytes: 4 * 1024 * 1024,
   /** Requests a minute from one address, and messages a minute on one socket. */
   requestsPerMinute: 60_000,
+  /** Days that a browser stays signed in. */
+  signInDays: 30,
+  /** Wrong passwords in a row for one name, after which each attempt must wait twice as long as the last. */
+  wrongPasswords: 5,
+  /** Seconds that this wait grows to. */
+  passwordWaitSeconds: 300,
+  /** Sign-ins that wait for their password to be checked. */
+  waitingSignIns: 100,
+  /** API tokens of one account. */
+  tokensPerAccount: 200,
+  /** Seconds that one call of git or ansible-galaxy may take. */
+  fetchSeconds: 600,
+  /** Roles that a project's requirements.yml brings, with their dependencies. */
+  requiredRoles: 1000,
+  /** Checkouts kept of one repository, besides those of the last hour and of runs that have not ended. */
+  keptCheckouts: 5,
+  /** Seconds by which a schedule may fire late. A firing missed by more is skipped. */
+  scheduleLateSeconds: 600,
   /** Runs that one socket follows at once. */
   subscriptionsPerSocket: 200,
   /** Bytes of an imported run, once unpacked. */

@@ -1,6 +1,6 @@
 import { readFileSync, realpathSync } from 'node:fs';
-import { basename, delimiter, dirname, join, resolve } from 'node:path';
-import { isProgram } from '../project/disk.ts';
+import { basename, dirname, join } from 'node:path';
+import { findProgram } from '../project/disk.ts';
 import { InputError } from '../values/errors.ts';
 
 export const HOW_TO_INSTALL =
@@ -9,11 +9,7 @@ export const HOW_TO_INSTALL =
 
 /** The Python of the installed Ansible. Nothing is started to find it. */
 export function findAnsiblePython(env: NodeJS.ProcessEnv): string | undefined {
-  const onPath = (name: string): string | undefined =>
-    (name.includes('/')
-      ? [resolve(name)]
-      : (env.PATH ?? '').split(delimiter).map((folder) => resolve(folder, name))
-    ).find(isProgram);
+  const onPath = (name: string): string | undefined => findProgram(name, env);
   const given = env.PLAYHEAD_ANSIBLE_PYTHON;
   if (given === 'none') return undefined;
   if (given) {

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { SecretName } from '../../shared/api.ts';
 import { loadSettings } from '../config/load.ts';
+import { restoreDirectory } from '../runs/checkout/restore.ts';
 import { localUser, runInForeground } from '../runs/foreground.ts';
 import type { LaunchSecrets } from '../runs/launch.ts';
 import type { SealedLaunch } from '../runs/new-run.ts';
@@ -50,8 +51,8 @@ async function askSecrets(needs: SecretName[], vaultLabels: string[]): Promise<L
 
 async function resume(store: Store, id: string, waitAtGates: boolean): Promise<number> {
   const secrets = await prepareResume(store, id, askSecrets);
+  process.chdir(await restoreDirectory(store, id));
   const { launch } = await readSealedLaunch<SealedLaunch>(store, id);
-  process.chdir(launch.directory);
   const settings = loadSettings({ directory: launch.directory, env: process.env, warn: () => {} });
   const lease = await store.db.transaction().execute(async (transaction) => {
     await requeueRun(transaction, id, localUser());

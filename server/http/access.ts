@@ -1,20 +1,47 @@
 import type { Role, Routes } from '../../shared/api.ts';
 import type { ClientEvents } from '../../shared/socket.ts';
-import { Refusal } from '../store/refusal.ts';
 
-/** Whoever makes a request. The name goes into the log of what they do. */
-export interface Principal {
-  name: string;
-  role: Role;
-}
+/** `signed-in` routes concern only the caller, or list only what the caller may see. */
+export type Rule = Role | 'anyone' | 'signed-in' | 'server-admin';
 
-/** The least role for each route. Routes are registered from this table, so none can be without a rule. */
-export const ROUTE_ACCESS: Readonly<Record<keyof Routes, Role | 'anyone'>> = {
-  'GET /session': 'viewer',
+/**
+ * Who may use each route. Routes are registered from this table, so none can be without a rule.
+ * A role must be held in the project that the route is about: see `authorise.ts`.
+ */
+export const ROUTE_ACCESS: Readonly<Record<keyof Routes, Rule>> = {
+  'GET /session': 'signed-in',
   'POST /session': 'anyone',
   'DELETE /session': 'anyone',
+  'PUT /session/password': 'signed-in',
+  'GET /tokens': 'signed-in',
+  'POST /tokens': 'signed-in',
+  'DELETE /tokens/:token': 'signed-in',
 
-  'GET /runs': 'viewer',
+  'GET /accounts': 'server-admin',
+  'POST /accounts': 'server-admin',
+  'PATCH /accounts/:name': 'server-admin',
+  'DELETE /accounts/:name': 'server-admin',
+  'GET /audit': 'admin',
+
+  'GET /projects': 'signed-in',
+  // Whoever chooses a project's files can run anything on the server.
+  'POST /projects': 'server-admin',
+  'PUT /projects/:project': 'server-admin',
+  'DELETE /projects/:project': 'server-admin',
+  'GET /projects/:project/members': 'admin',
+  'PUT /projects/:project/members/:name': 'admin',
+  'DELETE /projects/:project/members/:name': 'admin',
+  'GET /projects/:project/credentials': 'operator',
+  'PUT /projects/:project/credentials/:name': 'admin',
+  'DELETE /projects/:project/credentials/:name': 'admin',
+  'GET /projects/:project/launches': 'viewer',
+  'PUT /projects/:project/launches/:name': 'operator',
+  'DELETE /projects/:project/launches/:name': 'operator',
+  'POST /projects/:project/launches/:name/runs': 'operator',
+  'PUT /projects/:project/launches/:name/schedule': 'operator',
+  'DELETE /projects/:project/launches/:name/schedule': 'operator',
+
+  'GET /runs': 'signed-in',
   'POST /runs': 'operator',
   'GET /runs/:id': 'viewer',
   'DELETE /runs/:id': 'admin',
@@ -35,16 +62,16 @@ export const ROUTE_ACCESS: Readonly<Record<keyof Routes, Role | 'anyone'>> = {
   'GET /runs/:id/junit': 'viewer',
   'POST /imports': 'operator',
 
-  'GET /workers': 'viewer',
-  'GET /metrics': 'viewer',
-  'GET /openapi.json': 'viewer',
-  'GET /receivers': 'admin',
-  'POST /receivers': 'admin',
-  'DELETE /receivers/:id': 'admin',
-  'POST /receivers/:id/test': 'admin',
+  'GET /workers': 'signed-in',
+  'GET /metrics': 'signed-in',
+  'GET /openapi.json': 'signed-in',
+  'GET /receivers': 'server-admin',
+  'POST /receivers': 'server-admin',
+  'DELETE /receivers/:id': 'server-admin',
+  'POST /receivers/:id/test': 'server-admin',
 
-  'GET /gates': 'viewer',
-  'GET /hosts/:host/runs': 'viewer',
+  'GET /gates': 'signed-in',
+  'GET /hosts/:host/runs': 'signed-in',
 
   'GET /project': 'viewer',
   // These run the project's inventory scripts and lookups.
@@ -53,18 +80,8 @@ export const ROUTE_ACCESS: Readonly<Record<keyof Routes, Role | 'anyone'>> = {
   'POST /project/host': 'operator',
 };
 
-export const SOCKET_ACCESS: Readonly<Record<keyof ClientEvents, Role>> = {
+export const SOCKET_ACCESS = {
   subscribe: 'viewer',
-  unsubscribe: 'viewer',
-  watch: 'viewer',
-};
-
-const ROLES: readonly Role[] = ['viewer', 'approver', 'operator', 'admin'];
-
-export function authorise(principal: Principal, needed: Role): void {
-  if (ROLES.indexOf(principal.role) >= ROLES.indexOf(needed)) return;
-  throw new Refusal(
-    'forbidden',
-    `This takes the role ${needed}, and ${principal.name} has the role ${principal.role}.`,
-  );
-}
+  unsubscribe: 'signed-in',
+  watch: 'signed-in',
+} as const satisfies Record<keyof ClientEvents, Rule>;

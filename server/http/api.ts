@@ -2,15 +2,21 @@ import type { FastifyInstance, FastifyReply, FastifyRequest, HTTPMethods } from 
 import type { z } from 'zod';
 import type { Routes } from '../../shared/api.ts';
 import { Refusal } from '../store/refusal.ts';
-import { authorise, type Principal, ROUTE_ACCESS } from './access.ts';
+import type { Principal } from '../team/accounts/principal.ts';
+import { ROUTE_ACCESS } from './access.ts';
+import { audit } from './audited.ts';
+import { authoriseAtAll, authoriseRequest } from './authorise.ts';
 import type { Handlers, Services } from './context.ts';
 import { REQUESTS } from './requests.ts';
+import { accountRoutes } from './routes/accounts.ts';
 import { clusterRoutes } from './routes/cluster.ts';
 import { downloadRoutes } from './routes/downloads.ts';
 import { launchingRoutes } from './routes/launching.ts';
 import { logRoutes } from './routes/log.ts';
 import { projectRoutes } from './routes/project.ts';
+import { projectsRoutes } from './routes/projects.ts';
 import { runRoutes } from './routes/runs.ts';
+import { savedRoutes } from './routes/saved.ts';
 import { sessionRoutes } from './routes/session.ts';
 import { identify, isForeign } from './sign-in.ts';
 
@@ -22,6 +28,9 @@ const HANDLERS: Handlers = {
   ...clusterRoutes,
   ...downloadRoutes,
   ...projectRoutes,
+  ...accountRoutes,
+  ...projectsRoutes,
+  ...savedRoutes,
 };
 
 const principals = new WeakMap<FastifyRequest, Principal>();
@@ -36,10 +45,9 @@ async function admit(services: Services, key: keyof Routes, request: FastifyRequ
   }
   // Many clients name a type for a body that they do not send.
   if (!Number(headers['content-length']) && !headers['transfer-encoding']) delete headers['content-type'];
-  const needed = ROUTE_ACCESS[key];
-  if (needed === 'anyone') return;
+  if (ROUTE_ACCESS[key] === 'anyone') return;
   const principal = await identify(services.authenticator, headers);
-  authorise(principal, needed);
+  authoriseAtAll(principal, key);
   principals.set(request, principal);
 }
 
@@ -67,10 +75,19 @@ export function addApi(app: FastifyInstance, services: Services): void {
       url: `/api/v1${path}`,
       schema: { ...(body && { body }), ...(query && { querystring: query }) },
       onRequest: (request) => admit(services, key, request),
-      handler(request: FastifyRequest, reply: FastifyReply): Promise<unknown> {
+      async handler(request: FastifyRequest, reply: FastifyReply): Promise<unknown> {
         const { params, query, body } = request;
         reply.header('cache-control', 'no-store');
-        return handle({ ...services, params, query, body, reply, principal: principals.get(request) });
+        const principal = principals.get(request);
+        const call = { ...services, params, query, body, reply, principal };
+        if (!principal) return handle(call);
+        const project = await authoriseRequest(services, principal, key, request);
+        const response = await handle({ ...call, project });
+        // What has been done must not look as if it had failed, and be done again.
+        await audit(services.store.db, key, { params, body, response, project, by: principal.name }).catch(
+          services.report,
+        );
+        return response;
       },
     });
   }

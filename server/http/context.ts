@@ -3,8 +3,9 @@ import type { Routes } from '../../shared/api.ts';
 import type { Dispatcher } from '../runs/queue.ts';
 import type { Snapshots } from '../runs/snapshots.ts';
 import type { Store } from '../store/store.ts';
+import type { Principal } from '../team/accounts/principal.ts';
 import type { Log } from '../team/log.ts';
-import type { Principal } from './access.ts';
+import type { Projects } from '../team/projects.ts';
 import type { Metrics } from './metrics.ts';
 import type { Authenticator } from './sign-in.ts';
 
@@ -14,8 +15,7 @@ export interface Services {
   dispatcher: Dispatcher;
   snapshots: Snapshots;
   authenticator: Authenticator;
-  /** The project's folder, without links. */
-  directory: string;
+  projects: Projects;
   /** Where browsers reach the server, if a proxy changes the Host header. */
   publicUrl: string | undefined;
   log: Log;
@@ -24,7 +24,7 @@ export interface Services {
   report(error: unknown): void;
 }
 
-type ParamsOf<Path> = Path extends `${string}:${infer Rest}`
+export type ParamsOf<Path> = Path extends `${string}:${infer Rest}`
   ? Rest extends `${infer Name}/${infer Tail}`
     ? Name | ParamsOf<Tail>
     : Rest
@@ -32,7 +32,13 @@ type ParamsOf<Path> = Path extends `${string}:${infer Rest}`
 
 /** One request, checked and signed in. */
 export type Call<Key extends keyof Routes> = Omit<Routes[Key], 'response'> &
-  Services & { params: Record<ParamsOf<Key>, string>; principal: Principal; reply: FastifyReply };
+  Services & {
+    params: Record<ParamsOf<Key>, string>;
+    principal: Principal;
+    reply: FastifyReply;
+    /** The one that the caller's role was checked in, for a route that is about a project. */
+    project: string;
+  };
 
 /** A handler gives its response, or the reply once it has sent something itself. */
 export type Handlers = {

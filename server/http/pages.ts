@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import fastifyStatic from '@fastify/static';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal } from '../store/refusal.ts';
+import { OWNER } from '../team/accounts/principal.ts';
 import type { Services } from './context.ts';
 import { setSessionCookie } from './sign-in.ts';
 
@@ -17,7 +18,8 @@ export async function addPages(app: FastifyInstance, { authenticator }: Services
     const token = searchParams.get('token');
     if (token !== null) {
       const principal = await authenticator.byToken(token);
-      if (principal) await setSessionCookie(authenticator, reply, principal);
+      // A sign-in made from an API token would outlast the token's revocation.
+      if (principal === OWNER) await setSessionCookie(authenticator, reply, principal);
       searchParams.delete('token');
       // Two slashes at the start would name another site.
       const address = pathname.replace(/^\/+/, '/') + (searchParams.size > 0 ? `?${searchParams}` : '');

@@ -18,6 +18,8 @@ const STATUS_CODES: Record<RefusalKind, number> = {
   conflict: 409,
   'too-large': 413,
   incomplete: 422,
+  'too-fast': 429,
+  unreachable: 424,
   unavailable: 503,
 };
 

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { LaunchSettings, Routes } from '../../shared/api.ts';
 import type { Json } from '../../shared/json.ts';
 import { LIMITS } from '../../shared/limits.ts';
+import { CREDENTIAL_KINDS, ROLES } from '../../shared/team-api.ts';
 import { gateAction } from '../runs/archive/format.ts';
 import { newReceiver, workerLabel } from './cluster-requests.ts';
 
@@ -33,6 +34,7 @@ function isShallow(value: unknown, depth: number): boolean {
 const variable = z.custom<Json>((value) => isShallow(value, 0), `It is nested deeper than ${LIMITS.yamlDepth} levels`);
 
 export const launchSettings = z.strictObject({
+  project: name.optional(),
   playbook: name,
   inventory: paths,
   extraVars: z.record(name, variable).optional(),
@@ -48,20 +50,67 @@ export const launchSettings = z.strictObject({
   holdOnFailure: flag,
   forceHandlers: flag,
   workerLabel: workerLabel.optional(),
+  credentials: z.array(name).max(100).optional(),
+  secondPerson: flag,
 }) satisfies z.ZodType<LaunchSettings>;
 
 const secret = z.string().min(1).optional();
 const secrets = z.strictObject({ vaultPassword: secret, connectionPassword: secret, becomePassword: secret });
 const launch = launchSettings.extend(secrets.shape);
-const inventory = z.strictObject({ inventory: paths, playbook: name.optional(), vaultPassword: secret });
-const page = z.strictObject({ cursor: text.optional(), limit: whole.min(1).max(200).optional() });
+const inventory = launchSettings
+  .pick({ project: true, inventory: true, credentials: true })
+  .extend({ playbook: name.optional(), vaultPassword: secret });
+const inProject = z.strictObject({ project: name.optional() });
+const page = inProject.extend({ cursor: text.optional(), limit: whole.min(1).max(200).optional() });
+
+const handle = z
+  .string()
+  .regex(
+    /^[a-z\d][a-z\d._@-]{0,63}$/,
+    'It takes up to 64 lower-case letters, digits and . _ - @, and starts with a letter or digit',
+  );
+const password = text.min(10, 'It must have at least 10 characters').max(1000);
+const source = z.union(
+  [z.strictObject({ folder: name }), z.strictObject({ repository: name.trim(), branch: name.trim() })],
+  'It takes a folder, or a repository and a branch',
+);
 
 type Shapes<Route> = {
-  [Part in keyof Route & ('body' | 'query')]: z.ZodType<Route[Part]>;
+  [Part in keyof Route & ('body' | 'query')]?: z.ZodType<Route[Part]>;
 };
 
 export const REQUESTS: { [Key in keyof Routes]?: Shapes<Routes[Key]> } = {
-  'POST /session': { body: z.strictObject({ token: z.string() }) },
+  'POST /session': {
+    body: z.union(
+      [z.strictObject({ token: z.string() }), z.strictObject({ name, password: name })],
+      'It takes a token, or a name and a password',
+    ),
+  },
+  'PUT /session/password': { body: z.strictObject({ current: name, password }) },
+  'POST /tokens': {
+    body: z.strictObject({ label: text.trim().min(1).max(100), days: z.int().min(1).max(3650).optional() }),
+  },
+  'POST /accounts': { body: z.strictObject({ name: handle, password, admin: flag }) },
+  'PATCH /accounts/:name': { body: z.strictObject({ password: password.optional(), admin: flag }) },
+  'GET /audit': { query: page.extend({ search: text.max(1000).optional() }) },
+  'POST /projects': { body: z.strictObject({ name: handle, source }) },
+  'PUT /projects/:project': { body: z.strictObject({ source }) },
+  'PUT /projects/:project/members/:name': { body: z.strictObject({ role: z.enum(ROLES) }) },
+  'PUT /projects/:project/credentials/:name': {
+    body: z.strictObject({
+      kind: z.enum(CREDENTIAL_KINDS),
+      secret: text.min(1).max(65_536),
+      passphrase: name.optional(),
+      vaultId: name.optional(),
+    }),
+  },
+  'PUT /projects/:project/launches/:name': { body: launchSettings.omit({ project: true }) },
+  'POST /projects/:project/launches/:name/runs': { body: secrets },
+  'PUT /projects/:project/launches/:name/schedule': {
+    body: z.strictObject({ cron: text.trim().max(500), timeZone: text.trim().max(100) }),
+  },
+  'POST /imports': { query: inProject },
+  'GET /project': { query: inProject },
   'GET /runs': {
     query: page.extend({
       playbook: text.max(1000).optional(),

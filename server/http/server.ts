@@ -1,5 +1,6 @@
 import { type AddressInfo, isIPv6 } from 'node:net';
 import type { RunSummary } from '../../shared/api.ts';
+import { pruneCheckouts } from '../runs/checkout/checkout.ts';
 import { repeat } from '../runs/coalesce.ts';
 import { type Dispatcher, LocalQueue } from '../runs/queue.ts';
 import { Snapshots, WORTH_STORING } from '../runs/snapshots.ts';
@@ -7,17 +8,22 @@ import { superviseRuns } from '../runs/supervise.ts';
 import { applyRetention, type Retention } from '../store/retention.ts';
 import type { Store } from '../store/store.ts';
 import { startSender } from '../team/notifications/sender.ts';
+import { Projects } from '../team/projects.ts';
+import { createScheduler } from '../team/schedules.ts';
 import { InputError, messageOf } from '../values/errors.ts';
 import { createApp } from './app.ts';
 import { watchChanges } from './changes.ts';
 import type { Services } from './context.ts';
 import { createMetrics } from './metrics.ts';
+import { withAccounts } from './sign-in.ts';
 import { addSockets } from './sockets.ts';
 
 const SUPERVISE_MS = 1000;
 const RETENTION_MS = 600_000;
 
-export interface ServerOptions extends Retention, Pick<Services, 'directory' | 'authenticator' | 'publicUrl' | 'log'> {
+export interface ServerOptions extends Retention, Pick<Services, 'authenticator' | 'publicUrl' | 'log'> {
+  /** The default project's folder, without links. */
+  directory: string;
   host: string;
   port: number;
   maxRuns: number;
@@ -52,17 +58,19 @@ async function createDispatcher(store: Store, { maxRuns, log }: ServerOptions): 
 }
 
 export async function startServer(store: Store, options: ServerOptions): Promise<RunningServer> {
-  const { directory, authenticator, publicUrl, log, host, port } = options;
+  const { publicUrl, log, host, port } = options;
   const report = log.fault;
   const metrics = createMetrics(store.db);
   const snapshots = new Snapshots(store.db);
   const dispatcher = await createDispatcher(store, options);
+  const authenticator = withAccounts(store.db, options.authenticator);
+  const projects = new Projects(store, options.directory);
   const services: Services = {
     store,
     dispatcher,
     snapshots,
     authenticator,
-    directory,
+    projects,
     publicUrl,
     log,
     metrics,
@@ -96,6 +104,9 @@ export async function startServer(store: Store, options: ServerOptions): Promise
     startSender(store, address, log),
     watchChanges(store, { runs, gates: sockets.gates }, report),
     repeat(SUPERVISE_MS, () => superviseRuns(store), report),
+    repeat(SUPERVISE_MS, sockets.recheck, report),
+    repeat(SUPERVISE_MS, createScheduler(services, report), report),
+    repeat(RETENTION_MS, () => pruneCheckouts(store), report),
     repeat(RETENTION_MS, () => applyRetention(store, options), report),
   );
   return { address, close };

@@ -4,12 +4,15 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { join } from 'node:path';
 import { fastifyCookie } from '@fastify/cookie';
 import type { FastifyReply } from 'fastify';
+import { LIMITS } from '../../shared/limits.ts';
+import type { Queries } from '../store/database.ts';
 import { createPrivateFile } from '../store/folder.ts';
 import { Refusal } from '../store/refusal.ts';
+import { OWNER, type Principal } from '../team/accounts/principal.ts';
+import { holderOf, startSession } from '../team/accounts/tokens.ts';
 import { InputError } from '../values/errors.ts';
-import type { Principal } from './access.ts';
 
-const SESSION_SECONDS = 30 * 86_400;
+const SESSION_SECONDS = LIMITS.signInDays * 86_400;
 
 /** Knows who a token or a browser's session belongs to. */
 export interface Authenticator {
@@ -32,18 +35,27 @@ export function keptToken(folder: string): string {
 
 /** One token, whose holder is the admin. A session is a signed date, and ends with it or with the token. */
 export function adminAuthenticator(token: string): Authenticator {
-  const admin: Principal = { name: 'admin', role: 'admin' };
   const sign = (text: string): Buffer => createHmac('sha256', token).update(text).digest();
   const same = (left: string, right: string): boolean => timingSafeEqual(sign(left), sign(right));
   const sessionUntil = (time: number): string => `${time}.${sign(`session ${time}`).toString('base64url')}`;
   return {
     cookieName: `playhead-${sign('cookie').toString('hex', 0, 2)}`,
-    byToken: async (given) => (same(given, token) ? admin : undefined),
+    byToken: async (given) => (same(given, token) ? OWNER : undefined),
     async bySession(session: string): Promise<Principal | undefined> {
       const until = Number.parseInt(session, 10);
-      return until > Date.now() && same(session, sessionUntil(until)) ? admin : undefined;
+      return until > Date.now() && same(session, sessionUntil(until)) ? OWNER : undefined;
     },
     startSession: async () => sessionUntil(Date.now() + SESSION_SECONDS * 1000),
+  };
+}
+
+/** Adds the accounts' sign-ins and API tokens to the server's own token. */
+export function withAccounts(db: Queries, own: Authenticator): Authenticator {
+  return {
+    cookieName: own.cookieName,
+    byToken: async (token) => (await own.byToken(token)) ?? holderOf(db, 'token', token),
+    bySession: async (session) => (await own.bySession(session)) ?? holderOf(db, 'session', session),
+    startSession: (principal) => (principal === OWNER ? own.startSession(principal) : startSession(db, principal.name)),
   };
 }
 

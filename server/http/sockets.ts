@@ -1,19 +1,21 @@
 import type { Server as HttpServer } from 'node:http';
+import { isDeepStrictEqual } from 'node:util';
 import { Server, type Socket } from 'socket.io';
 import { Decoder, Encoder, type Packet } from 'socket.io-parser';
 import { LIMITS } from '../../shared/limits.ts';
 import type { ClientEvents, Reply } from '../../shared/socket.ts';
 import { readOpenGates } from '../store/gates.ts';
 import { Refusal } from '../store/refusal.ts';
+import { type Principal, roleIn } from '../team/accounts/principal.ts';
 import { messageOf } from '../values/errors.ts';
-import { authorise, type Principal, SOCKET_ACCESS } from './access.ts';
+import { SOCKET_ACCESS } from './access.ts';
+import { authoriseRun } from './authorise.ts';
 import type { ChangeListener } from './changes.ts';
 import type { Services } from './context.ts';
 import { subscription } from './requests.ts';
 import { identify, isForeign } from './sign-in.ts';
 import { Tails } from './tails.ts';
 
-const WATCHERS = 'watchers';
 const MESSAGE_BYTES = 10_000;
 
 /** Events are stored as JSON. Parsing them only to write them again for each viewer would be most of the work. */
@@ -29,14 +31,20 @@ class ReadyJsonEncoder extends Encoder {
   }
 }
 
+function identifySocket({ authenticator }: Services, { handshake: { headers, auth } }: Socket): Promise<Principal> {
+  return identify(authenticator, headers, typeof auth.token === 'string' ? auth.token : undefined);
+}
+
 /** One connected page or script. */
 class Viewer implements Record<keyof ClientEvents, (request: unknown) => Promise<void>> {
   private readonly subscriptions = new Map<string, AbortController>();
   private unacknowledged = 0;
+  private watching = false;
   private minute = { start: 0, messages: 0 };
 
   constructor(
     private readonly socket: Socket,
+    private readonly principal: Principal,
     private readonly services: Services,
     private readonly tails: Tails,
   ) {
@@ -60,6 +68,7 @@ class Viewer implements Record<keyof ClientEvents, (request: unknown) => Promise
     const following = new AbortController();
     this.subscriptions.set(run, following);
     try {
+      await authoriseRun(this.services.store.db, this.principal, run, SOCKET_ACCESS.subscribe);
       await this.tails.follow(run, after, (lines, head) => this.send(run, lines, head), following.signal);
     } catch (error) {
       if (!following.signal.aborted) this.end(run);
@@ -72,17 +81,33 @@ class Viewer implements Record<keyof ClientEvents, (request: unknown) => Promise
   }
 
   async watch(): Promise<void> {
-    await this.socket.join(WATCHERS);
-    this.socket.emit('gates', await readOpenGates(this.services.store.db));
+    this.watching = true;
+    this.tell('gates', await readOpenGates(this.services.store.db));
+  }
+
+  /** Sends the part of a list that this person may see. No gates are news too. */
+  tell(name: 'runs' | 'gates', all: { project: string }[]): void {
+    const visible = this.watching ? all.filter(({ project }) => roleIn(this.principal, project)) : undefined;
+    if (visible && (name === 'gates' || visible.length > 0)) this.socket.emit(name, visible);
+  }
+
+  /** Ends the connection if its sign-in or its roles are no longer what they were. The client may connect anew. */
+  async recheck(): Promise<void> {
+    const now = await identifySocket(this.services, this.socket).catch((error: unknown) => {
+      if (!(error instanceof Refusal && error.kind === 'unknown-caller')) throw error;
+    });
+    if (!isDeepStrictEqual(now, this.principal)) this.socket.conn.close();
   }
 
   private async handle(name: keyof ClientEvents, request: unknown): Promise<Reply> {
     try {
       if (Date.now() - this.minute.start > 60_000) this.minute = { start: Date.now(), messages: 0 };
       if (++this.minute.messages > LIMITS.requestsPerMinute) {
-        throw new Refusal('too-large', `This socket is past the limit of ${LIMITS.requestsPerMinute} messages a minute.`);
+        throw new Refusal(
+          'too-large',
+          `This socket is past the limit of ${LIMITS.requestsPerMinute} messages a minute.`,
+        );
       }
-      authorise(this.socket.data.principal as Principal, SOCKET_ACCESS[name]);
       await this[name](request);
       return { ok: true };
     } catch (error) {
@@ -105,6 +130,8 @@ class Viewer implements Record<keyof ClientEvents, (request: unknown) => Promise
 }
 
 export interface Sockets extends ChangeListener {
+  /** Any server may have revoked a sign-in or a role. */
+  recheck(): Promise<void>;
   close(): void;
 }
 
@@ -120,16 +147,23 @@ export function addSockets(server: HttpServer, services: Services): Sockets {
     },
   });
   io.use((socket, next) => {
-    const { headers, auth } = socket.handshake;
-    identify(services.authenticator, headers, typeof auth.token === 'string' ? auth.token : undefined).then((principal) => {
+    identifySocket(services, socket).then((principal) => {
       socket.data.principal = principal;
       next();
     }, next);
   });
-  io.on('connection', (socket) => new Viewer(socket, services, tails));
+  const viewers = new Set<Viewer>();
+  io.on('connection', (socket) => {
+    const viewer = new Viewer(socket, socket.data.principal, services, tails);
+    viewers.add(viewer);
+    socket.on('disconnect', () => viewers.delete(viewer));
+  });
   return {
-    runs: (runs) => void io.to(WATCHERS).emit('runs', runs),
-    gates: (gates) => void io.to(WATCHERS).emit('gates', gates),
+    runs: (runs) => viewers.forEach((viewer) => viewer.tell('runs', runs)),
+    gates: (gates) => viewers.forEach((viewer) => viewer.tell('gates', gates)),
+    async recheck(): Promise<void> {
+      for (const viewer of viewers) await viewer.recheck();
+    },
     close(): void {
       tails.close();
       // Closing the connections, rather than saying goodbye, makes clients reconnect.

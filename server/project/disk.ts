@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync, type Stats, statSync } from 'node:fs';
+import { delimiter, resolve } from 'node:path';
 
 /** Follows links. Undefined for whatever cannot be reached, as Python's `os.path.exists` has it. */
 export function statOf(path: string): Stats | undefined {
@@ -26,4 +27,10 @@ export function isProgram(path: string): boolean {
   }
   // A script, ELF or Mach-O.
   return /^(?:2321|7f454c46|cffaedfe|cafebabe)/.test(head.toString('hex'));
+}
+
+/** A program by its path, or else on the PATH. */
+export function findProgram(name: string, env: NodeJS.ProcessEnv): string | undefined {
+  const folders = name.includes('/') ? ['.'] : (env.PATH ?? '').split(delimiter);
+  return folders.map((folder) => resolve(folder, name)).find(isProgram);
 }

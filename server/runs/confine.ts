@@ -4,6 +4,7 @@ import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { LaunchSettings } from '../../shared/api.ts';
 import { Refusal } from '../store/refusal.ts';
 import type { Launch } from './launch.ts';
+import { checkKind } from './launchable.ts';
 
 export function isInside(directory: string, path: string): boolean {
   const way = relative(directory, path);
@@ -40,14 +41,16 @@ export async function confinePath(directory: string, path: string, what: 'playbo
   const stats = await stat(real);
   if (what === 'inventory' && stats.isDirectory()) await checkLinks(directory, real, new Set());
   else if (!stats.isFile()) throw new Refusal('invalid', `The ${what} ${path} is not a file.`);
-  return relative(directory, absolute) || '.';
+  const plain = relative(directory, absolute) || '.';
+  await checkKind(directory, plain, what);
+  return plain;
 }
 
 export function confineInventory(directory: string, paths: string[]): Promise<string[]> {
   return Promise.all(paths.map((path) => confinePath(directory, path, 'inventory')));
 }
 
-export async function confineLaunch(directory: string, settings: LaunchSettings): Promise<Launch> {
+export async function confineLaunch(directory: string, settings: Omit<LaunchSettings, 'project'>): Promise<Launch> {
   const { playbook, inventory, ...rest } = settings;
   if (/(?:^|[\s,:!&])@/.test(settings.limit ?? '')) {
     throw new Refusal('invalid', 'A limit cannot name a file with "@" here: list the hosts.');

@@ -36,6 +36,17 @@ export interface Launch {
   become?: boolean;
   becomeMethod?: string;
   becomeUser?: string;
+  /** Names of stored credentials of the run's project. */
+  credentials?: string[];
+  secondPerson?: boolean;
+  /** Set where `directory` is a checkout. */
+  commit?: string;
+}
+
+/** All that a machine needs to fetch a run's files. The address may hold a password. */
+export interface Pin {
+  repository: string;
+  commit: string;
 }
 
 /** What was typed in or handed over at launch. It is never stored in the clear. */
@@ -45,4 +56,5 @@ export interface LaunchSecrets {
   becomePassword?: string;
   /** The text of a private key, for a stored credential. */
   privateKey?: string;
+  passphrase?: string;
 }

@@ -13,6 +13,7 @@ import type { Masker } from './masking/masker.ts';
 import { passwordsIn, type SealedLaunch } from './new-run.ts';
 import { type OfferedAnswer, StoredControl } from './recording/control.ts';
 import { Recorder } from './recording/recorder.ts';
+import { withCredentials } from './stored-secrets.ts';
 
 export type Listener = (event: EventData, body?: Body<Value>) => void;
 
@@ -56,11 +57,12 @@ export function withListeners(
 export async function startLeasedRun(
   store: Store,
   lease: Lease,
-  secrets: LaunchSecrets,
+  typed: LaunchSecrets,
   { attended, ...listeners }: Listeners & { attended: boolean },
 ): Promise<ActiveRun> {
   const { id } = lease.run;
   const { launch } = await readSealedLaunch<SealedLaunch>(store, id);
+  const secrets = await withCredentials(store, lease.run.project, launch.credentials, typed);
   const recorder = await Recorder.open(store, lease, launch, passwordsIn(secrets));
   const control = new StoredControl(store, lease.run, recorder, attended);
   await control.open();

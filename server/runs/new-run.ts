@@ -4,13 +4,14 @@ import type { Json } from '../../shared/json.ts';
 import type { Queries } from '../store/database.ts';
 import { insertRun, newRunId } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
-import type { Launch, LaunchSecrets } from './launch.ts';
+import type { Launch, LaunchSecrets, Pin } from './launch.ts';
 import { Masker } from './masking/masker.ts';
 import { maskSettings } from './masking/passwords.ts';
 
 /** What the store keeps sealed for a run's runners. */
 export interface SealedLaunch {
   launch: Launch;
+  pin?: Pin;
   /** The Vault passwords that were typed in. A wrong one would fail a resumed run for good, so it is checked first. */
   vault: { label: string; proof: string }[];
 }
@@ -19,6 +20,12 @@ export interface Author {
   by: string;
   origin: RunSummary['origin'];
   relaunchOf?: string;
+  project?: string;
+  pin?: Pin;
+  /** Who may not answer its gates. */
+  barred?: string;
+  /** The secrets together with the stored credentials. */
+  toMask?: LaunchSecrets;
 }
 
 export function proofOf(run: string, password: string): string {
@@ -26,9 +33,9 @@ export function proofOf(run: string, password: string): string {
 }
 
 export function passwordsIn(secrets: LaunchSecrets): string[] {
-  const { vaultPasswords = [], connectionPassword, becomePassword, privateKey } = secrets;
+  const { vaultPasswords = [], connectionPassword, becomePassword, privateKey, passphrase } = secrets;
   const passwords = [...vaultPasswords.map((vault) => vault.password), connectionPassword, becomePassword, privateKey];
-  return passwords.filter((password) => password !== undefined);
+  return [...passwords, passphrase].filter((password) => password !== undefined);
 }
 
 export function secretNames(secrets: LaunchSecrets): SecretName[] {
@@ -39,7 +46,10 @@ export function secretNames(secrets: LaunchSecrets): SecretName[] {
 }
 
 /** A launch as people may see it. */
-export function shownSettings(masker: Masker, { directory: _directory, ...given }: Launch): Record<string, Json> {
+export function shownSettings(
+  masker: Masker,
+  { directory: _directory, ...given }: Partial<Launch>,
+): Record<string, Json> {
   const settings = JSON.parse(JSON.stringify(given)) as Json;
   // The first pass learns the passwords, which may stand in other settings too.
   maskSettings(masker, settings);
@@ -52,12 +62,12 @@ export async function createRun(
   transaction: Queries,
   launch: Launch,
   secrets: LaunchSecrets,
-  author: Author,
+  { pin, barred, toMask = secrets, ...author }: Author,
 ): Promise<string> {
   const now = Date.now();
   const id = newRunId(now);
   const masker = new Masker();
-  for (const password of passwordsIn(secrets)) masker.add(password);
+  for (const password of passwordsIn(toMask)) masker.add(password);
   const settings = shownSettings(masker, launch);
   const vault = (secrets.vaultPasswords ?? []).map(({ label, password }) => ({ label, proof: proofOf(id, password) }));
   const run = {
@@ -67,9 +77,9 @@ export async function createRun(
     check: launch.check ?? false,
     directory: launch.directory,
     needs: secretNames(secrets),
-    sealed: { launch, vault } satisfies SealedLaunch,
+    sealed: { launch, pin, vault } satisfies SealedLaunch,
     settings,
   };
-  await insertRun(store, transaction, id, run, { created_at: now });
+  await insertRun(store, transaction, id, run, { created_at: now, git_commit: pin?.commit, barred });
   return id;
 }

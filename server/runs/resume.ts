@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import type { SecretName, Secrets } from '../../shared/api.ts';
 import { checkInterrupted } from '../store/lifecycle.ts';
@@ -8,6 +9,7 @@ import type { Store } from '../store/store.ts';
 import type { LaunchSecrets } from './launch.ts';
 import { proofOf, type SealedLaunch, secretNames } from './new-run.ts';
 import { digestOf } from './recording/sources.ts';
+import { withCredentials } from './stored-secrets.ts';
 import { superviseRuns } from './supervise.ts';
 
 const SECRET_WORDS: Record<SecretName, string> = {
@@ -50,15 +52,18 @@ export async function prepareResume(
   ask: (needs: SecretName[], vaultLabels: string[]) => Promise<LaunchSecrets>,
 ): Promise<LaunchSecrets> {
   await superviseRuns(store);
-  checkInterrupted(await findRun(store.db, id));
-  const { vault } = await readSealedLaunch<SealedLaunch>(store, id);
-  await checkSources(store, id);
+  const run = await findRun(store.db, id);
+  checkInterrupted(run);
+  const { launch, pin, vault } = await readSealedLaunch<SealedLaunch>(store, id);
+  // A checkout that is not on this machine is checked by the runner that fetches it.
+  if (!pin || existsSync(launch.directory)) await checkSources(store, id);
   const { needs } = await readShownLaunch(store, id);
   const secrets = await ask(
     needs,
     vault.map(({ label }) => label),
   );
   requireSecrets(needs, secrets);
+  await withCredentials(store, run.project, launch.credentials, secrets);
   const proofs = (secrets.vaultPasswords ?? []).map(({ password }) => proofOf(id, password));
   const wrong = vault.find(({ proof }) => !proofs.includes(proof));
   if (wrong) {

@@ -10,9 +10,14 @@ export interface RunnerOrder {
   secrets: LaunchSecrets;
 }
 
-/** Starts a program that is built beside this one. Playbooks read its environment, so ours is left out of it. */
+/** Playbooks read the environment, so our own variables are left out of it. */
+export function environmentForPrograms(): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(process.env).filter(([variable]) => !variable.startsWith('PLAYHEAD_')));
+}
+
+/** Starts a program that is built beside this one. */
 export function spawnProgram(name: 'runner' | 'inspector', args: string[], options: SpawnOptions): ChildProcess {
-  const env = Object.fromEntries(Object.entries(process.env).filter(([variable]) => !variable.startsWith('PLAYHEAD_')));
+  const env = environmentForPrograms();
   const program = fileURLToPath(new URL(`${name}.js`, import.meta.url));
   // In a session of its own it has no terminal, and Ctrl-C at the server does not reach it.
   return spawn(process.execPath, [program, ...args], { ...options, env, detached: true });

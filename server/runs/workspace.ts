@@ -23,6 +23,7 @@ import { loadExtraVars } from '../vars/extra-vars.ts';
 import { FactCache } from '../vars/fact-cache.ts';
 import { Variables } from '../vars/variables.ts';
 import { type Catalogue, createActions } from './actions.ts';
+import { withRequirements } from './checkout/installed.ts';
 import type { Launch, LaunchSecrets } from './launch.ts';
 
 /** Without a `forks` setting. Each host in flight costs a connection and some memory, not a process. */
@@ -57,7 +58,8 @@ export interface Workspace {
 export function openWorkspace(launch: Launch, secrets: LaunchSecrets, hooks: WorkspaceHooks): Workspace {
   const { directory } = launch;
   const { warn, onSource, onSecret } = hooks;
-  const settings = loadSettings({ directory, env: process.env, warn });
+  const configured = loadSettings({ directory, env: process.env, warn });
+  const settings = launch.commit ? withRequirements(configured, directory, warn) : configured;
   const vaultIds = [...(launch.vaultIds ?? []), ...settings.vaultIdentities];
   const vault = [...(secrets.vaultPasswords ?? []), ...readVaultSecrets(vaultIds, directory, warn)];
   const files = openProject({

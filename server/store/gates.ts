@@ -42,7 +42,7 @@ export async function readOpenGates(db: Queries, run?: string): Promise<WaitingG
   let query = db
     .selectFrom('gates')
     .innerJoin('runs', 'runs.id', 'gates.run')
-    .select(['run', 'gate', 'opened_at', 'playbook'])
+    .select(['run', 'gate', 'opened_at', 'playbook', 'project', 'barred'])
     .where('closed', '=', 0);
   if (run !== undefined) query = query.where('run', '=', run);
   const open: WaitingGate[] = [];
@@ -55,7 +55,8 @@ export async function readOpenGates(db: Queries, run?: string): Promise<WaitingG
       hosts.flatMap(({ name, prompt }) => (prompt === undefined ? [] : [[name, prompt]])),
     );
     const names = hosts.map((host) => host.name);
-    open.push({ ...gate, hosts: names, prompts, openedAt: row.opened_at, run: row.run, playbook: row.playbook });
+    const ofRun = { run: row.run, playbook: row.playbook, project: row.project, barred: row.barred ?? undefined };
+    open.push({ ...gate, hosts: names, prompts, openedAt: row.opened_at, ...ofRun });
   }
   return open;
 }

@@ -3,6 +3,7 @@ import { InputError } from '../values/errors.ts';
 import { createClusterTables } from './cluster-tables.ts';
 import { type Binary, createIndex, createTable } from './create-table.ts';
 import type { Tables } from './schema.ts';
+import { createTeamTables } from './team-tables.ts';
 
 type Migration = (db: Kysely<Tables>, binary: Binary) => Promise<void>;
 
@@ -82,7 +83,7 @@ async function createRunTables(db: Kysely<Tables>, binary: Binary): Promise<void
 }
 
 /** The format's version is the length of this list. A released entry never changes: add one. */
-const MIGRATIONS: readonly Migration[] = [createRunTables, createClusterTables];
+const MIGRATIONS: readonly Migration[] = [createRunTables, createClusterTables, createTeamTables];
 
 async function formatVersion(db: Kysely<Tables>): Promise<number> {
   const version = (await db.selectFrom('store_format').select('version').executeTakeFirst())?.version ?? 0;

@@ -2,7 +2,16 @@ import type { ApiError } from '../../shared/api.ts';
 import { InputError } from '../values/errors.ts';
 
 export type RefusalKind =
-  'invalid' | 'unknown-caller' | 'forbidden' | 'missing' | 'conflict' | 'too-large' | 'incomplete' | 'unavailable';
+  | 'invalid'
+  | 'unknown-caller'
+  | 'forbidden'
+  | 'missing'
+  | 'conflict'
+  | 'too-large'
+  | 'incomplete'
+  | 'unavailable'
+  | 'too-fast'
+  | 'unreachable';
 
 /** A request that cannot be met, with a reason for whoever made it. */
 export class Refusal extends InputError {

@@ -2,6 +2,7 @@ import { randomInt } from 'node:crypto';
 import type { RunCounts, RunSummary, SecretName } from '../../shared/api.ts';
 import type { RunStatus } from '../../shared/events.ts';
 import type { Json } from '../../shared/json.ts';
+import { DEFAULT_PROJECT } from '../../shared/team-api.ts';
 import { NOW } from './clock.ts';
 import type { Queries } from './database.ts';
 import { noSuchRun, Refusal } from './refusal.ts';
@@ -37,6 +38,7 @@ export interface ShownLaunch {
 }
 
 export interface NewRun extends ShownLaunch, Pick<RunSummary, 'playbook' | 'inventory' | 'check' | 'by' | 'origin'> {
+  project?: string;
   /** What the runner needs, which is kept sealed until the run ends. */
   sealed?: unknown;
 }
@@ -55,6 +57,7 @@ export async function insertRun(
     .values({
       id,
       status: 'queued',
+      project: run.project ?? DEFAULT_PROJECT,
       playbook: run.playbook,
       inventory: JSON.stringify(run.inventory),
       check_mode: Number(run.check),
@@ -126,6 +129,9 @@ export function summarise(row: RunRow): RunSummary {
   return {
     id: row.id,
     status: row.status,
+    project: row.project,
+    commit: row.git_commit ?? undefined,
+    barred: row.barred ?? undefined,
     playbook: row.playbook,
     inventory: JSON.parse(row.inventory),
     check: row.check_mode === 1,

@@ -1,9 +1,10 @@
 import type { RunSummary } from '../../shared/api.ts';
 import type { GateAction, RunStatus } from '../../shared/events.ts';
 import type { ClusterTables } from './cluster-tables.ts';
+import type { TeamTables } from './team-tables.ts';
 
 /** JSON and booleans are kept as text and numbers, which every database reads alike. */
-export interface Tables extends ClusterTables {
+export interface Tables extends ClusterTables, TeamTables {
   store_format: { version: number };
   runs: RunRow;
   /** Apart from `runs`, whose rows are rewritten by every commit. What is sealed goes when the run ends. */
@@ -36,6 +37,10 @@ export interface RunRow {
   /** Sorts by the time of launch. */
   id: string;
   status: RunStatus;
+  project: string;
+  git_commit: string | null;
+  /** The one person who may not answer its gates. */
+  barred: string | null;
   playbook: string;
   inventory: string;
   check_mode: number;

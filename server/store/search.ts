@@ -6,15 +6,19 @@ import { idPrefix, summarise } from './runs.ts';
 
 const PAGE = 50;
 
-function contains(text: Expression<string>, part: string): Expression<SqlBool> {
+export function contains(text: Expression<string>, part: string): Expression<SqlBool> {
   // The database lowers only ASCII letters.
   const lowered = part.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
   return sql<SqlBool>`lower(${text}) like ${`%${lowered.replace(/[!%_]/g, '!$&')}%`} escape '!'`;
 }
 
-export async function listRuns(db: Queries, filter: RunQuery): Promise<RunPage> {
+/** `projects` are those that the reader may see; all, if left out. */
+export async function listRuns(db: Queries, filter: RunQuery, projects?: string[]): Promise<RunPage> {
   const { playbook, status, host, by, search, since, until, cursor, limit = PAGE } = filter;
+  if (projects?.length === 0) return { runs: [] };
   let query = db.selectFrom('runs').selectAll();
+  if (projects) query = query.where('project', 'in', projects);
+  if (filter.project) query = query.where('project', '=', filter.project);
   if (playbook) query = query.where(contains(sql.ref('playbook'), playbook));
   if (search)
     query = query.where(contains(sql`playbook || ' ' || inventory || ' ' || launched_by || ' ' || id`, search));
@@ -34,9 +38,10 @@ export async function listRuns(db: Queries, filter: RunQuery): Promise<RunPage> 
 export async function hostHistory(
   db: Queries,
   host: string,
-  page: Pick<RunQuery, 'cursor' | 'limit'>,
+  page: Pick<RunQuery, 'project' | 'cursor' | 'limit'>,
+  projects?: string[],
 ): Promise<{ runs: HostRun[]; next?: string }> {
-  const { runs, next } = await listRuns(db, { ...page, host });
+  const { runs, next } = await listRuns(db, { ...page, host }, projects);
   if (runs.length === 0) return { runs: [] };
   const ids = runs.map((run) => run.id);
   const rows = await db.selectFrom('run_hosts').selectAll().where('host', '=', host).where('run', 'in', ids).execute();

@@ -44,6 +44,7 @@ export async function launchRun(
   { by, author = by, relaunchOf, commit }: Launching,
 ): Promise<string> {
   const { store, dispatcher } = launcher;
+  if (settings.workerLabel) await dispatcher.checkLabel(settings.workerLabel);
   const { launch, secrets, pin } = await prepareLaunch(launcher, settings, typed, 'launch', commit);
   const barred = settings.secondPerson ? author : undefined;
   const details = { by, origin: 'server', relaunchOf, project: settings.project, pin, barred, toMask: secrets } as const;

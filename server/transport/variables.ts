@@ -19,6 +19,7 @@ export interface ConnectionDefaults {
   becomePassword?: string;
   /** The text of a private key. */
   privateKey?: string;
+  passphrase?: string;
 }
 
 export interface Configuration {

@@ -1,9 +1,8 @@
 import { create } from 'zustand';
 import type { Role, Session } from '../../shared/api.ts';
+import { reaches } from '../../shared/team-api.ts';
 import { request, requestEvents } from '../api/request.ts';
 import { socket } from '../api/socket.ts';
-
-const ROLES: Role[] = ['viewer', 'approver', 'operator', 'admin'];
 
 export const useSession = create<{ session?: Session; signedOut: boolean }>(() => ({ signedOut: false }));
 
@@ -23,7 +22,7 @@ export async function signOut(): Promise<void> {
 }
 
 export function allows(session: Session | undefined, role: Role): boolean {
-  return session !== undefined && ROLES.indexOf(session.role) >= ROLES.indexOf(role);
+  return reaches(session?.role, role);
 }
 
 /** Whether to offer what needs this role. The server decides for itself. */

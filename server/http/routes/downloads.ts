@@ -24,9 +24,9 @@ export const downloadRoutes = {
     return sendDownload(reply, `run-${run.id}.xml`, 'application/xml; charset=utf-8', report);
   },
 
-  async 'POST /imports'({ store, body, reply }) {
+  async 'POST /imports'({ store, body, reply, project }) {
     if (!(body instanceof Readable)) throw new Refusal('invalid', 'Send the file as application/octet-stream.');
     reply.code(201);
-    return { id: await importRun(store, body) };
+    return { id: await importRun(store, body, project) };
   },
 } satisfies Partial<Handlers>;

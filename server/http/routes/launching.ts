@@ -1,47 +1,36 @@
+import { realpathSync } from 'node:fs';
 import type { LaunchSettings, RunSummary } from '../../../shared/api.ts';
-import { confineLaunch } from '../../runs/confine.ts';
-import type { LaunchSecrets } from '../../runs/launch.ts';
+import type { ProjectSource } from '../../../shared/team-api.ts';
+import { statOf } from '../../project/disk.ts';
 import { MASK } from '../../runs/masking/masker.ts';
-import { type Author, createRun } from '../../runs/new-run.ts';
 import { prepareResume, requireSecrets, toLaunchSecrets } from '../../runs/resume.ts';
 import { requeueRun } from '../../store/lifecycle.ts';
 import { Refusal } from '../../store/refusal.ts';
-import { findRun, readShownLaunch, type ShownLaunch } from '../../store/runs.ts';
+import { findRun, readShownLaunch, type ShownLaunch, summarise } from '../../store/runs.ts';
 import { hostsOfRun } from '../../store/search.ts';
-import type { Handlers, Services } from '../context.ts';
+import { launchRun } from '../../team/launching.ts';
+import type { Handlers } from '../context.ts';
 import { launchSettings } from '../requests.ts';
 
 /** A run's settings as a request would give them, or the reason why none could. */
 export function settingsForRelaunch(
-  origin: RunSummary['origin'],
+  run: RunSummary,
   shown: ShownLaunch,
-  directory: string,
+  source: ProjectSource | undefined,
 ): LaunchSettings | string {
-  if (origin === 'import') return 'it was imported';
-  if (shown.directory !== directory) return `it ran in ${shown.directory}, which is not this project`;
+  if (run.origin === 'import') return 'it was imported';
+  if (!source) return `its project ${run.project} is gone`;
+  const belongs =
+    'folder' in source ? statOf(source.folder) && shown.directory === realpathSync(source.folder) : run.commit;
+  if (!belongs) return `it ran in ${shown.directory}, which is not this project`;
   if (JSON.stringify(shown.settings).includes(MASK)) return 'its settings held a secret, which was not kept';
-  const { playbooks, ...rest } = shown.settings;
+  const { playbooks, commit: _commit, ...rest } = shown.settings;
   const given = Object.entries(rest).filter(
     ([name, value]) => name in launchSettings.shape || (Array.isArray(value) ? value.length > 0 : value !== false),
   );
   const playbook = Array.isArray(playbooks) && playbooks.length === 1 ? playbooks[0] : undefined;
-  const { data } = launchSettings.safeParse({ ...Object.fromEntries(given), playbook });
+  const { data } = launchSettings.safeParse({ ...Object.fromEntries(given), playbook, project: run.project });
   return data ?? 'it has options that only the command line offers';
-}
-
-async function launch(
-  { store, dispatcher, directory }: Services,
-  settings: LaunchSettings,
-  secrets: LaunchSecrets,
-  author: Omit<Author, 'origin'>,
-): Promise<{ id: string }> {
-  if (settings.workerLabel) await dispatcher.checkLabel(settings.workerLabel);
-  const confined = await confineLaunch(directory, settings);
-  const id = await store.db
-    .transaction()
-    .execute((transaction) => createRun(store, transaction, confined, secrets, { ...author, origin: 'server' }));
-  await dispatcher.dispatch(id, secrets);
-  return { id };
 }
 
 export const launchingRoutes = {
@@ -49,14 +38,15 @@ export const launchingRoutes = {
     const { vaultPassword, connectionPassword, becomePassword, ...settings } = call.body;
     const secrets = toLaunchSecrets({ vaultPassword, connectionPassword, becomePassword });
     call.reply.code(201);
-    return launch(call, settings, secrets, { by: call.principal.name });
+    return { id: await launchRun(call, settings, secrets, { by: call.principal.name }) };
   },
 
   async 'POST /runs/:id/relaunch'(call) {
-    const { store, directory, body } = call;
-    const { id, origin } = await findRun(store.db, call.params.id);
+    const { store, projects, body } = call;
+    const run = summarise(await findRun(store.db, call.params.id));
+    const { id, commit } = run;
     const shown = await readShownLaunch(store, id);
-    const settings = settingsForRelaunch(origin, shown, directory);
+    const settings = settingsForRelaunch(run, shown, await projects.sourceOf(run.project));
     if (typeof settings === 'string') throw new Refusal('conflict', `Run ${id} cannot be launched again: ${settings}.`);
     const known = new Set(await hostsOfRun(store.db, id));
     const stranger = body.hosts?.find((host) => !known.has(host));
@@ -69,7 +59,7 @@ export const launchingRoutes = {
       limit: body.hosts?.join(',') ?? settings.limit,
     };
     call.reply.code(201);
-    return launch(call, changed, secrets, { by: call.principal.name, relaunchOf: id });
+    return { id: await launchRun(call, changed, secrets, { by: call.principal.name, relaunchOf: id, commit }) };
   },
 
   async 'POST /runs/:id/resume'({ store, dispatcher, params: { id }, body, principal }) {

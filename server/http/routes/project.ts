@@ -1,28 +1,35 @@
-import type { InventoryRequest } from '../../../shared/api.ts';
-import { confineInventory, confineLaunch, confinePath } from '../../runs/confine.ts';
+import { DEFAULT_PROJECT } from '../../../shared/team-api.ts';
+import { confineInventory, confinePath } from '../../runs/confine.ts';
 import { inspect } from '../../runs/inspect/inspect.ts';
-import type { Launch } from '../../runs/launch.ts';
+import type { Subject } from '../../runs/inspect/questions.ts';
 import { toLaunchSecrets } from '../../runs/resume.ts';
-import type { Handlers } from '../context.ts';
+import { withCredentials } from '../../runs/stored-secrets.ts';
+import { prepareLaunch } from '../../team/launching.ts';
+import type { Call, Handlers } from '../context.ts';
 
-async function inventoryLaunch(directory: string, { inventory, playbook }: InventoryRequest): Promise<Launch> {
-  const playbooks = playbook === undefined ? [] : [await confinePath(directory, playbook, 'playbook')];
-  return { directory, playbooks, inventory: await confineInventory(directory, inventory) };
+async function inventorySubject({ store, projects, project, body }: Call<'POST /project/inventory'>): Promise<Subject> {
+  const secrets = await withCredentials(store, project, body.credentials, toLaunchSecrets(body));
+  const { directory, pin } = await projects.open(project, 'preview');
+  const playbooks = body.playbook === undefined ? [] : [await confinePath(directory, body.playbook, 'playbook')];
+  const inventory = await confineInventory(directory, body.inventory);
+  return { launch: { directory, playbooks, inventory, commit: pin?.commit }, secrets };
 }
 
 export const projectRoutes = {
-  'GET /project': ({ directory }) =>
-    inspect('project', { launch: { directory, playbooks: [], inventory: [] }, secrets: {} }),
-
-  async 'POST /project/preview'({ directory, body }) {
-    const { vaultPassword, connectionPassword, becomePassword, ...settings } = body;
-    const secrets = toLaunchSecrets({ vaultPassword, connectionPassword, becomePassword });
-    return inspect('preview', { launch: await confineLaunch(directory, settings), secrets });
+  async 'GET /project'({ projects, project }) {
+    const { directory, pin } = await projects.open(project, 'list');
+    const found = await inspect('project', { launch: { directory, playbooks: [], inventory: [] }, secrets: {} });
+    return { ...found, name: project === DEFAULT_PROJECT ? found.name : project, commit: pin?.commit };
   },
 
-  'POST /project/inventory': async ({ directory, body }) =>
-    inspect('inventory', { launch: await inventoryLaunch(directory, body), secrets: toLaunchSecrets(body) }),
+  async 'POST /project/preview'(call) {
+    const { vaultPassword, connectionPassword, becomePassword, ...settings } = call.body;
+    const typed = toLaunchSecrets({ vaultPassword, connectionPassword, becomePassword });
+    const { launch, secrets } = await prepareLaunch(call, settings, typed, 'preview');
+    return inspect('preview', { launch, secrets });
+  },
 
-  'POST /project/host': async ({ directory, body }) =>
-    inspect('host', { launch: await inventoryLaunch(directory, body), secrets: toLaunchSecrets(body), host: body.host }),
+  'POST /project/inventory': async (call) => inspect('inventory', await inventorySubject(call)),
+
+  'POST /project/host': async (call) => inspect('host', { ...(await inventorySubject(call)), host: call.body.host }),
 } satisfies Partial<Handlers>;

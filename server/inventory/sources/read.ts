@@ -49,7 +49,7 @@ export function readSource(source: string, context: SourceContext, fail: (unpars
   return false;
 }
 
-function isIgnored(entry: string, { settings }: SourceContext): boolean {
+export function isIgnored(entry: string, { settings }: Pick<SourceContext, 'settings'>): boolean {
   return (
     NOT_SOURCES.has(entry) ||
     settings.inventoryIgnoreExtensions.some((extension) => entry.endsWith(extension)) ||

@@ -102,7 +102,7 @@ async function copyLog(store: Store, id: string, records: Records, total: number
 }
 
 /** Stores an exported run under a new id. It appears whole or not at all. */
-export async function importRun(store: Store, file: Readable): Promise<string> {
+export async function importRun(store: Store, file: Readable, project?: string): Promise<string> {
   const records = new Records(linesOf(file));
   let id: string | undefined;
   try {
@@ -119,7 +119,7 @@ export async function importRun(store: Store, file: Readable): Promise<string> {
     const columns = { ...tally.takeProgress(), created_at: run.createdAt, last_seq: lastSeq };
     if (!tally.ended) columns.status = 'interrupted';
     await store.db.transaction().execute(async (transaction) => {
-      await insertRun(store, transaction, runId, { ...run, origin: 'import', needs: [] }, columns);
+      await insertRun(store, transaction, runId, { ...run, project, origin: 'import', needs: [] }, columns);
       await saveHostCounts(transaction, runId, tally.takeHosts(true));
       await shareSources(transaction, runId, [...sources.values()]);
     });

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { restoreDirectory } from '../../runs/checkout/restore.ts';
 import type { LaunchSecrets } from '../../runs/launch.ts';
-import { checkSources } from '../../runs/resume.ts';
 import { runnerPid, runnerState } from '../../runs/runner-identity.ts';
 import { spawnRunner } from '../../runs/runner-process.ts';
 import { interruptRun } from '../../store/lifecycle.ts';
 import { isOutage, outlastOutage } from '../../store/outage.ts';
 import { readQueuedSecrets } from '../../store/queued-secrets.ts';
-import { LIVE, readShownLaunch } from '../../store/runs.ts';
+import { LIVE } from '../../store/runs.ts';
 import type { RunRow } from '../../store/schema.ts';
 import type { Store } from '../../store/store.ts';
 import { messageOf } from '../../values/errors.ts';
@@ -25,14 +25,6 @@ async function stillWaits(store: Store, job: RunJob): Promise<boolean> {
   return isWaiting(job, await outlastOutage(() => query.executeTakeFirst()));
 }
 
-/** Gives the folder to run in. */
-async function prepareProject(store: Store, id: string): Promise<string> {
-  const { directory } = await readShownLaunch(store, id);
-  // The server has compared its own copy of the project, and this machine's may differ.
-  await checkSources(store, id);
-  return directory;
-}
-
 /** Starts a runner for a job, and resolves when it has ended. The job is finished once the runner has the lease. */
 export async function carryOut(store: Store, job: HeldJob, worker: string): Promise<void> {
   const id = job.run;
@@ -40,7 +32,7 @@ export async function carryOut(store: Store, job: HeldJob, worker: string): Prom
   try {
     const secrets = await outlastOutage(() => readQueuedSecrets<LaunchSecrets>(store, store.db, id));
     if (!secrets || !(await stillWaits(store, job))) return;
-    const directory = await outlastOutage(() => prepareProject(store, id));
+    const directory = await outlastOutage(() => restoreDirectory(store, id));
     let alive = true;
     ended = spawnRunner({ location: store.location, id, secrets }, directory, { tied: true }).then(
       ({ pid, ending }) => {

@@ -105,7 +105,7 @@ export class Identities {
   }
 }
 
-function parseKey(text: string, passphrase: string | undefined): ParsedKey | Error {
+export function parseKey(text: string, passphrase: string | undefined): ParsedKey | Error {
   if (!/^-----BEGIN (?:ENCRYPTED )?PRIVATE KEY/.test(text)) return ssh2.utils.parseKey(text, passphrase);
   // ssh2 does not read PKCS#8, but it reads the older forms that Node can turn it into.
   try {

@@ -39,7 +39,7 @@ export function sshSettingsOf(request: HostRequest, { settings, defaults }: Conf
       undefined,
     keyFile: (either('private_key_file') ?? defaults.privateKeyFile ?? settings.privateKeyFile) || undefined,
     keyText: either('private_key') ?? defaults.privateKey,
-    passphrase: either('private_key_passphrase'),
+    passphrase: either('private_key_passphrase') ?? defaults.passphrase,
     pkcs11Provider: text('pkcs11_provider') || undefined,
     hostKeyChecking:
       flagVariable(request, 'ansible_ssh_host_key_checking', 'ansible_host_key_checking') ?? settings.hostKeyChecking,

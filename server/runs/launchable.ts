@@ -1,0 +1,65 @@
+import { open, readdir } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { loadSettings } from '../config/load.ts';
+import type { Settings } from '../config/settings.ts';
+import { isIgnored } from '../inventory/sources/read.ts';
+import { statOf } from '../project/disk.ts';
+import { Refusal } from '../store/refusal.ts';
+import { isInventoryFolder, isPlainlyInventory, isPlainlyPlaybook, mayHoldSecret } from './recognise.ts';
+
+/** Enough to tell what a file is, and little enough to parse in the server's own process. */
+const HEAD_BYTES = 256 * 1024;
+
+async function headOf(path: string): Promise<string> {
+  const file = await open(path);
+  const { buffer, bytesRead } = await file.read(Buffer.alloc(HEAD_BYTES)).finally(() => file.close());
+  const text = new TextDecoder().decode(buffer.subarray(0, bytesRead));
+  return bytesRead < HEAD_BYTES ? text : text.slice(0, text.lastIndexOf('\n') + 1) || text;
+}
+
+function secretFiles(directory: string, settings: Settings): string[] {
+  const { vaultIdentities, privateKeyFile, becomePasswordFile, connectionPasswordFile } = settings;
+  const vaultFiles = vaultIdentities.map((identity) => identity.replace(/^[^@/]*@/, ''));
+  return [...vaultFiles, privateKeyFile, becomePasswordFile, connectionPasswordFile].flatMap((path) =>
+    path === undefined ? [] : [resolve(directory, path)],
+  );
+}
+
+/** The first file of an inventory source that is no inventory. */
+async function findStranger(
+  directory: string,
+  path: string,
+  settings: Settings,
+  lenient = false,
+): Promise<string | undefined> {
+  const absolute = resolve(directory, path);
+  const stats = statOf(absolute);
+  if (secretFiles(directory, settings).includes(absolute)) return path;
+  if (stats?.isFile()) {
+    if (lenient && !mayHoldSecret(path)) return undefined;
+    return isPlainlyInventory(directory, path, await headOf(absolute)) ? undefined : path;
+  }
+  for (const entry of stats?.isDirectory() ? await readdir(absolute) : []) {
+    if (entry.startsWith('.') || isIgnored(entry, { settings })) continue;
+    const stranger = await findStranger(directory, join(path, entry), settings, lenient || isInventoryFolder(path));
+    if (stranger !== undefined) return stranger;
+  }
+  return undefined;
+}
+
+/** Refuses a path of the project that is not what a request says it is. No refusal tells what is in it. */
+export async function checkKind(directory: string, path: string, what: 'playbook' | 'inventory'): Promise<void> {
+  if (what === 'playbook') {
+    if (isPlainlyPlaybook(await headOf(join(directory, path)), path)) return;
+    throw new Refusal('invalid', `The file ${path} is not a playbook.`, {
+      help: 'A playbook is a YAML list of plays.',
+    });
+  }
+  const settings = loadSettings({ directory, env: process.env, warn: () => {} });
+  if (settings.inventory.includes(resolve(directory, path))) return;
+  const stranger = await findStranger(directory, path, settings);
+  if (stranger === undefined) return;
+  throw new Refusal('invalid', `The file ${stranger} does not look like an inventory.`, {
+    help: 'If it is one, call it "hosts", move it into a folder "inventory", or name it in ansible.cfg.',
+  });
+}
