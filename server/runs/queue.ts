@@ -2,6 +2,8 @@ import { interruptRun } from '../store/lifecycle.ts';
 import { Refusal } from '../store/refusal.ts';
 import { LIVE, readShownLaunch, runsWithStatus } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
+import { messageOf } from '../values/errors.ts';
+import { restoreDirectory } from './checkout/restore.ts';
 import { coalesce } from './coalesce.ts';
 import type { LaunchSecrets } from './launch.ts';
 import { runnerPid } from './runner-identity.ts';
@@ -77,8 +79,10 @@ export class LocalQueue implements Dispatcher {
 
   private async start(id: string, secrets: LaunchSecrets): Promise<void> {
     this.started.add(id);
-    const { directory } = await readShownLaunch(this.store, id);
-    const { pid, ending } = await spawnRunner({ location: this.store.location, id, secrets }, directory);
+    const { pid, ending } = await restoreDirectory(this.store, id).then(
+      (directory) => spawnRunner({ location: this.store.location, id, secrets }, directory),
+      (error: unknown) => ({ pid: undefined, ending: `could not be started (${messageOf(error)})` }),
+    );
     this.started.delete(id);
     await interruptRun(this.store, id, `The runner ${ending}.`, (run) =>
       LIVE.includes(run.status) ? run.runner !== null && runnerPid(run.runner) === pid : !this.waiting.has(id),

@@ -11,12 +11,11 @@ import { checkoutPath, ensureCheckout, pruneCheckouts } from './checkout.ts';
 export async function restoreDirectory(store: Store, id: string): Promise<string> {
   const sealed = await readSealedLaunch<SealedLaunch>(store, id);
   const { launch, pin } = sealed;
-  if (!pin) return launch.directory;
   const begun = (await findRun(store.db, id)).started_at !== null;
-  const directory = begun ? launch.directory : checkoutPath(store, pin);
-  await ensureCheckout(pin, directory);
-  // A role that follows a branch may have moved on since the first machine fetched it.
-  if (begun) await checkSources(store, id);
+  const directory = pin && !begun ? checkoutPath(store, pin) : launch.directory;
+  if (pin) await ensureCheckout(pin, directory);
+  // This machine's copy may differ from the one that the run began with, if only in a role that follows a branch.
+  await checkSources(store, id);
   if (directory !== launch.directory) {
     await store.db
       .updateTable('launches')
@@ -25,6 +24,6 @@ export async function restoreDirectory(store: Store, id: string): Promise<string
       .where('sealed_launch', 'is not', null)
       .execute();
   }
-  await pruneCheckouts(store);
+  if (pin) await pruneCheckouts(store);
   return directory;
 }
