@@ -40,7 +40,7 @@ function describeRoute(key: keyof Routes): JsonObject {
   return {
     operationId: key.toLowerCase().replace(/\W+(\w)/g, (_, letter: string) => letter.toUpperCase()),
     tags: [key.split('/')[1] ?? ''],
-    ...(role === 'anyone' ? { security: [] } : { description: `Takes the role ${role}.` }),
+    ...(role === 'anyone' ? { security: [] } : { description: `Open to: ${role}.` }),
     parameters: [...inPath, ...(query ? queryParameters(query) : [])],
     ...(body && { requestBody: { content: { 'application/json': { schema: schemaOf(body) } } } }),
     responses: { '2XX': { description: 'Done.' }, default: { $ref: '#/components/responses/Refusal' } },
