@@ -46,7 +46,15 @@ export function readCall(
   collections: readonly string[],
   session: Session,
 ): Call {
-  const resolve = (name: string): string | undefined => resolveAction(name, collections, session);
+  const resolve = (name: string): string | undefined => {
+    try {
+      return resolveAction(name, collections, session);
+    } catch (error) {
+      // An installed Ansible refuses a module that was removed, and knows nothing of the place.
+      if (error instanceof InputError) error.position ??= entry.position;
+      throw error;
+    }
+  };
   const keys = entry.fields
     .keys()
     .map(str)
@@ -190,6 +198,6 @@ function unknownModule(entry: Entry, name: string, { catalogue }: Session): Inpu
     return new InputError('"include" was removed from Ansible.', { position, help: RETIRED.get(short) });
   const help =
     didYouMean(short, [...OF_THE_ENGINE, ...catalogue.names()]) ??
-    'A module that is not native needs Ansible, and its collection, installed on this machine.';
+    'A module that is not native needs Ansible, and its collection ("ansible-galaxy collection install"), installed on this machine.';
   return malformed(`There is no module "${name}".`, position, help);
 }

@@ -7,6 +7,8 @@ import sys
 
 from playhead_bridge.channel import Channel
 
+IMPORT_SECONDS = 300
+
 
 def main():
     scratch, seconds = sys.argv[1], int(sys.argv[2])
@@ -15,7 +17,7 @@ def main():
         os.set_inheritable(descriptor, False)
     channel = Channel(os.fdopen(3, "rb"), os.fdopen(4, "wb"), seconds)
     # Importing Ansible may hang too.
-    signal.alarm(seconds)
+    signal.alarm(IMPORT_SECONDS)
     from playhead_bridge import inventory, names, session, templating, workers
 
     signal.alarm(0)

@@ -1,6 +1,8 @@
 """Has Ansible run one module, with its action plugin, once. Loops, conditions and retries are Playhead's."""
 
 import contextlib
+import functools
+import gc
 import inspect
 import sys
 from types import SimpleNamespace
@@ -53,6 +55,17 @@ class Executor(TaskExecutor):
         return connection
 
 
+@functools.cache
+def warm_up():
+    """Loads what every task needs, so that each worker inherits it."""
+    Play.load({"hosts": "all"}, loader=session.files)
+    plugins.connection_loader.get("playhead", class_only=True)
+    plugins.shell_loader.get("sh", class_only=True)
+    plugins.action_loader.get("ansible.legacy.normal", class_only=True)
+    # The collector would touch, and so copy, every page in every worker.
+    gc.freeze()
+
+
 def run(action, args, keywords, environment, place, host, target):
     session.files.set_basedir(place["directory"])
     BridgedTask.search_path, BridgedTask.role_path = place["search_path"], place["role_path"]
@@ -97,7 +110,7 @@ def prepare(variables, target):
     if target["is_controller"]:
         variables["ansible_python_interpreter"] = sys.executable
     if target["lacks_home"]:
-        variables.setdefault("ansible_remote_tmp", "/tmp")
+        variables["ansible_remote_tmp"] = "/tmp"
 
 
 def create_executor(**parts):

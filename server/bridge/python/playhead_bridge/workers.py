@@ -14,6 +14,7 @@ def fork(path):
     # Imported here, once for all workers, since a run that only wants a filter need not wait for it.
     from . import task
 
+    task.warm_up()
     children.difference_update([pid for pid in children if os.waitpid(pid, os.WNOHANG)[0]])
     with socket.socket(socket.AF_UNIX) as listener:
         listener.bind(path)
