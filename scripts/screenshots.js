@@ -101,7 +101,7 @@ async function rowOf(id, name) {
   return (await server.events(id)).findLast((event) => event.type === 'task.started' && event.name === name).task;
 }
 
-try {
+async function shootAll() {
   await shoot('sign-in', '/');
   await page.goto(server.link);
   await shoot('runs-empty', '/');
@@ -110,14 +110,15 @@ try {
   await shoot('inventory', '/inventory');
 
   const site = await run('site.yml', {}, 'waiting');
-  const waiting = `/runs/${site}?task=${await rowOf(site, 'Write the configuration')}&host=web1&tab=diff`;
+  const waiting = `/runs/${site}?task=${await rowOf(site, 'Unpack the release')}&host=web1`;
   await shoot('gate', waiting.split('?')[0]);
   if (WANTED.test('readme')) {
     const sharp = await openPage(browser, server, { viewport: { width: 1440, height: 860 }, deviceScaleFactor: 1.5 });
     await sharp.visit(waiting);
-    await sharp.locator('.diff-line').first().waitFor();
+    await sharp.getByText('Standard output').waitFor();
     await sharp.screenshot({ path: 'docs/images/run.png' });
     await sharp.context().close();
+    if (WANTED.source === 'readme') return;
   }
   await answer(site);
   await shoot('output', `/runs/${site}?task=2&host=web1`);
@@ -157,6 +158,10 @@ try {
   await shoot('fleet-launch', '/launch?playbook=fleet/patch.yml');
   await shoot('fleet-inventory', '/inventory?inventory=fleet/hosts');
   await shoot('host', '/hosts/web4');
+}
+
+try {
+  await shootAll();
 } finally {
   await browser.close();
   await server.stop();

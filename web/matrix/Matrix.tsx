@@ -29,7 +29,11 @@ export function Matrix({ filter }: { filter: Filter }): ReactNode {
   const [scroller, viewport] = useViewport();
   const [collapsed, setCollapsed] = useState<ReadonlySet<string>>(new Set());
   const { hosts } = filter;
-  const layout = layOut(viewport.width, hosts.length, address('columns'));
+  const layout = layOut(
+    viewport.width,
+    hosts.map((place) => state.hosts[place]!.name),
+    address('columns'),
+  );
 
   // A new result can let an earlier row through a filter, so a filtered outline starts afresh.
   const afresh = filter.key && `${filter.key} ${state.seq}`;

@@ -15,7 +15,14 @@ export interface Layout {
   crowded: boolean;
 }
 
-export function layOut(width: number, hosts: number, choice: string): Layout {
+/** Room for the longest name standing upright, with the sign of a failure, within reason. */
+function uprightHeight(names: string[]): number {
+  const longest = names.reduce((most, name) => Math.max(most, name.length), 0);
+  return Math.min(140, 28 + 7 * longest);
+}
+
+export function layOut(width: number, names: string[], choice: string): Layout {
+  const hosts = names.length;
   const leastLead = width < 560 ? Math.round(width * 0.5) : Math.min(480, Math.round(width * 0.44));
   const room = width - leastLead - 12;
   const crowded = hosts * NARROWEST_COLUMN > room;
@@ -25,5 +32,5 @@ export function layOut(width: number, hosts: number, choice: string): Layout {
   const column = Math.max(NARROWEST_COLUMN, Math.min(WIDEST_COLUMN, Math.floor(room / hosts)));
   const lead = Math.min(640, leastLead + Math.max(0, room - hosts * column));
   const roomy = column >= ROOMY_COLUMN || (width < 560 && column >= 52);
-  return { lead, column, headerHeight: roomy ? 36 : 96, mode: roomy ? 'roomy' : 'slim', crowded };
+  return { lead, column, headerHeight: roomy ? 36 : uprightHeight(names), mode: roomy ? 'roomy' : 'slim', crowded };
 }
