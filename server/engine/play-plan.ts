@@ -25,7 +25,9 @@ export function planPlay(world: World, play: Play): PlayPlan {
   const { position } = play;
   const keywords = new Keywords(world.templar, variables.scope({ play }), position);
   const patterns = asRunError(() => keywords.texts(play.hosts));
-  const matched = inventory.match(patterns, position).filter((host) => options.limit?.has(host) ?? true);
+  // Ansible takes a template that gives an empty list for `all`, which nobody means.
+  const named = patterns.some((pattern) => pattern.trim() !== '') ? inventory.match(patterns, position) : [];
+  const matched = named.filter((host) => options.limit?.has(host) ?? true);
   return asRunError(() => {
     const hosts = ordered(matched, keywords.text('order', play.order) ?? 'inventory', play);
     const gathers = keywords.flag('gather_facts', play.gatherFacts) ?? settings.gathering !== 'explicit';

@@ -11,7 +11,7 @@ import { PlayWalk } from './walk.ts';
 /** Runs the plays in order, and gives Ansible's exit code. Throws `Cancelled`, or an error that ends the run. */
 export async function runPlays(run: Run, plays: readonly Play[]): Promise<number> {
   const { startAtTask } = run.world.options;
-  const start = findStart(plays, startAtTask);
+  const start = findStart(run.world, plays);
   try {
     for (const [index, play] of plays.entries()) {
       // As in Ansible, a playbook that lost a host is the last.

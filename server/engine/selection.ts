@@ -13,19 +13,32 @@ export interface Start {
   readonly skipped: ReadonlySet<Task>;
 }
 
-export function findStart(plays: readonly Play[], pattern: string | undefined): Start {
+export function findStart(world: World, plays: readonly Play[]): Start {
+  const pattern = world.options.startAtTask;
   const skipped = new Set<Task>();
   if (pattern === undefined) return { found: true, skipped };
   for (const play of plays) {
-    for (const task of tasksOf([...play.preTasks, ...play.tasks, ...play.postTasks])) {
+    const byTags = new Selection(world, play, { found: true, skipped: new Set() });
+    const nodes = [...play.preTasks, ...play.tasks, ...play.postTasks];
+    const rescuing = new Set(rescueTasks(nodes));
+    for (const task of tasksOf(nodes)) {
       const name = task.name === undefined ? undefined : str(task.name);
       const names = [name ?? '', taskTitle(task, name)];
-      if (names.some((each) => each === pattern || fnmatch(each, pattern))) return { found: true, skipped };
+      const matches = names.some((each) => each === pattern || fnmatch(each, pattern));
+      if (matches && !rescuing.has(task) && byTags.includes(task)) return { found: true, skipped };
       skipped.add(task);
     }
     skipped.add(play.gatherTask);
   }
   return { found: false, skipped };
+}
+
+function rescueTasks(nodes: readonly Node[]): Task[] {
+  return nodes.flatMap((node) => {
+    if (node.kind === 'task') return [];
+    if (node.kind === 'role') return rescueTasks(node.tasks);
+    return [...tasksOf(node.rescue), ...rescueTasks([...node.block, ...node.always])];
+  });
 }
 
 /** Which of a play's nodes the tags and `--start-at-task` let run. */

@@ -100,7 +100,8 @@ export class PlayWalk {
   }
 
   private *guarded({ block, rescue, always }: Block, frame: Frame): Walk {
-    const hasRescue = rescue.length > 0;
+    // As in Ansible, a `rescue` that the tags leave empty rescues nothing.
+    const hasRescue = rescue.some((node) => frame.handler || this.batch.selection.includes(node));
     let verdict = yield* this.nodes(block, into(frame, 0, { rescuable: frame.rescuable || hasRescue }));
     if (verdict === 'failed' && hasRescue) verdict = yield* this.nodes(rescue, into(frame, 1, { section: 'rescue' }));
     if (verdict === 'end-role') return verdict;

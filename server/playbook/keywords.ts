@@ -52,6 +52,7 @@ export const PLAY_KEYWORDS: ReadonlySet<string> = new Set([
   'strategy',
   'tasks',
   'user',
+  'validate_argspec',
   'vars_files',
   'vars_prompt',
 ]);

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import type { Dict } from '../values/model.ts';
+import type { Dict, Value } from '../values/model.ts';
 import { repr, str } from '../values/repr.ts';
 import { inherit, readVars } from './context.ts';
 import { Entry } from './entry.ts';
@@ -14,23 +14,32 @@ import type { Included, Loader, Task } from './types.ts';
 export function createLoader(options: LoaderOptions): Loader {
   const session: Session = { ...options, folders: options.folders ?? [], includes: new WeakMap() };
   const loaded = new WeakMap<Task, Map<string, Included>>();
+  const loopNames = new WeakMap<Task, Set<string>>();
   return {
     playbook(path) {
       const plays = readPlaybook(path, options.directory ?? dirname(path), session);
       return plays.map((play, index) => (index === 0 ? { ...play, startsPlaybook: true } : play));
     },
-    include(_play, task, args) {
+    include(_play, task, args, loopVars = []) {
       const known = loaded.get(task) ?? new Map<string, Included>();
-      const key = repr(args);
-      const included = known.get(key) ?? readIncluded(task, args, session);
-      loaded.set(task, known.set(key, included));
+      // Items share what is read, unless the name of an import depends on them.
+      const used = loopNames.get(task) ?? new Set<string>();
+      const valueOf = (name: string): Value | undefined =>
+        loopVars.findLast(({ vars }) => vars.has(name))?.vars.get(name);
+      const key = (): string => repr([args, ...[...used].map((name) => valueOf(name) ?? null)]);
+      const loopVariable = (name: string): Value | undefined => {
+        if (valueOf(name) !== undefined) loopNames.set(task, used.add(name));
+        return valueOf(name);
+      };
+      const included = known.get(key()) ?? readIncluded(task, args, session, loopVariable);
+      loaded.set(task, known.set(key(), included));
       return included;
     },
   };
 }
 
 /** Included tasks inherit from what encloses the include and from `apply`. Of the include itself they get only `vars`. */
-function readIncluded(task: Task, rendered: Dict, session: Session): Included {
+function readIncluded(task: Task, rendered: Dict, session: Session, loopVariable: Site['loopVariable']): Included {
   const include = session.includes.get(task);
   if (!include || task.action === undefined) throw new Error(`${str(task.spelling)} is not an include of this loader`);
   const { site: outer, entry, apply } = include;
@@ -46,7 +55,7 @@ function readIncluded(task: Task, rendered: Dict, session: Session): Included {
   };
   const gathered = nothingGathered();
   const context = apply ? inherit(passed, apply, 'apply vars', session) : passed;
-  const site: Site = { ...outer, context, gathered, imports: [] };
+  const site: Site = { ...outer, context, gathered, imports: [], loopVariable };
   const brought = { handlers: gathered.handlers, publicRoles: gathered.roles };
   if (task.action === 'include_role') {
     const request = roleRequest(args, entry, 'include', task.context.collections);

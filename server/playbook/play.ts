@@ -7,6 +7,7 @@ import { EMPTY_CONTEXT, inFile, inherit, readVars, withKeyword } from './context
 import { Entry, isText, kindOf, malformed } from './entry.ts';
 import { PLAY_KEYWORDS, PROMPT_KEYWORDS } from './keywords.ts';
 import { asHandlers, readSection, roleHandlers, roleNodes } from './nodes.ts';
+import { playValidation } from './play-spec.ts';
 import { openRole, readRoleList } from './roles.ts';
 import { nothingGathered, type Session, type Site } from './site.ts';
 import { implicitTask } from './task.ts';
@@ -64,6 +65,9 @@ export function readPlay(entry: Entry, file: string, imported: Imported, session
   const preTasks = readSection(entry, 'pre_tasks', site);
   const postTasks = readSection(entry, 'post_tasks', site);
   const tasks = readSection(entry, 'tasks', site);
+  // Facts are gathered and arguments checked whatever `--tags` says, unless the play has tags of its own.
+  const first = context.tags.length > 0 ? context : { ...context, tags: ['always'] };
+  const validation = playValidation(entry, file, first, site);
   return {
     position: entry.position,
     directory: site.play.directory,
@@ -75,13 +79,13 @@ export function readPlay(entry: Entry, file: string, imported: Imported, session
     maxFailPercentage: entry.get('max_fail_percentage'),
     forceHandlers: entry.get('force_handlers'),
     gatherFacts: entry.get('gather_facts'),
-    gatherTask: gatherTask(entry, context, session),
+    gatherTask: gatherTask(entry, first, session),
     vars,
     varsFiles,
     varsPrompt: readPrompts(entry),
     context,
     roles,
-    preTasks,
+    preTasks: validation ? [validation, ...preTasks] : preTasks,
     tasks: [...roleTasks, ...tasks],
     postTasks,
     handlers: [...handlers, ...site.gathered.handlers],
@@ -119,8 +123,7 @@ function gatherTask(entry: Entry, context: Context, session: Session): Task {
       gather_timeout: entry.get('gather_timeout'),
       fact_path: entry.get('fact_path'),
     }),
-    // Facts are gathered whatever `--tags` says, unless the play has tags of its own.
-    context: context.tags.length > 0 ? context : { ...context, tags: ['always'] },
+    context,
   });
 }
 

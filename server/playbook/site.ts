@@ -2,7 +2,7 @@ import { LIMITS } from '../../shared/limits.ts';
 import type { Position } from '../../shared/position.ts';
 import type { Settings } from '../config/settings.ts';
 import type { ProjectFiles } from '../project/files.ts';
-import type { PluginTable, Templar } from '../template/types.ts';
+import type { PluginTable, Scope, Templar } from '../template/types.ts';
 import { InputError, type Warn } from '../values/errors.ts';
 import type { Value } from '../values/model.ts';
 import type { VarLayer } from '../values/origin.ts';
@@ -17,6 +17,8 @@ export interface LoaderOptions {
   readonly warn: Warn;
   /** Lowest first. */
   readonly extraVars: readonly VarLayer[];
+  /** The special variables that need no play or host, such as `groups`, for the names of imports. */
+  readonly special?: Scope;
   /** The working folder, from which a role may be given as a path. */
   readonly directory?: string;
   /** With it, a `with_*` keyword that names no lookup is refused on loading, as in Ansible. */
@@ -56,6 +58,8 @@ export interface Site {
   readonly inHandlers: boolean;
   /** The folders of the imported and included files around this place, nearest first. */
   readonly includeFolders: readonly string[];
+  /** A variable of the loops around the dynamic include that is being read. */
+  loopVariable?(name: string): Value | undefined;
   /** The files and roles that are being imported, outermost first. */
   readonly imports: readonly string[];
 }

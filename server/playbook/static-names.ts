@@ -14,7 +14,7 @@ export function renderStatic(value: Value, site: Site, position: Position, exitC
   try {
     return site.session.templar.resolve(
       value,
-      lazyScope(() => staticDicts(site, readVarsFiles(site))),
+      lazyScope(site, () => staticDicts(site, readVarsFiles(site))),
     );
   } catch (error) {
     if (!(error instanceof UndefinedError)) throw error;
@@ -28,10 +28,11 @@ export function renderStatic(value: Value, site: Site, position: Position, exitC
   }
 }
 
-function lazyScope(load: () => Dict[]): Scope {
+function lazyScope({ session, loopVariable }: Site, load: () => Dict[]): Scope {
   let dicts: Dict[] | undefined;
   return {
-    get: (name) => (dicts ??= load()).findLast((dict) => dict.has(name))?.get(name),
+    get: (name) =>
+      loopVariable?.(name) ?? ((dicts ??= load()).findLast((dict) => dict.has(name)) ?? session.special)?.get(name),
     names: () => new Set((dicts ??= load()).flatMap((dict) => dict.keys().map(str))),
   };
 }
@@ -56,6 +57,9 @@ function staticDicts({ play, context, session }: Site, varsFiles: readonly Dict[
       playbook_dir: play.directory,
       role_path: context.role?.path,
       role_name: context.role?.shortName,
+      ansible_role_name: context.role?.name,
+      ansible_collection_name: context.role?.collection,
+      ansible_search_path: [...new Set([...context.searchPath, play.directory])],
       omit: OMIT,
     }),
   ];
@@ -71,7 +75,7 @@ function readVarsFiles(site: Site): Dict[] {
       const names = [
         templar.resolve(
           value,
-          lazyScope(() => staticDicts(site, dicts)),
+          lazyScope(site, () => staticDicts(site, dicts)),
         ),
       ].flat();
       const file = names.map((name) => firstFile([`${directory}/vars`, directory], str(name))).find(Boolean);

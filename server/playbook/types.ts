@@ -220,6 +220,6 @@ export interface ActionCatalogue {
 export interface Loader {
   /** The plays of a playbook, with every static import in place. */
   playbook(path: string): Play[];
-  /** The tasks of an `include_tasks` or `include_role` with these rendered arguments. It is cached. */
-  include(play: Play, task: Task, args: Dict): Included;
+  /** The tasks of an `include_tasks` or `include_role` with these rendered arguments. It is cached. Static imports inside see `loopVars`. */
+  include(play: Play, task: Task, args: Dict, loopVars?: readonly VarLayer[]): Included;
 }

@@ -143,6 +143,7 @@ function load(
     catalogue,
     warn,
     extraVars,
+    special: variables.scope({}),
     directory,
     lookups: plugins.lookups,
     folders,

@@ -62,6 +62,11 @@ export class LazyDict extends LiveDict {
     return copy;
   }
 
+  /** A member as it was set. */
+  written(key: Value): Value | undefined {
+    return this.source.get(key);
+  }
+
   /** The members that have been read, and the others as they were set. */
   settledEntries(): [Value, Value][] {
     return this.keys().map((key) => [key, (this.converted?.has(key) ? this.converted : this.source).get(key) ?? null]);
@@ -113,6 +118,13 @@ export function lazyList(source: readonly Value[], convert: Convert): Value[] {
 
 function slotsOf(list: readonly Value[]): Slots | undefined {
   return (list as { [SLOTS]?: Slots })[SLOTS];
+}
+
+/** The member of a variable's dict or list, if it was written as an inline vault value. */
+export function vaultMember(parent: Value, key: Value): VaultText | undefined {
+  const slot = Array.isArray(parent) && typeof key === 'number' ? slotsOf(parent)?.[key] : undefined;
+  const member = parent instanceof LazyDict ? parent.written(key) : slot instanceof Unread ? slot.member : undefined;
+  return member instanceof VaultText ? member : undefined;
 }
 
 export function isLazy(value: Value): boolean {

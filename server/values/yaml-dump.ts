@@ -22,6 +22,8 @@ export interface YamlDumpOptions {
   lineBreak?: string;
   /** Whether a collection that appears again, directly in this parent, is written as an alias. Never, unless given. */
   isShared?(collection: Value, parent: Value): boolean;
+  /** The vault value to write in place of a member, by its key or index. */
+  encrypted?(parent: Value, key: Value): VaultText | undefined;
 }
 
 /** The text that PyYAML with libyaml writes for a value, byte for byte. */
@@ -105,15 +107,18 @@ function representCollection(value: Value[] | Tuple | Dict, document: Document, 
     seen.anchor ??= `id${String(++document.anchors).padStart(3, '0')}`;
     return seen;
   }
-  const { flow, sortKeys = true } = document.options;
+  const { flow, sortKeys = true, encrypted } = document.options;
   const node: Collection = { tag: value instanceof Dict ? '!!map' : '!!seq', children: [], flow: false };
   if (shared) document.collections.set(value, node);
   const members =
     value instanceof Dict
-      ? (sortKeys ? sortedEntries(value) : value.entries()).flat()
+      ? (sortKeys ? sortedEntries(value) : value.entries()).flatMap(([key, item]) => [
+          key,
+          encrypted?.(value, key) ?? item,
+        ])
       : value instanceof Tuple
         ? value.items
-        : value;
+        : Array.from(value.keys(), (index) => encrypted?.(value, index) ?? value[index] ?? null);
   node.children = members.map((member) =>
     represent(member, document, typeof member === 'object' && document.options.isShared?.(member, value)),
   );

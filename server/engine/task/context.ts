@@ -37,6 +37,8 @@ export class ModuleContext implements TaskContext {
   readonly hidden: boolean;
   /** Its task is over, so that a job in the background has no cell to report to. */
   private closed = false;
+  /** What the module has warned of, which its registered result repeats. */
+  readonly warnings: string[] = [];
   private unsent: [Stream, Buffer][] = [];
   private decoders: Record<Stream, StringDecoder> | undefined;
   private timer: NodeJS.Timeout | undefined;
@@ -74,6 +76,7 @@ export class ModuleContext implements TaskContext {
 
   // Arrow functions, so that a module may take them out of the context.
   readonly warn = (message: string): void => {
+    this.warnings.push(message);
     this.at.world.warn(this.hidden ? 'A no_log task gave a warning.' : message, this.position);
   };
 

@@ -106,7 +106,9 @@ export async function dispatch(at: HostStep, task: Task, keywords: Keywords, cal
   // Whether the inventory changes is known only by changing it.
   const grown = returned.effects?.filter((effect) => changeInventory(world, at.host, effect, at.step));
   const outcome = outcomeOf(grown?.length ? { ...returned, changed: true } : returned);
-  return task.register ? withDiff(outcome) : outcome;
+  if (!task.register) return outcome;
+  if (context.warnings.length > 0 && action.touchesWorld) outcome.result.set('warnings', context.warnings);
+  return withDiff(outcome);
 }
 
 function asyncOf({ world }: HostStep, task: Task, keywords: Keywords): TaskContext['async'] {
@@ -139,7 +141,7 @@ function asResult({ changed, result }: Outcome): ModuleResult {
   return { failed: true, changed, data: result };
 }
 
-function timedOut(seconds: number): ModuleFailure {
+export function timedOut(seconds: number): ModuleFailure {
   return new ModuleFailure(`Timed out after ${seconds} second(s).`, { timedout: { period: seconds, frame: null } });
 }
 

@@ -1,5 +1,5 @@
 import type { Task } from '../../playbook/types.ts';
-import { InputError } from '../../values/errors.ts';
+import { didYouMean, InputError, UndefinedError } from '../../values/errors.ts';
 import { type Dict, OMIT, TemplateText, type Value } from '../../values/model.ts';
 import type { HostStep } from '../host-step.ts';
 import { isInclude, requestInclude } from '../includes.ts';
@@ -34,12 +34,12 @@ export async function runItem(
     if (skipped) return withPolicy(at, keywords, skipped);
     const notify = keywords.texts(written.notify);
     const factsFor = keywords.flag('delegate_facts', written.delegate_facts) ? delegate : undefined;
-    outcome = await runAction(at, task, keywords, { key, delegate, repeats });
+    outcome = await runAction(at, task, keywords, { key, delegate, repeats }, itemVars);
     if (notify.length > 0) outcome.notify = notify;
     if (factsFor) outcome.effectHosts = outcome.effects?.map(({ type }) => (type === 'stats' ? null : factsFor));
   } catch (error) {
     at.run.checkGoing();
-    outcome = failureFrom(error, at.host);
+    outcome = failureFrom(withNearestName(error, keywords), at.host);
   }
   const unreachable = outcome.status === 'unreachable';
   if ((unreachable || outcome.status === 'failed') && !outcome.result.has('exception'))
@@ -48,6 +48,17 @@ export async function runItem(
   outcome = withPolicy(at, keywords, outcome);
   guardSecrets(at, keywords, outcome, task.register !== undefined);
   return outcome;
+}
+
+function withNearestName(error: unknown, { scope }: Keywords): unknown {
+  if (!(error instanceof UndefinedError)) return error;
+  const name = /^'(\w+)' is undefined/.exec(error.message)?.[1];
+  const nearest = name && didYouMean(name, scope.names());
+  if (!nearest) return error;
+  return new InputError(error.message, {
+    position: error.position,
+    help: [error.help, nearest].filter(Boolean).join('\n'),
+  });
 }
 
 /** A template that gives nothing is a mistake, and must not run the task on the host itself. */
@@ -67,9 +78,10 @@ async function runAction(
   task: Task,
   keywords: Keywords,
   { key, delegate, repeats }: { key: string; delegate: string | undefined; repeats: Repeats | undefined },
+  itemVars: Dict | undefined,
 ): Promise<Outcome> {
   const name = resolveAction(at, task, keywords);
-  if (isInclude(name)) return requestInclude(at, task, renderArguments(at, task, keywords, name, ['apply']));
+  if (isInclude(name)) return requestInclude(at, task, renderArguments(at, task, keywords, name, ['apply']), itemVars);
   const action = name === 'pause' ? undefined : await at.world.actions.load(name);
   // As in Ansible, arguments are rendered once, not again for each attempt.
   const args = renderArguments(at, task, keywords, name, action?.unrendered ?? []);

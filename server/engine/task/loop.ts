@@ -87,15 +87,19 @@ async function runLoopItem(
   outcome.nextAt = undefined;
   at.foresee(task, outcome);
   const keywords = at.keywords(at.lastScope ?? at.scope(vars));
+  let labelled = false;
   try {
     if (loop.label !== undefined) label = keywords.value(loop.label) ?? null;
+    labelled = true;
     if (loop.breakWhen.length > 0) outcome.done = !firstFalse(at.world.templar, loop.breakWhen, keywords.scope);
     const pause = index < plan.items.length - 1 ? keywords.number('pause', loop.pause) : undefined;
     if (pause) outcome.nextAt = Date.now() + pause * 1000;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     outcome = withPolicy(at, keywords, { ...failureFrom(error, at.host), changed: outcome.changed });
-    label = null;
+    // Where it cannot be told whether the loop should end, it does.
+    if (labelled) outcome.done = true;
+    else label = null;
   }
   for (const [name, value] of vars.entries()) outcome.result.set(name, value);
   const [request] = outcome.includes ?? [];

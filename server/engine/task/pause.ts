@@ -7,7 +7,7 @@ import type { Keywords } from '../keywords.ts';
 import { failure } from '../outcomes.ts';
 import type { Outcome } from '../steps.ts';
 import { ModuleContext } from './context.ts';
-import { intentKey } from './dispatch.ts';
+import { intentKey, timedOut } from './dispatch.ts';
 import { isHidden } from './policy.ts';
 import { outcomeOf } from './result.ts';
 
@@ -21,19 +21,24 @@ export async function pause(
 ): Promise<Outcome> {
   const request = readPause(args, new ModuleContext(at, task, keywords, { signal: at.run.signal, environment: {} }));
   const start = new Date();
-  const answer = await wait(
-    at,
-    task,
-    intentKey(attemptKey),
-    isHidden(at, keywords) ? { ...request, echo: false } : request,
-  );
+  const timeout = keywords.number('timeout', task.context.keywords.timeout) ?? at.world.settings.taskTimeout;
+  const limited = timeout > 0 && timeout < (request.seconds ?? request.deadline?.seconds ?? Infinity);
+  const asked = isHidden(at, keywords) ? { ...request, echo: false } : request;
+  const answer = await wait(at, task, intentKey(attemptKey), asked, limited ? timeout : undefined);
+  if (limited && answer?.by === 'timer') throw timedOut(timeout);
   if (answer?.action === 'abort')
     return { ...failure(`${answer.by} aborted this host at the pause.`), answered: true, ignored: false };
   const outcome = outcomeOf({ data: pauseResult(request, start, answer?.input ?? '') });
   return request.echo || !answer?.input ? outcome : { ...outcome, tainted: true, hiddenInput: true };
 }
 
-async function wait(at: HostStep, task: Task, key: string, request: PauseRequest): Promise<GateAnswer | undefined> {
+async function wait(
+  at: HostStep,
+  task: Task,
+  key: string,
+  request: PauseRequest,
+  timeout: number | undefined,
+): Promise<GateAnswer | undefined> {
   const { seconds, deadline, prompt, echo } = request;
   const timed = seconds !== undefined;
   if (!timed && !deadline && !at.world.control.attended && !at.run.journal.has(key)) {
@@ -49,8 +54,10 @@ async function wait(at: HostStep, task: Task, key: string, request: PauseRequest
     prompt,
     actions: ['continue', 'abort'],
     input: timed ? undefined : echo ? 'visible' : 'hidden',
-    expires: timed
-      ? { afterMs: seconds * 1000, action: 'continue', timed }
-      : deadline && { afterMs: deadline.seconds * 1000, action: deadline.action, timed },
+    expires: timeout
+      ? { afterMs: timeout * 1000, action: 'continue', timed }
+      : timed
+        ? { afterMs: seconds * 1000, action: 'continue', timed }
+        : deadline && { afterMs: deadline.seconds * 1000, action: deadline.action, timed },
   });
 }

@@ -6,7 +6,7 @@ import type { Value } from '../../values/model.ts';
 import { positionOf } from '../../values/origin.ts';
 import { toYaml } from '../../values/yaml-dump.ts';
 import { loadAllYaml, loadYaml } from '../../values/yaml-load.ts';
-import { isLazy } from '../lazy.ts';
+import { isLazy, vaultMember } from '../lazy.ts';
 import type { Filter } from '../types.ts';
 import { bytesOf } from './encoding.ts';
 import { isText, Markup } from './markup.ts';
@@ -77,6 +77,7 @@ function yamlFilter(indent: number, flow: boolean | null): Filter {
       // Ansible copies what a variable holds, so only a variable that the template itself repeats becomes an alias.
       isShared: (collection, parent) =>
         !isLazy(parent) && !positionOf(parent) && (context.hasRead?.(collection) ?? false),
+      encrypted: vaultMember,
       indent: args.indent ?? undefined,
       flow: args.default_flow_style ?? undefined,
       style: args.default_style ?? undefined,
