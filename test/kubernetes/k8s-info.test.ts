@@ -1,9 +1,12 @@
-import { readFileSync } from 'node:fs';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { readFileSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { CHROMIUM, copyExamples, launchBrowser, openPage } from '../support/browser.ts';
 import { runCli } from '../support/cli.ts';
 import { KUBE_APISERVER, startKubernetes } from '../support/kubernetes.ts';
 import { lacks } from '../support/programs.ts';
 import { writeProject } from '../support/project.ts';
+import { startServer } from '../support/server.ts';
 
 describe.skipIf(lacks('kube-apiserver', KUBE_APISERVER))('k8s_info against a real API server', () => {
   let cluster;
@@ -79,6 +82,24 @@ describe.skipIf(lacks('kube-apiserver', KUBE_APISERVER))('k8s_info against a rea
     const { code, stdout } = await run(`    - k8s_info: ${args}`, { ...cluster.env, ...env });
     expect(stdout).toMatch(message);
     expect(code).toBe(2);
+  });
+
+  test.skipIf(lacks('chromium', CHROMIUM ?? false))('the example shows its nodes in the run view', async () => {
+    const server = await startServer({ project: copyExamples(), env: cluster.env });
+    onTestFinished(() => server.stop().then(() => rmSync(dirname(server.project), { recursive: true })));
+    const browser = await launchBrowser();
+    onTestFinished(() => browser.close());
+    const page = await openPage(browser, server);
+    const extraVars = { size_label: 'example.com/size' };
+    await page.visit(`/runs/${await server.launch({ playbook: 'kubernetes-nodes.yml', inventory: [], extraVars })}`);
+    await page
+      .getByRole('row')
+      .filter({ hasText: 'Name them' })
+      .getByRole('gridcell', { name: 'localhost: OK' })
+      .click();
+    const result = page.getByRole('region', { name: 'Result' });
+    await result.getByText('node-a, node-b').first().waitFor();
+    expect(await result.textContent()).not.toContain('node-c');
   });
 
   test('times out when the server stops answering', async () => {
