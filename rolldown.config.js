@@ -1,34 +1,75 @@
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { defineConfig } from 'rolldown';
 
 const { dependencies, version } = JSON.parse(readFileSync(new URL('./package.json', import.meta.url), 'utf8'));
 
-// Every run loads these. One file starts faster than the hundreds that they are published as.
-const inlined = new Set(['yaml', 'commander', 'kysely', 'env-paths', 'fastest-levenshtein', 'p-limit']);
-const external = Object.keys(dependencies).filter((name) => !inlined.has(name));
+// What is in devDependencies is inlined: every run loads it, and one file starts faster than hundreds.
+const isDependency = (id) => Object.keys(dependencies).some((name) => id === name || id.startsWith(`${name}/`));
 
-export default defineConfig({
-  input: { cli: 'server/cli/main.ts', runner: 'server/runs/runner.ts', inspector: 'server/runs/inspect/inspector.ts' },
+const common = {
   platform: 'node',
-  external: (id) => external.some((name) => id === name || id.startsWith(`${name}/`)),
   transform: { define: { 'process.env.PLAYHEAD_VERSION': JSON.stringify(version) } },
-  plugins: [
-    {
-      name: 'bridge-python',
-      writeBundle: ({ dir }) =>
-        cpSync('server/bridge/python', `${dir}/python`, {
-          recursive: true,
-          filter: (path) => !path.endsWith('__pycache__'),
-        }),
-    },
-  ],
-  // Chunks sit beside cli.js, so `import.meta.url` finds dist/ from any of them.
-  output: {
-    dir: 'dist',
-    format: 'esm',
-    chunkFileNames: '[name]-[hash].js',
-    comments: false,
-    // All that `playhead run` always needs is one file: seventy small ones cost it a fifth of its start-up.
-    codeSplitting: { groups: [{ name: 'core', test: /server[\\/]cli[\\/]run\.ts$/ }] },
+};
+
+const bridgePython = {
+  name: 'bridge-python',
+  writeBundle: ({ dir }) =>
+    cpSync('server/bridge/python', `${dir}/python`, {
+      recursive: true,
+      filter: (path) => !path.endsWith('__pycache__'),
+    }),
+};
+
+/**
+ * A chunk that a build replaces stays until the next build, since a `playhead run` that is under way may yet load it.
+ * Meanwhile `.npmignore` lists it, which keeps it out of the package.
+ */
+const staleChunks = {
+  name: 'stale-chunks',
+  writeBundle({ dir }, bundle) {
+    const list = join(dir, '.npmignore');
+    const listed = new Set(existsSync(list) ? readFileSync(list, 'utf8').split('\n') : []);
+    const stale = readdirSync(dir).filter((name) => /-[\w-]{8}\.js$/.test(name) && !(name in bundle));
+    for (const name of stale) if (listed.has(name)) rmSync(join(dir, name));
+    writeFileSync(list, ['.playhead-built', ...stale.filter((name) => !listed.has(name))].join('\n'));
   },
-});
+};
+
+/** In a single file every import would be loaded at the start. This loads each when its importer is first needed. */
+const lateDependencies = {
+  name: 'late-dependencies',
+  resolveId: (id) => (isDependency(id) ? `\0late:${id}.cjs` : null),
+  load: {
+    filter: { id: /^\0late:/ },
+    handler(id) {
+      const name = JSON.stringify(id.slice('\0late:'.length, -'.cjs'.length));
+      return `module.exports = require('node:module').createRequire(process.argv[1])(${name});`;
+    },
+  },
+};
+
+export default defineConfig([
+  {
+    ...common,
+    input: { cli: 'server/cli/main.ts', inspector: 'server/runs/inspect/inspector.ts' },
+    external: isDependency,
+    plugins: [bridgePython, staleChunks],
+    // Chunks sit beside cli.js, so `import.meta.url` finds dist/ from any of them.
+    output: {
+      dir: 'dist',
+      format: 'esm',
+      chunkFileNames: '[name]-[hash].js',
+      comments: false,
+      // All that `playhead run` always needs is one file: seventy small ones cost it a fifth of its start-up.
+      codeSplitting: { groups: [{ name: 'core', test: /server[\\/]cli[\\/]run\.ts$/ }] },
+    },
+  },
+  // A runner may wait at a gate for days. It is one file, read at its start, so an upgrade takes none of it away.
+  {
+    ...common,
+    input: 'server/runs/runner.ts',
+    plugins: [lateDependencies],
+    output: { file: 'dist/runner.js', format: 'esm', comments: false, codeSplitting: false },
+  },
+]);

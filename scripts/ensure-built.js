@@ -24,12 +24,20 @@ function ensure(what, stamp, inputs, command) {
   writeFileSync(stamp, wanted);
 }
 
-ensure(
-  'Installing dependencies (a few minutes where SQLite has to be compiled)',
-  'node_modules/.playhead-installed',
-  ['package-lock.json'],
-  'npm ci --include=dev --no-audit --no-fund',
-);
+const INSTALLED = 'node_modules/.playhead-installed';
+const { npm_lifecycle_event: script, npm_command: command } = process.env;
+
+// As `prepare`, this ends an install, also the one below, or comes before `npm pack`. It must not install again.
+if (script !== 'prepare' || !existsSync('node_modules')) {
+  ensure(
+    'Installing dependencies (a few minutes where SQLite has to be compiled)',
+    INSTALLED,
+    ['package-lock.json'],
+    'npm ci --include=dev --no-audit --no-fund',
+  );
+} else if (command === 'ci' || command === 'install') {
+  writeFileSync(INSTALLED, fingerprint(['package-lock.json']));
+}
 ensure(
   'Building',
   'dist/.playhead-built',

@@ -1,6 +1,8 @@
 import { realpathSync } from 'node:fs';
+import { isIP } from 'node:net';
 import { resolve } from 'node:path';
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import ipaddr from 'ipaddr.js';
 import { LIMITS } from '../../shared/limits.ts';
 import { startServer } from '../http/server.ts';
 import { adminAuthenticator, keptToken } from '../http/sign-in.ts';
@@ -23,6 +25,7 @@ interface ServeOptions extends Retention {
   host: string;
   port: number;
   maxRuns: number;
+  trustProxy?: string[];
   log: 'text' | 'json';
 }
 
@@ -47,7 +50,18 @@ export default function defineServe(command: Command): void {
         .choices(['text', 'json'])
         .default('text'),
     )
+    .addOption(
+      new Option('--trust-proxy <addresses>', 'proxies or their networks, whose X-Forwarded-For names the client')
+        .env('PLAYHEAD_TRUST_PROXY')
+        .argParser(networks),
+    )
     .action(serve);
+}
+
+function networks(text: string): string[] {
+  const list = text.split(',').flatMap((part) => part.trim() || []);
+  if (list.every((part) => ipaddr.isValidCIDR(part) || isIP(part))) return list;
+  throw new InvalidArgumentError('It must be addresses or networks, joined by commas, such as 127.0.0.1,10.0.0.0/8.');
 }
 
 /** `npm start` names the examples itself. A further folder is the user's, and starts from where they called npm. */
@@ -65,10 +79,14 @@ function publicUrl(): string | undefined {
   throw new InputError(`PLAYHEAD_URL is "${url}", which is no address like https://playhead.example.com.`);
 }
 
-async function serve({ project, ...options }: ServeOptions): Promise<void> {
+async function serve({ project, ...options }: ServeOptions, command: Command): Promise<void> {
   const directory = projectFolder(project);
   const url = publicUrl();
-  const store = await openStore(configuredLocation(), 'server');
+  const location = configuredLocation();
+  if (location.postgres && command.getOptionValueSource('maxRuns') === 'cli') {
+    throw new InputError('With PostgreSQL the workers start the runs: give --max-runs to "playhead worker".');
+  }
+  const store = await openStore(location, 'server');
   const givenToken = process.env.PLAYHEAD_ADMIN_TOKEN?.trim();
   const token = givenToken || keptToken(store.location.folder);
   const log = options.log === 'json' ? await createJsonLog() : TEXT_LOG;
@@ -82,7 +100,7 @@ async function serve({ project, ...options }: ServeOptions): Promise<void> {
   // A token from the environment is somebody's secret, and this output may go to a log.
   const query = givenToken ? '' : `?token=${token}`;
   const link = new URL(query, server.address);
-  log.info({ address: server.address, directory, store: describeLocation(store.location) }, 'The server listens');
+  log.info({ listening: server.listening, directory, store: describeLocation(store.location) }, 'The server listens');
   if (log === TEXT_LOG) {
     output.write(
       `Playhead serves ${directory}\nRuns are kept in ${describeLocation(store.location)}\n\n  Open ${link}\n\n`,

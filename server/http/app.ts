@@ -9,9 +9,10 @@ import { observeRequests } from './observe.ts';
 import { addPages } from './pages.ts';
 import { describeRefusal } from './replies.ts';
 
-export async function createApp(services: Services): Promise<FastifyInstance> {
+export async function createApp(services: Services, trustProxy?: string[]): Promise<FastifyInstance> {
   const app = fastify({
     bodyLimit: LIMITS.requestBytes,
+    trustProxy,
     forceCloseConnections: true,
     routerOptions: { maxParamLength: 4096 },
   });

@@ -9,7 +9,7 @@ import { setSessionCookie } from './sign-in.ts';
 const WEB_FOLDER = fileURLToPath(new URL('web', import.meta.url));
 
 /** Serves the web app, which holds no data and so needs no sign-in. Any page takes `?token=`. */
-export async function addPages(app: FastifyInstance, { authenticator }: Services): Promise<void> {
+export async function addPages(app: FastifyInstance, { authenticator, publicUrl }: Services): Promise<void> {
   await app.register(fastifyStatic, { root: WEB_FOLDER, serve: false, suppressWarning: true });
 
   app.get('/*', async (request: FastifyRequest, reply: FastifyReply) => {
@@ -19,7 +19,7 @@ export async function addPages(app: FastifyInstance, { authenticator }: Services
     if (token !== null) {
       const principal = await authenticator.byToken(token);
       // A sign-in made from an API token would outlast the token's revocation.
-      if (principal === OWNER) await setSessionCookie(authenticator, reply, principal);
+      if (principal === OWNER) await setSessionCookie({ authenticator, publicUrl }, reply, principal);
       searchParams.delete('token');
       // Two slashes at the start would name another site.
       const address = pathname.replace(/^\/+/, '/') + (searchParams.size > 0 ? `?${searchParams}` : '');

@@ -27,11 +27,15 @@ export interface ServerOptions extends Retention, Pick<Services, 'authenticator'
   host: string;
   port: number;
   maxRuns: number;
+  /** The addresses and networks whose X-Forwarded-For is believed. */
+  trustProxy?: string[];
 }
 
 export interface RunningServer {
   /** Where browsers reach it. */
   address: string;
+  /** Where it listens, which differs behind a proxy. */
+  listening: string;
   /** Runs go on without it. */
   close(): Promise<void>;
 }
@@ -76,7 +80,7 @@ export async function startServer(store: Store, options: ServerOptions): Promise
     metrics,
     report,
   };
-  const app = await createApp(services);
+  const app = await createApp(services, options.trustProxy);
   const sockets = addSockets(app.server, services);
   const stops: (() => unknown)[] = [sockets.close];
   const close = async (): Promise<void> => {
@@ -99,7 +103,8 @@ export async function startServer(store: Store, options: ServerOptions): Promise
     // So that a long run opens at once, also for the first person to look.
     for (const run of changed) if (run.finishedAt && run.lastSeq >= WORTH_STORING) snapshots.get(run.id).catch(report);
   };
-  const address = publicUrl ?? addressOf(host, (app.server.address() as AddressInfo).port);
+  const listening = addressOf(host, (app.server.address() as AddressInfo).port);
+  const address = publicUrl ?? listening;
   stops.push(
     startSender(store, address, log),
     watchChanges(store, { runs, gates: sockets.gates }, report),
@@ -109,5 +114,5 @@ export async function startServer(store: Store, options: ServerOptions): Promise
     repeat(RETENTION_MS, () => pruneCheckouts(store), report),
     repeat(RETENTION_MS, () => applyRetention(store, options), report),
   );
-  return { address, close };
+  return { address, listening, close };
 }

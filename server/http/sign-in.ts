@@ -73,17 +73,18 @@ export async function identify(
 }
 
 export async function setSessionCookie(
-  authenticator: Authenticator,
+  { authenticator, publicUrl }: { authenticator: Authenticator; publicUrl: string | undefined },
   reply: FastifyReply,
   principal: Principal,
 ): Promise<void> {
   const { protocol, headers } = reply.request;
+  const overTls = [protocol, headers['x-forwarded-proto'], publicUrl?.split(':')[0]].includes('https');
   reply.setCookie(authenticator.cookieName, await authenticator.startSession(principal), {
     path: '/',
     httpOnly: true,
     // Not strict, so that a link to a run from a chat opens signed in. Changes check their origin instead.
     sameSite: 'lax',
-    secure: protocol === 'https' || headers['x-forwarded-proto'] === 'https',
+    secure: overTls,
     maxAge: SESSION_SECONDS,
   });
 }

@@ -64,7 +64,9 @@ export async function startServer({ files = {}, project, data, args = [], env = 
       for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (server.output += text));
       const [, url, port, printed] = await eventually(() => {
         if (child.exitCode !== null) throw new Error(`The server did not start:\n${server.output}`);
-        return /Open (http:\/\/[^/]+:(\d+))\/(?:\?token=(\S+))?\n/.exec(server.output.slice(from));
+        return /(?:Open |"listening":")(http:\/\/[^/"]+:(\d+))(?:\/(?:\?token=(\S+))?\n|")/.exec(
+          server.output.slice(from),
+        );
       }, 'the server to listen');
       token = printed ?? token;
       Object.assign(server, { token, url, port: Number(port), link: `${url}/?token=${token}`, pid: child.pid });

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { LaunchRequest, Project } from '../../shared/api.ts';
+import { WorkerChoice } from '../cluster/WorkerChoice.tsx';
 import { Chip } from '../ui/Button.tsx';
 import { Checkbox, Field } from '../ui/Field.tsx';
 import { Card } from '../ui/Page.tsx';
@@ -45,6 +46,7 @@ export function HostOptions({ project, launch, change }: OptionsProps & { projec
           onChange={(event) => change({ limit: event.target.value || undefined })}
         />
       </Field>
+      <WorkerChoice label={launch.workerLabel} choose={(workerLabel) => change({ workerLabel })} />
     </Card>
   );
 }

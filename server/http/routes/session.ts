@@ -38,11 +38,11 @@ async function byPassword(store: Store, typedName: string, password: string): Pr
 export const sessionRoutes = {
   'GET /session': ({ principal, projects }) => describe(principal, projects),
 
-  async 'POST /session'({ store, authenticator, projects, body, reply }) {
+  async 'POST /session'({ publicUrl, store, authenticator, projects, body, reply }) {
     const principal = await ('token' in body
       ? byToken(authenticator, body.token)
       : byPassword(store, body.name, body.password));
-    await setSessionCookie(authenticator, reply, principal);
+    await setSessionCookie({ authenticator, publicUrl }, reply, principal);
     await recordAction(store.db, { by: principal.name, action: 'signed in' });
     return describe(principal, projects);
   },

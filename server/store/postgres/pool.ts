@@ -41,7 +41,7 @@ function isPassing(error: unknown): boolean {
   return !(error instanceof TypeError || error instanceof RangeError);
 }
 
-export function connectionSettings(url: string): pg.PoolConfig {
+export function connectionSettings(url: string): Omit<pg.PoolConfig, 'password'> {
   return {
     connectionString: url,
     fallback_application_name: 'playhead',
