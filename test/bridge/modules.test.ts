@@ -22,7 +22,7 @@ describe.skipIf(lacks('ansible-playbook', ANSIBLE_PYTHON) || lacks('sshd'))('a b
     `ansible_python_interpreter=${ANSIBLE_PYTHON}`,
   ];
 
-  it('works in loops, until, check mode and async, with facts, diffs, defaults and action plugins', async () => {
+  it('works in loops, until, check mode and async, with facts, diffs and action plugins', async () => {
     const directory = pluginProject(
       'fleet',
       `

@@ -13,6 +13,9 @@ IMPORT_SECONDS = 300
 def main():
     scratch, seconds = sys.argv[1], int(sys.argv[2])
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # These reach Playhead too. Waiting for it to go leaves the chance to clean up.
+    for number in (signal.SIGHUP, signal.SIGTERM):
+        signal.signal(number, lambda *_: None)
     for descriptor in (3, 4):
         os.set_inheritable(descriptor, False)
     channel = Channel(os.fdopen(3, "rb"), os.fdopen(4, "wb"), seconds)
