@@ -19,8 +19,12 @@ function ensure(what, stamp, inputs, command) {
   const wanted = fingerprint(inputs);
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return;
   console.error(`${what}...`);
-  const { status } = spawnSync(command, { shell: true, stdio: ['ignore', 2, 2] });
-  if (status !== 0) process.exit(status ?? 1);
+  // What goes well prints a line for each of hundreds of files.
+  const { status, stdout } = spawnSync(command, { shell: true, stdio: ['ignore', 'pipe', 2], maxBuffer: Infinity });
+  if (status !== 0) {
+    console.error(String(stdout));
+    process.exit(status ?? 1);
+  }
   writeFileSync(stamp, wanted);
 }
 

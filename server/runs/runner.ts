@@ -2,6 +2,7 @@
 import { json } from 'node:stream/consumers';
 import { takeLease } from '../store/leases.ts';
 import { interruptRun } from '../store/lifecycle.ts';
+import { outlastOutage } from '../store/outage.ts';
 import { openStore } from '../store/store.ts';
 import { messageOf } from '../values/errors.ts';
 import { startLeasedRun } from './leased-run.ts';
@@ -9,7 +10,7 @@ import { ownIdentity } from './runner-identity.ts';
 import type { RunnerOrder } from './runner-process.ts';
 
 const { location, id, secrets } = (await json(process.stdin)) as RunnerOrder;
-const store = await openStore(location);
+const store = await outlastOutage(() => openStore(location));
 const lease = await store.db.transaction().execute((transaction) => takeLease(transaction, id, ownIdentity()));
 let code = 1;
 try {
