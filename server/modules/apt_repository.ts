@@ -30,7 +30,12 @@ export default defineModule({
     if (!wanted?.enabled) throw new ModuleFailure(`Invalid repository string: ${repo}`);
     const name = `${args.filename || suggestedName(wanted.source)}.list`;
     const before = await readSources(host);
-    const edits = editSources(before, wanted.source, state === 'present', name.includes('/') ? name : `${FOLDER}/${name}`);
+    const edits = editSources(
+      before,
+      wanted.source,
+      state === 'present',
+      name.includes('/') ? name : `${FOLDER}/${name}`,
+    );
 
     const write = async (path: string, text: string | undefined, mode?: typeof args.mode): Promise<unknown> => {
       if (!text) return runSteps(host, `remove ${path}`, [`rm -f ${pathWord(path)}`]);
@@ -47,7 +52,12 @@ export default defineModule({
       }
     }
     const paths = [...edits.keys()];
-    const diff = [...edits].map(([path, after]) => ({ before: before.get(path) ?? '', after, beforeHeader: path, afterHeader: path }));
+    const diff = [...edits].map(([path, after]) => ({
+      before: before.get(path) ?? '',
+      after,
+      beforeHeader: path,
+      afterHeader: path,
+    }));
     return {
       changed: edits.size > 0,
       diff: task.diff ? diff : undefined,
@@ -67,5 +77,7 @@ async function readSources(host: Host): Promise<Map<string, string>> {
     `for _f in /etc/apt/sources.list ${FOLDER}/*.list; do`,
     String.raw`[ -f "$_f" ] || continue; printf '%s\0' "$_f"; cat "$_f"; printf '\0'; done`,
   ]);
-  return new Map([...decodeBytes(output).matchAll(/([^\0]*)\0([^\0]*)\0/gy)].map(([, path = '', text = '']) => [path, text]));
+  return new Map(
+    [...decodeBytes(output).matchAll(/([^\0]*)\0([^\0]*)\0/gy)].map(([, path = '', text = '']) => [path, text]),
+  );
 }

@@ -3,46 +3,16 @@ import type { Host } from '../transport/types.ts';
 import { fnmatch } from '../values/fnmatch.ts';
 import { refuseTogether } from './arguments/check.ts';
 import { defineModule } from './define.ts';
+import { DNF_OPTIONS, type DnfArgs, flagsOf } from './dnf/options.ts';
+import { foreseenPackages, hasTransaction } from './dnf/transaction.ts';
 import { runSteps } from './remote-file/script.ts';
-import { flag, nonEmptyLines, PLAIN_LOCALE, runTool, type ToolResult, valued } from './system/tools.ts';
-import { type Args, ModuleFailure, NotNative, type TaskContext } from './types.ts';
+import { nonEmptyLines, PLAIN_LOCALE, runTool, type ToolResult } from './system/tools.ts';
+import { ModuleFailure, NotNative, type TaskContext } from './types.ts';
 
-const OPTIONS = {
-  name: { type: 'strings', aliases: ['pkg'], default: [] },
-  state: { type: 'str', choices: ['absent', 'present', 'installed', 'removed', 'latest'] },
-  enablerepo: { type: 'strings', default: [] },
-  disablerepo: { type: 'strings', default: [] },
-  enable_plugin: { type: 'strings', default: [] },
-  disable_plugin: { type: 'strings', default: [] },
-  exclude: { type: 'strings', default: [] },
-  disable_excludes: { type: 'str' },
-  conf_file: { type: 'str' },
-  releasever: { type: 'str' },
-  update_cache: { type: 'bool', default: false, aliases: ['expire-cache'] },
-  update_only: { type: 'bool', default: false },
-  autoremove: { type: 'bool', default: false },
-  allow_downgrade: { type: 'bool', default: false },
-  allowerasing: { type: 'bool', default: false },
-  best: { type: 'bool' },
-  nobest: { type: 'bool' },
-  bugfix: { type: 'bool', default: false },
-  security: { type: 'bool', default: false },
-  cacheonly: { type: 'bool', default: false },
-  disable_gpg_check: { type: 'bool', default: false },
-  install_weak_deps: { type: 'bool', default: true },
-  skip_broken: { type: 'bool', default: false },
-  sslverify: { type: 'bool', default: true },
-  validate_certs: { type: 'bool', default: true },
-  // dnf waits for its lock by itself, and the host's own dnf is the backend.
-  lock_timeout: { type: 'int', default: 30 },
-  use_backend: { type: 'str', choices: ['auto', 'dnf', 'dnf4', 'dnf5', 'yum', 'yum4'], default: 'auto' },
-} as const;
-
-type DnfArgs = Args<typeof OPTIONS>;
 type Command = [action: string, ...subjects: string[]];
 
 export default defineModule({
-  options: OPTIONS,
+  options: DNF_OPTIONS,
   bridgedOptions: ['list', 'download_only', 'download_dir', 'installroot'],
   checkMode: true,
   async run(args, host, task) {
@@ -62,6 +32,7 @@ export default defineModule({
     const commands = plan(args, names, await present(host, names, before));
     if (args.update_cache && commands.length === 0) await dnf(host, task, args, ['makecache'], '-y');
 
+    let after = before;
     let foreseen = false;
     for (const command of commands) {
       const mayDowngrade =
@@ -71,22 +42,22 @@ export default defineModule({
       if (mayDowngrade && /^Downgrading:/m.test(stdout)) {
         throw new NotNative('a version older than the installed one is native only with allow_downgrade');
       }
-      foreseen ||= hasTransaction(stdout);
+      foreseen ||= task.check && hasTransaction(stdout);
+      after = foreseenPackages(after, stdout);
     }
-    const nothing = { data: { msg: 'Nothing to do', results: [], rc: 0 } };
-    if (task.check && foreseen)
-      return {
-        changed: true,
-        data: { ...nothing.data, msg: 'Check mode: No changes made, but would have if not in check mode' },
-      };
-    if (task.check || commands.length === 0) return nothing;
-
-    for (const command of commands) await dnf(host, task, args, command, '-y');
-    const after = await installedPackages(host);
+    if (!task.check && commands.length > 0) {
+      for (const command of commands) await dnf(host, task, args, command, '-y');
+      after = await installedPackages(host);
+    }
     const only = (some: Set<string>, others: Set<string>, label: string): string[] =>
-      [...some].flatMap((each) => (others.has(each) || each.startsWith('gpg-pubkey-') ? [] : `${label}: ${each}`));
+      [...some]
+        .sort()
+        .flatMap((each) => (others.has(each) || each.startsWith('gpg-pubkey-') ? [] : `${label}: ${each}`));
     const results = [...only(after, before, 'Installed'), ...only(before, after, 'Removed')];
-    return results.length > 0 ? { changed: true, data: { msg: '', results, rc: 0 } } : nothing;
+    const changed = foreseen || results.length > 0;
+    const done = task.check ? 'Check mode: No changes made, but would have if not in check mode' : '';
+    const idle = args.update_cache && names.length === 0 ? 'Cache updated' : 'Nothing to do';
+    return { changed, data: { msg: changed ? done : idle, results, rc: 0 } };
   },
 });
 
@@ -126,40 +97,6 @@ function plan(args: DnfArgs, names: string[], installed: Set<string>): Command[]
     names.filter((name) => installed.has(name)),
   );
   return [...(args.update_only ? [] : command('install', missing)), ...upgrades, ...tidy];
-}
-
-function hasTransaction(stdout: string): boolean {
-  return /^Transaction Summary/m.test(stdout) && !/^Nothing to do/m.test(stdout);
-}
-
-function flagsOf(args: DnfArgs, action: string): string[] {
-  const each = (name: string, values: string[]): string[] =>
-    values.filter(Boolean).map((value) => `--${name}=${value.trim()}`);
-  const setting = (name: string, value: boolean | undefined): string[] =>
-    flag(value !== undefined, `--setopt=${name}=${value ? 1 : 0}`);
-  const adds = action === 'install' || action === 'upgrade';
-  return [
-    ...valued('-c', args.conf_file),
-    ...valued('--releasever', args.releasever),
-    ...each('disablerepo', args.disablerepo),
-    ...each('enablerepo', args.enablerepo),
-    ...each('disableplugin', args.disable_plugin),
-    ...each('enableplugin', args.enable_plugin),
-    ...each('exclude', args.exclude),
-    ...each('setopt=disable_excludes', [args.disable_excludes ?? '']),
-    ...setting('best', args.nobest === undefined ? args.best : !args.nobest),
-    ...setting('install_weak_deps', args.install_weak_deps),
-    ...setting('clean_requirements_on_remove', args.autoremove),
-    ...setting('localpkg_gpgcheck', !args.disable_gpg_check),
-    ...flag(args.disable_gpg_check, '--nogpgcheck'),
-    ...flag(!args.sslverify, '--setopt=sslverify=0', '--setopt=*.sslverify=0'),
-    ...flag(args.update_cache, '--setopt=metadata_expire=0', '--setopt=*.metadata_expire=0'),
-    ...flag(args.cacheonly, '-C'),
-    ...flag(adds && args.allowerasing, '--allowerasing'),
-    ...flag(action === 'install' && args.skip_broken, '--skip-broken'),
-    ...flag(action === 'upgrade' && args.security, '--security'),
-    ...flag(action === 'upgrade' && args.bugfix, '--bugfix'),
-  ];
 }
 
 async function dnf(

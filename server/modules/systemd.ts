@@ -31,7 +31,11 @@ export default defineModule({
     if (asked && !name) throw new ModuleFailure(`missing parameter(s) required by '${asked}': name`);
     if (name && /[*?[]/.test(name)) throw new ModuleFailure(`The name of a unit cannot be a pattern: ${name}`);
 
-    const flags = [...flag(args.scope !== 'system', `--${args.scope}`), ...flag(args.no_block, '--no-block'), ...flag(args.force, '--force')];
+    const flags = [
+      ...flag(args.scope !== 'system', `--${args.scope}`),
+      ...flag(args.no_block, '--no-block'),
+      ...flag(args.force, '--force'),
+    ];
     const session = args.scope === 'system' ? '' : 'XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-/run/user/$(id -u)} ';
     const systemctl = session + sh`systemctl ${flags}`;
     const perform = async (action: string, ...unit: string[]): Promise<void> => {

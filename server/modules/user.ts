@@ -1,6 +1,15 @@
 import { sh } from '../transport/sh.ts';
 import type { Host } from '../transport/types.ts';
-import { type Account, entryNamed, type Group, parseAccount, parseGroup, parseShadow, type Shadow, shadowTools } from './accounts/entries.ts';
+import {
+  type Account,
+  entryNamed,
+  type Group,
+  parseAccount,
+  parseGroup,
+  parseShadow,
+  type Shadow,
+  shadowTools,
+} from './accounts/entries.ts';
 import { ensureKey } from './accounts/ssh-key.ts';
 import { USER_OPTIONS, type UserArgs } from './accounts/user-options.ts';
 import { type Groups, homeSteps, planChange, planCreation } from './accounts/user-plan.ts';
@@ -18,7 +27,7 @@ export default defineModule({
     if (args.password !== undefined) checkPassword(args.password, task);
     if (args.local) throw new NotNative('the option "local" of user is not native');
     if (args.append && args.groups === undefined) {
-      throw new ModuleFailure('append is True but all of the following are missing: groups');
+      task.warn('"append" does nothing without "groups".');
     }
     return args.state === 'absent' ? remove(args, host, task) : ensure(args, host, task);
   },
@@ -57,10 +66,15 @@ interface Found {
 
 async function look(args: UserArgs, host: Host): Promise<Found> {
   const { name, group } = args;
-  const listed = args.groups?.flatMap((each) => each.split(',')).map((each) => each.trim()).filter(Boolean);
+  const listed = args.groups
+    ?.flatMap((each) => each.split(','))
+    .map((each) => each.trim())
+    .filter(Boolean);
   const named = [...new Set([...(listed ?? []), ...(group === undefined ? [] : [group])])];
-  const homeWord = args.home === undefined ? `$(${accountEntry('passwd', name)} | cut -d: -f6)` : expandingWord(args.home);
-  const path = (text: string | undefined): ReturnType<typeof expanded> | typeof NOTHING => (text ? expanded(text) : NOTHING);
+  const homeWord =
+    args.home === undefined ? `$(${accountEntry('passwd', name)} | cut -d: -f6)` : expandingWord(args.home);
+  const path = (text: string | undefined): ReturnType<typeof expanded> | typeof NOTHING =>
+    text ? expanded(text) : NOTHING;
   const [, account, shadow, namesake, housed, home, shell, keyFile, all, ...entries] = await ask(
     host,
     shadowTools('useradd'),
@@ -103,7 +117,8 @@ async function ensure(given: UserArgs, host: Host, task: TaskContext): Promise<M
   const home = args.home ?? before?.home;
   if (before && home && args.create_home && !housed) steps.push(...homeSteps(args, home));
 
-  const result = steps.length > 0 && !task.check ? await applySteps(host, steps, { stdin, about: { name } }) : undefined;
+  const result =
+    steps.length > 0 && !task.check ? await applySteps(host, steps, { stdin, about: { name } }) : undefined;
   const account = result ? parseAccount((await ask(host, entryNamed('passwd', name)))[0]) : before;
   if (!account) throw new ModuleFailure(`failed to look up user name: ${name}`);
   const key = args.generate_ssh_key ? await ensureKey(host, task, args, account) : undefined;
@@ -112,7 +127,9 @@ async function ensure(given: UserArgs, host: Host, task: TaskContext): Promise<M
     data: {
       name,
       state: 'present',
-      ...(before ? { append: args.append, move_home: args.move_home } : { system: args.system, create_home: args.create_home }),
+      ...(before
+        ? { append: args.append, move_home: args.move_home }
+        : { system: args.system, create_home: args.create_home }),
       password: args.password === undefined ? undefined : 'NOT_LOGGING_PASSWORD',
       ...printed(result),
       uid: account.uid,

@@ -49,16 +49,24 @@ export async function updateLists(
   }
 }
 
-/** When the lists were last refreshed, and the host's time, in seconds since the epoch. */
-export function listsAge(): Question<{ updated: number; now: number }> {
+export interface ListsAge {
+  /** When the lists were last refreshed, and the host's time, in seconds since the epoch. */
+  updated: number;
+  now: number;
+  /** The time of the refresh to a fraction of a second. */
+  exact: string;
+}
+
+export function listsAge(): Question<ListsAge> {
+  const stat = "stat -Lc '%Y %y'";
   const { script, read } = outputOf(
-    'date +%s; stat -Lc %Y /var/lib/apt/periodic/update-success-stamp || stat -Lc %Y /var/lib/apt/lists',
+    `date +%s; ${stat} /var/lib/apt/periodic/update-success-stamp || ${stat} /var/lib/apt/lists`,
   );
   return {
     script,
     read(answers) {
-      const [now = 0, updated = 0] = read(answers).split('\n').map(Number);
-      return { now, updated };
+      const [now, exact = '0'] = read(answers).split('\n');
+      return { now: Number(now), updated: Number.parseInt(exact, 10), exact };
     },
   };
 }
