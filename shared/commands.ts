@@ -17,3 +17,8 @@ export interface GateAnswer {
 
 /** What people ask of a running run. */
 export type Command = GateAnswer | { type: 'cancel'; by: string } | { type: 'hold'; by: string };
+
+/** What was typed into one field of a form. A variable may be named like a member of every object. */
+export function typedInto(values: GateAnswer['values'], name: string): string | undefined {
+  return values && Object.hasOwn(values, name) ? values[name] : undefined;
+}

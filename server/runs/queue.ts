@@ -1,6 +1,6 @@
 import { interruptRun } from '../store/lifecycle.ts';
 import { Refusal } from '../store/refusal.ts';
-import { LIVE, readShownLaunch, runsWithStatus } from '../store/runs.ts';
+import { findRun, LIVE, readShownLaunch, runsWithStatus } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 import { messageOf } from '../values/errors.ts';
 import { restoreDirectory } from './checkout/restore.ts';
@@ -25,7 +25,7 @@ export class LocalQueue implements Dispatcher {
   /** Secrets stay in memory, so they do not outlast the server. */
   private readonly waiting = new Map<string, LaunchSecrets>();
   /** Runners that have been started, and may not have taken their run yet. */
-  private readonly started = new Set<string>();
+  private readonly started = new Map<string, symbol>();
   private readonly advance: () => void;
   private readonly stopWatching: () => void;
 
@@ -78,14 +78,17 @@ export class LocalQueue implements Dispatcher {
   }
 
   private async start(id: string, secrets: LaunchSecrets): Promise<void> {
-    this.started.add(id);
+    const start = Symbol();
+    this.started.set(id, start);
+    const { last_seq: queuedAt } = await findRun(this.store.db, id);
     const { pid, ending } = await restoreDirectory(this.store, id).then(
       (directory) => spawnRunner({ location: this.store.location, id, secrets }, directory),
       (error: unknown) => ({ pid: undefined, ending: `could not be started (${messageOf(error)})` }),
     );
-    this.started.delete(id);
+    // A killed process can be seen to be dead long before its exit is reported. By then the run may be queued anew.
+    if (this.started.get(id) === start) this.started.delete(id);
     await interruptRun(this.store, id, `The runner ${ending}.`, (run) =>
-      LIVE.includes(run.status) ? run.runner !== null && runnerPid(run.runner) === pid : !this.waiting.has(id),
+      LIVE.includes(run.status) ? run.runner !== null && runnerPid(run.runner) === pid : run.last_seq === queuedAt,
     );
   }
 }

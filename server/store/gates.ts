@@ -1,5 +1,5 @@
 import type { AnswerRequest, OpenGate, WaitingGate } from '../../shared/api.ts';
-import type { GateAnswer } from '../../shared/commands.ts';
+import { type GateAnswer, typedInto } from '../../shared/commands.ts';
 import type { Gate } from '../../shared/events.ts';
 import { insertCommand } from './commands.ts';
 import { inStatements, type Queries } from './database.ts';
@@ -75,7 +75,7 @@ function checkAnswer(gate: Gate, { action, hosts, values }: AnswerRequest): void
 }
 
 function hiddenParts(gate: Gate, { input, values }: AnswerRequest): string[] {
-  const typed = (gate.fields ?? []).map((field) => (field.hidden ? values?.[field.name] : undefined));
+  const typed = (gate.fields ?? []).map((field) => (field.hidden ? typedInto(values, field.name) : undefined));
   return [...typed, gate.input === 'hidden' ? input : undefined].filter((text) => typeof text === 'string');
 }
 

@@ -1,4 +1,4 @@
-import type { GateAnswer } from '../../../shared/commands.ts';
+import { type GateAnswer, typedInto } from '../../../shared/commands.ts';
 import type { Gate, GateAction } from '../../../shared/events.ts';
 import { sleepUntil } from '../clock.ts';
 import type { Journal } from '../journal.ts';
@@ -98,7 +98,7 @@ export class Gates {
   private log(gate: Gate, { action, hosts, by, input, values }: GateAnswer): void {
     const { recording } = this.world;
     if (gate.input === 'hidden' && input) recording.secret(input);
-    for (const { name, hidden } of gate.fields ?? []) if (hidden && values?.[name]) recording.secret(values[name]);
+    for (const { name, hidden } of gate.fields ?? []) if (hidden) recording.secret(typedInto(values, name) ?? '');
     this.journal.once(`answer:${gate.id}:${hosts[0] ?? ''}`, () => {
       const shown = gate.input === 'visible' && input ? input : undefined;
       recording.emit({ type: 'gate.answered', gate: gate.id, action, hosts, by, input: shown });

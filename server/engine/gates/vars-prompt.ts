@@ -1,3 +1,4 @@
+import { typedInto } from '../../../shared/commands.ts';
 import type { Play, VarsPrompt } from '../../playbook/types.ts';
 import type { Value } from '../../values/model.ts';
 import { hashPassword } from '../../values/password-hash.ts';
@@ -30,7 +31,7 @@ export async function promptForVariables(run: Run, play: Play, key: string): Pro
         default: prompt.private || defaults[index] === null ? undefined : str(defaults[index] ?? null),
       })),
     });
-    return prompts.map((prompt, index) => finish(prompt, values?.[prompt.name] || (defaults[index] ?? '')));
+    return prompts.map((prompt, index) => finish(prompt, typedInto(values, prompt.name) || (defaults[index] ?? '')));
   };
 
   let answers = run.journal.recall<Value[]>(key);
