@@ -13,6 +13,8 @@ export interface Database {
   lastOutage(): number;
   /** Whether another process has kept all others from writing for a second. Only SQLite has such a lock. */
   isBlocked?(): Promise<boolean>;
+  /** Frees space that was set aside, if this error says that the disk is full. Tells whether there was any. */
+  spendReserve?(error: unknown): boolean;
   /** Resolves once what this process has committed would outlast a power cut. */
   durable(): Promise<void>;
   /** Gives the space of deleted rows back to the disk. */

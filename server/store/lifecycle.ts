@@ -64,15 +64,22 @@ async function endCancelled(store: Store, db: Queries, run: RunRow, by: string, 
  * Takes a run from its runner, or out of the queue, provided that `still` holds once the run is locked.
  * A run that someone has cancelled ends as cancelled.
  */
-export function interruptRun(store: Store, id: string, reason: string, still: (run: RunRow) => boolean): Promise<void> {
-  return store.db.transaction().execute(async (transaction) => {
-    const run = await lockRun(transaction, id);
-    if (ENDED.includes(run.status) || run.status === 'interrupted' || !still(run)) return;
-    const events: EventData[] = [{ type: 'run.interrupted', reason }];
-    if (run.cancelled_by !== null) return endCancelled(store, transaction, run, run.cancelled_by, events);
-    await append(transaction, run, events, { status: 'interrupted' });
-    await noteOccasion(transaction, id, 'run.interrupted', String(run.last_seq + 1));
-  });
+export async function interruptRun(
+  store: Store,
+  id: string,
+  reason: string,
+  still: (run: RunRow) => boolean,
+): Promise<void> {
+  const attempt = (): Promise<void> =>
+    store.db.transaction().execute(async (transaction) => {
+      const run = await lockRun(transaction, id);
+      if (ENDED.includes(run.status) || run.status === 'interrupted' || !still(run)) return;
+      const events: EventData[] = [{ type: 'run.interrupted', reason }];
+      if (run.cancelled_by !== null) return endCancelled(store, transaction, run, run.cancelled_by, events);
+      await append(transaction, run, events, { status: 'interrupted' });
+      await noteOccasion(transaction, id, 'run.interrupted', String(run.last_seq + 1));
+    });
+  await attempt().catch((error: unknown) => (store.spendReserve?.(error) ? attempt() : Promise.reject(error)));
 }
 
 export function checkInterrupted({ id, status }: RunRow): void {

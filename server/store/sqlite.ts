@@ -14,6 +14,7 @@ import { CLOCK_FUNCTION } from './clock.ts';
 import { createWatch, type Database } from './database.ts';
 import { createPrivateFile } from './folder.ts';
 import { migrate } from './migrations.ts';
+import { keepReserve, spendReserve } from './reserve.ts';
 import type { Tables } from './schema.ts';
 
 const LOCK_WAIT_MS = 30_000;
@@ -50,6 +51,10 @@ function withStatementCache(sqlite: Sqlite.Database): SqliteDatabase {
 
 function isBusy(error: unknown): boolean {
   return error instanceof Sqlite.SqliteError && error.code.startsWith('SQLITE_BUSY');
+}
+
+function isFull(error: unknown): boolean {
+  return error instanceof Sqlite.SqliteError && error.code === 'SQLITE_FULL';
 }
 
 function isBlocked(sqlite: Sqlite.Database): boolean {
@@ -109,12 +114,14 @@ export async function openSqlite(path: string): Promise<Database> {
     sqlite.close();
     throw error;
   }
+  keepReserve(path);
   let log: Promise<FileHandle> | undefined;
   const polling = createWatch(prepareVersion(sqlite), POLL_MS);
   return {
     db,
     watch: polling.watch,
     lastOutage: () => 0,
+    spendReserve: (error) => isFull(error) && spendReserve(path),
     isBlocked: () => db.connection().execute(async () => isBlocked(sqlite)),
     // The same as `synchronous = full`, but only on demand, off the event loop and without holding the write lock.
     async durable(): Promise<void> {

@@ -111,6 +111,11 @@ function repeat(sequence: Value, times: Value): Value | undefined {
   const items = sequence instanceof Tuple ? sequence.items : sequence;
   if (!Array.isArray(items)) return undefined;
   checkItems(items.length * copies);
+  // The copies share their text until the list is printed.
+  if (copies > 1)
+    checkText(
+      items.reduce((size: number, item: Value) => size + (typeof item === 'string' ? item.length : 0), 0) * copies,
+    );
   const repeated = Array.from({ length: items.length * copies }, (_, index): Value => items[index % items.length]);
   return sequence instanceof Tuple ? new Tuple(repeated) : repeated;
 }

@@ -4,10 +4,12 @@ import { InputError } from '../values/errors.ts';
 /** A limit was passed. Nothing in a template may swallow it. */
 export class LimitError extends InputError {}
 
+export function tooMuchText(): LimitError {
+  return new LimitError(`The template makes text over the limit of ${LIMITS.templateOutput} characters.`);
+}
+
 export function checkText(length: number): void {
-  if (length > LIMITS.templateOutput) {
-    throw new LimitError(`The template makes text over the limit of ${LIMITS.templateOutput} characters.`);
-  }
+  if (length > LIMITS.templateOutput) throw tooMuchText();
 }
 
 export function checkItems(count: number): void {

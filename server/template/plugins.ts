@@ -1,7 +1,7 @@
 import { didYouMean, InputError, messageOf, UndefinedError } from '../values/errors.ts';
 import type { Value } from '../values/model.ts';
 import { Undefined } from '../values/undefined.ts';
-import { LimitError, step } from './budget.ts';
+import { LimitError, step, tooMuchText } from './budget.ts';
 import { Markup } from './filters/markup.ts';
 import { defer, Failed, firstUndefined, MISSING_ELSE, Sealed } from './markers.ts';
 import type { CallContext, Filter, Keywords, PluginTable, Test } from './types.ts';
@@ -70,6 +70,7 @@ class PluginError extends InputError {}
 export function pluginFailure(kind: Kind, name: string, error: unknown): InputError {
   if (error instanceof PluginError || error instanceof LimitError || error instanceof UndefinedError) return error;
   if (error instanceof InputError && error.position) return error;
+  if (error instanceof RangeError && error.message === 'Invalid string length') return tooMuchText();
   const help = error instanceof InputError ? error.help : undefined;
   return new PluginError(`The ${kind} plugin '${name}' failed: ${messageOf(error)}`, { help });
 }

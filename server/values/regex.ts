@@ -1,3 +1,4 @@
+import { LIMITS } from '../../shared/limits.ts';
 import { InputError, messageOf } from './errors.ts';
 import { riskyLength, withinTimeLimit } from './regex-guard.ts';
 import { CONTROL_ESCAPES, type RegexFlags, type Translation, translateRegex } from './regex-syntax.ts';
@@ -129,6 +130,9 @@ export class PyRegex {
     for (const match of count < 0 ? [] : this.matches(text)) {
       result += text.slice(offset, match.start) + match.fill(parts);
       offset = match.end;
+      if (result.length - offset > LIMITS.templateOutput) {
+        throw new InputError(`The replacement makes text over the limit of ${LIMITS.templateOutput} characters.`);
+      }
       if (++made === count) break;
     }
     return { text: result + text.slice(offset), count: made };

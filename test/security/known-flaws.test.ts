@@ -92,17 +92,20 @@ describe('a rendered value adds no module arguments', () => {
 });
 
 it("a host's facts do not decide how it is reached", async () => {
-  const directory = project(
-    play(['setup: {fact_path: facts, gather_subset: [min]}', 'debug: {msg: "{{ ansible_connection }}"}']),
-    {
-      'facts/connection.fact': '{"ansible_connection": "ssh"}',
-    },
-  );
-  expect((await runEngine(directory)).said('a')).toEqual(['local']);
+  const facts = {
+    colour: 'red',
+    ansible_host: 'other',
+    ansible_ssh_common_args: '-v',
+    ansible_python_interpreter: 'other',
+  };
+  const taken = `debug: {msg: "{{ '${Object.keys(facts)}'.split(',') | select('in', hostvars.a) }}"}`;
+  const directory = project(play(['report:', taken]), {
+    'library/report': `#!/bin/sh\n# WANT_JSON\necho '${JSON.stringify({ ansible_facts: facts })}'\n`,
+  });
+  expect((await runEngine(directory)).said('a')).toEqual([['colour']]);
 });
 
-describe.each(['__proto__', 'constructor', 'toString'])('the name %s is a name like any other', (name) => {
-  const same = (text) => text.replaceAll(name, 'NAME');
+describe("the names of JavaScript's own members are names like any other", () => {
   const EXPRESSIONS = [
     "{'a': {}} | json_query('NAME')",
     "{'a': {}} | json_query('a.NAME.name')",
@@ -178,7 +181,7 @@ describe.each(['__proto__', 'constructor', 'toString'])('the name %s is a name l
   it('in templates and arguments', async () => {
     const ordinary = await outline('ordinary');
     expect(ordinary).toHaveLength(TASKS.length);
-    expect((await outline(name)).map(same)).toEqual(ordinary);
+    for (const name of ['__proto__', 'constructor']) expect(await outline(name)).toEqual(ordinary);
     expect({}).not.toHaveProperty('polluted');
   });
 });

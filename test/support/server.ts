@@ -30,9 +30,10 @@ export function writeFiles(folder, files) {
  * Starts the built server on a free port of loopback, with a temporary data folder.
  *
  * The project is the folder `project`, or a temporary one that holds `files` (path to content). `args` are further
- * arguments of `playhead serve`. `link` signs a browser in. `stop` also ends the runs that are still live.
+ * arguments of `playhead serve`, and `wrapper` a command that it is started through.
+ * `link` signs a browser in. `stop` also ends the runs that are still live.
  */
-export async function startServer({ files = {}, project, data, args = [], env = {} } = {}) {
+export async function startServer({ files = {}, project, data, args = [], wrapper = [], env = {} } = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'playhead-server-')));
   project ??= join(root, 'project');
   data ??= join(root, 'data');
@@ -60,7 +61,8 @@ export async function startServer({ files = {}, project, data, args = [], env = 
     async start() {
       const command = [CLI, 'serve', '--project', project, '--port', String(server.port), ...args];
       const from = server.output.length;
-      child = spawn(process.execPath, command, { env: environment, stdio: ['ignore', 'pipe', 'pipe'] });
+      const [program, ...words] = [...wrapper, process.execPath, ...command];
+      child = spawn(program, words, { env: environment, stdio: ['ignore', 'pipe', 'pipe'] });
       for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (server.output += text));
       const [, url, port, printed] = await eventually(() => {
         if (child.exitCode !== null) throw new Error(`The server did not start:\n${server.output}`);
