@@ -11,6 +11,8 @@ export function reaches(role: Role | undefined, needed: Role): boolean {
 /** The folder given to `playhead serve`. A request without a `project` means this one. */
 export const DEFAULT_PROJECT = 'default';
 
+export const SHORTEST_PASSWORD = 10;
+
 export interface Account {
   name: string;
   /** A server admin is admin of every project, and manages accounts and projects. */
@@ -72,6 +74,8 @@ export interface SavedLaunch {
   name: string;
   /** Masked. */
   settings: SavedSettings;
+  /** The variables that hold a secret, which whoever changes the launch must enter again. */
+  secretVariables: string[];
   /** Who last changed it or its schedule. The schedule fires on their authority. */
   savedBy: string;
   savedAt: number;

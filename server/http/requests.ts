@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { LaunchSettings, Routes } from '../../shared/api.ts';
 import type { Json } from '../../shared/json.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import { CREDENTIAL_KINDS, ROLES } from '../../shared/team-api.ts';
+import { CREDENTIAL_KINDS, ROLES, SHORTEST_PASSWORD } from '../../shared/team-api.ts';
 import { gateAction } from '../runs/archive/format.ts';
 import { newReceiver, workerLabel } from './cluster-requests.ts';
 
@@ -69,7 +69,7 @@ const handle = z
     /^[a-z\d][a-z\d._@-]{0,63}$/,
     'It takes up to 64 lower-case letters, digits and . _ - @, and starts with a letter or digit',
   );
-const password = text.min(10, 'It must have at least 10 characters').max(1000);
+const password = text.min(SHORTEST_PASSWORD, `It must have at least ${SHORTEST_PASSWORD} characters`).max(1000);
 const source = z.union(
   [z.strictObject({ folder: name }), z.strictObject({ repository: name.trim(), branch: name.trim() })],
   'It takes a folder, or a repository and a branch',

@@ -16,9 +16,12 @@ export function noSuchLaunch(project: string, name: string): Refusal {
 
 function describe(row: SavedLaunchRow): SavedLaunch {
   const { cron, time_zone: timeZone, fired_at: at, fired_problem: problem } = row;
+  const settings = JSON.parse(row.settings) as SavedSettings;
+  const masked = Object.entries(settings.extraVars ?? {}).filter(([, value]) => JSON.stringify(value).includes(MASK));
   return {
     name: row.name,
-    settings: JSON.parse(row.settings),
+    settings,
+    secretVariables: masked.map(([name]) => name),
     savedBy: row.saved_by,
     savedAt: row.saved_at,
     schedule: cron && timeZone ? { cron, timeZone, nextAt: row.next_at ?? undefined } : undefined,
@@ -27,7 +30,12 @@ function describe(row: SavedLaunchRow): SavedLaunch {
 }
 
 export async function listLaunches(db: Queries, project: string): Promise<SavedLaunch[]> {
-  const rows = await db.selectFrom('saved_launches').selectAll().where('project', '=', project).orderBy('name').execute();
+  const rows = await db
+    .selectFrom('saved_launches')
+    .selectAll()
+    .where('project', '=', project)
+    .orderBy('name')
+    .execute();
   return rows.map(describe);
 }
 

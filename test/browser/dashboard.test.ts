@@ -45,6 +45,7 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('sshd'))('the dash
 
   it('asks for the token, refuses a wrong one, and takes the printed link', async () => {
     await page.visit('/');
+    await button("Use the server's token").click();
     await page.getByLabel('Token').fill('not the token');
     await button('Sign in').click();
     await page.getByRole('alert').waitFor();

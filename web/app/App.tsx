@@ -2,12 +2,11 @@ import './app.css';
 import { Compass, Lock, WifiOff } from 'lucide-react';
 import { type ReactNode, Suspense } from 'react';
 import { BrowserRouter, Link, Navigate, Route, Routes, useLocation } from 'react-router';
-import { request } from '../api/request.ts';
 import { useConnection } from '../api/socket.ts';
 import { useLoaded } from '../api/useLoaded.ts';
 import { WaitingElsewhere } from '../gates/WaitingElsewhere.tsx';
 import { SignInPage } from '../session/SignInPage.tsx';
-import { allows, enter, useSession } from '../session/session.ts';
+import { allows, refreshSession, useSession } from '../session/session.ts';
 import { Empty, Failed, Loading } from '../ui/States.tsx';
 import { Toasts } from '../ui/Toasts.tsx';
 import { CrashBoundary } from './CrashBoundary.tsx';
@@ -16,7 +15,7 @@ import { TopBar } from './TopBar.tsx';
 
 export function App(): ReactNode {
   const { session, signedOut } = useSession();
-  const { error, reload } = useLoaded('session', () => request('GET /session').then(enter));
+  const { error, reload } = useLoaded('session', refreshSession);
   if (signedOut) return <SignInPage />;
   if (!session) return <main>{error ? <Failed error={error} retry={reload} /> : <Loading />}</main>;
   return (
@@ -28,7 +27,7 @@ export function App(): ReactNode {
 }
 
 function Shell(): ReactNode {
-  const session = useSession((current) => current.session);
+  const state = useSession();
   const stale = useConnection((connection) => connection.stale);
   const { pathname } = useLocation();
   return (
@@ -49,12 +48,8 @@ function Shell(): ReactNode {
         <CrashBoundary key={pathname}>
           <Suspense fallback={<Loading />}>
             <Routes>
-              {PAGES.map(({ path, Component, role = 'viewer' }) => (
-                <Route
-                  key={path}
-                  path={path}
-                  element={allows(session, role) ? <Component /> : <Refused role={role} />}
-                />
+              {PAGES.map(({ path, Component, role }) => (
+                <Route key={path} path={path} element={allows(state, role) ? <Component /> : <Refused role={role} />} />
               ))}
               <Route path="/runs" element={<Navigate to="/" replace />} />
               <Route path="*" element={<NotFound />} />
@@ -67,10 +62,10 @@ function Shell(): ReactNode {
   );
 }
 
-function Refused({ role }: { role: string }): ReactNode {
+function Refused({ role }: { role?: string }): ReactNode {
   return (
     <Empty Icon={Lock} title="This page is not open to you">
-      It needs the role “{role}”. An admin can give it to you.
+      It needs the role “{role}” in this project. An admin can give it to you.
     </Empty>
   );
 }

@@ -1,12 +1,13 @@
-import { Bell, Check, CircleUser, Keyboard, LogOut, Monitor, Moon, Sun } from 'lucide-react';
+import { Bell, Check, CircleUser, Keyboard, LogOut, Monitor, Moon, Settings, Sun } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Link, useLocation } from 'react-router';
+import { Link, useLocation, useNavigate } from 'react-router';
 import { askToNotify, canAskToNotify } from '../gates/notifications.ts';
 import { allows, signOut, useSession } from '../session/session.ts';
 import { Button } from '../ui/Button.tsx';
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from '../ui/Menu.tsx';
 import { showError } from '../ui/Toasts.tsx';
 import { useKeys } from '../ui/useKeys.ts';
+import { ProjectSwitcher } from './ProjectSwitcher.tsx';
 import { PAGES } from './pages.tsx';
 import { Shortcuts } from './Shortcuts.tsx';
 import { chooseTheme, useTheme } from './theme.ts';
@@ -18,7 +19,9 @@ const THEMES = [
 ] as const;
 
 export function TopBar(): ReactNode {
-  const session = useSession((current) => current.session);
+  const state = useSession();
+  const { session, project } = state;
+  const navigate = useNavigate();
   const { choice: chosen, theme } = useTheme();
   const { pathname } = useLocation();
   const [helping, setHelping] = useState(false);
@@ -33,9 +36,10 @@ export function TopBar(): ReactNode {
         <img src="/icon.svg" alt="" width={22} height={22} />
         <span className="wide-only">Playhead</span>
       </Link>
+      <ProjectSwitcher />
       <nav aria-label="Pages">
-        {PAGES.map(({ path, navigation, role = 'viewer' }) => {
-          if (!navigation || !allows(session, role)) return null;
+        {PAGES.map(({ path, navigation, role }) => {
+          if (!navigation || !allows(state, role)) return null;
           const current = pathname === path || navigation.also?.some((start) => pathname.startsWith(start));
           return (
             <Link key={path} to={path} aria-current={current ? 'page' : undefined}>
@@ -61,8 +65,11 @@ export function TopBar(): ReactNode {
         }
       >
         <MenuLabel>
-          {session?.name} · {session?.role} · Playhead {session?.version}
+          {session?.name} · {session?.roles[project] ?? 'no role'} · Playhead {session?.version}
         </MenuLabel>
+        <MenuItem Icon={Settings} onSelect={() => void navigate('/settings')}>
+          Settings
+        </MenuItem>
         {canAskToNotify() && (
           <MenuItem Icon={Bell} onSelect={() => void askToNotify()}>
             Notify me when a run waits

@@ -1,4 +1,4 @@
-import { History, type LucideIcon, Rocket, Server } from 'lucide-react';
+import { Bookmark, History, type LucideIcon, Rocket, Server } from 'lucide-react';
 import { type ComponentType, lazy } from 'react';
 import type { Role } from '../../shared/api.ts';
 import { HostPage } from '../hosts/HostPage.tsx';
@@ -12,7 +12,7 @@ interface PageEntry {
   Component: ComponentType;
   /** Puts it in the navigation bar. `also` are the beginnings of other paths that belong to it. */
   navigation?: { label: string; Icon: LucideIcon; also?: string[] };
-  /** The least role that may open it. */
+  /** The least role in the chosen project that may open it. */
   role?: Role;
 }
 
@@ -20,8 +20,20 @@ interface PageEntry {
 export const PAGES: PageEntry[] = [
   { path: '/', Component: RunsPage, navigation: { label: 'Runs', Icon: History, also: ['/runs', '/compare'] } },
   { path: '/launch', Component: LaunchPage, navigation: { label: 'Launch', Icon: Rocket }, role: 'operator' },
-  { path: '/inventory', Component: InventoryPage, navigation: { label: 'Inventory', Icon: Server, also: ['/hosts'] } },
+  {
+    path: '/saved',
+    Component: lazy(() => import('../saved/SavedPage.tsx')),
+    navigation: { label: 'Saved', Icon: Bookmark },
+    role: 'viewer',
+  },
+  {
+    path: '/inventory',
+    Component: InventoryPage,
+    navigation: { label: 'Inventory', Icon: Server, also: ['/hosts'] },
+    role: 'operator',
+  },
   { path: '/runs/:id', Component: RunPage },
   { path: '/hosts/:host', Component: HostPage },
   { path: '/compare', Component: lazy(() => import('../compare/ComparePage.tsx')) },
+  { path: '/settings/:section?', Component: lazy(() => import('../settings/SettingsPage.tsx')) },
 ];

@@ -2,10 +2,9 @@ import './failures.css';
 import { ChevronDown, ChevronUp, RotateCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { plainText } from '../result/terminal-text.ts';
-import { useRun, useRunAddress } from '../run/context.ts';
+import { useRun, useRunAddress, useRunRole } from '../run/context.ts';
 import { isActive } from '../run/standing.ts';
 import { useRestart } from '../run/useRestart.tsx';
-import { useRole } from '../session/session.ts';
 import { Button } from '../ui/Button.tsx';
 import { formatNames, formatPlace, plural } from '../ui/format.ts';
 import { ShowMore } from '../ui/ShowMore.tsx';
@@ -87,7 +86,7 @@ function RunFailedAgain({ hosts }: { hosts: string[] }): ReactNode {
   const { session, state, replaying } = useRun();
   const { relaunch, busy, dialog } = useRestart();
   const { playbook, relaunchable } = session.detail;
-  if (!useRole('operator') || replaying || isActive(state) || !relaunchable) return null;
+  if (!useRunRole('operator') || replaying || isActive(state) || !relaunchable) return null;
   const question = {
     title: `Run ${plural(hosts.length, 'failed host')} again?`,
     action: 'Start the run',

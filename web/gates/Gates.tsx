@@ -2,10 +2,11 @@ import './gates.css';
 import type { ReactNode } from 'react';
 import type { GateState } from '../../shared/run-state/index.ts';
 import { useAction } from '../api/useAction.ts';
-import { useRun, useRunClock } from '../run/context.ts';
+import { useRun, useRunClock, useRunRole } from '../run/context.ts';
 import { isActive } from '../run/standing.ts';
-import { useRole } from '../session/session.ts';
+import { useSession } from '../session/session.ts';
 import { Button } from '../ui/Button.tsx';
+import { Notice } from '../ui/Notice.tsx';
 import { formatCount } from '../ui/format.ts';
 import { ShowMore } from '../ui/ShowMore.tsx';
 import { answerGate } from './answer.ts';
@@ -16,12 +17,16 @@ import { GateBanner } from './GateBanner.tsx';
 const ANSWER_SHOWN_MS = 20_000;
 
 export function Gates(): ReactNode {
-  const { state, replaying } = useRun();
-  const answerable = useRole('approver') && !replaying;
+  const { session, state, replaying } = useRun();
+  const barred = useSession((current) => current.session?.name === session.detail.barred);
+  const answerable = useRunRole('approver') && !replaying && !barred;
   const open = isActive(state) ? Array.from(state.openGates, (id) => state.gates.get(id)!) : [];
   if (open.length === 0) return <LatestAnswer />;
   return (
     <>
+      {barred && !replaying && open.some(({ gate }) => !gate.expires?.timed) && (
+        <Notice severity="notice">This run is yours, and someone else must answer its gates.</Notice>
+      )}
       {answerable && <ContinueAll gates={open} />}
       <ShowMore items={open} first={3}>
         {(shown) => shown.map((gate) => <GateBanner key={gate.gate.id} open={gate} answerable={answerable} />)}

@@ -5,6 +5,7 @@ import { request } from '../api/request.ts';
 import { useLoaded } from '../api/useLoaded.ts';
 import { RunTable } from '../runs/RunTable.tsx';
 import { useRunNews } from '../runs/useRunNews.ts';
+import { useProject, useRole } from '../session/session.ts';
 import { LinkButton } from '../ui/Button.tsx';
 import { Page } from '../ui/Page.tsx';
 import { Pager } from '../ui/Pager.tsx';
@@ -14,7 +15,8 @@ import { useAddress } from '../ui/useAddress.ts';
 export function HostPage(): ReactNode {
   const { host = '' } = useParams();
   const [address] = useAddress<'cursor'>();
-  const query = { cursor: address('cursor') };
+  const query = { project: useProject(), cursor: address('cursor') };
+  const operator = useRole('operator');
   const loaded = useLoaded([host, query], (signal) =>
     request('GET /hosts/:host/runs', { params: { host }, query, signal }),
   );
@@ -26,9 +28,11 @@ export function HostPage(): ReactNode {
       title={host}
       subtitle="Every run that had this host in a play"
       actions={
-        <LinkButton Icon={Variable} to={`/inventory?${new URLSearchParams({ inventory, host })}`}>
-          Variables
-        </LinkButton>
+        operator && (
+          <LinkButton Icon={Variable} to={`/inventory?${new URLSearchParams({ inventory, host })}`}>
+            Variables
+          </LinkButton>
+        )
       }
     >
       <div className="card">

@@ -7,7 +7,10 @@ import { useLoaded } from '../api/useLoaded.ts';
 import { DiagnosticList } from '../diagnostics/DiagnosticList.tsx';
 import { likelyInventory } from '../launch/likely-inventory.ts';
 import { SecretFields } from '../launch/SecretFields.tsx';
+import { useCredentials } from '../launch/useCredentials.ts';
+import { useProjectFiles } from '../launch/useProjectFiles.ts';
 import { Variables } from '../result/Variables.tsx';
+import { useProject } from '../session/session.ts';
 import { Button, LinkButton } from '../ui/Button.tsx';
 import { Confirm } from '../ui/Dialog.tsx';
 import { Badge, Card, Page } from '../ui/Page.tsx';
@@ -18,7 +21,7 @@ import { NameList } from './NameList.tsx';
 type Name = 'inventory' | 'playbook' | 'group' | 'host';
 
 export function InventoryPage(): ReactNode {
-  const loaded = useLoaded('project', (signal) => request('GET /project', { signal }));
+  const loaded = useProjectFiles();
   return (
     <Page title="Inventory" subtitle="Groups, hosts, and where each variable comes from">
       <WhenLoaded loaded={loaded}>{(project) => <Inventory project={project} />}</WhenLoaded>
@@ -32,6 +35,11 @@ function Inventory({ project }: { project: Project }): ReactNode {
   const [typed, setTyped] = useState<Secrets>();
   const source = address('inventory') || likelyInventory(project, '')[0] || project.inventories[0] || '';
   const body: InventoryRequest = {
+    project: useProject(),
+    credentials:
+      useCredentials()
+        .data?.filter(({ kind, unreadable }) => kind === 'vaultPassword' && !unreadable)
+        .map(({ name }) => name) ?? [],
     inventory: source ? [source] : [],
     playbook: address('playbook') || undefined,
     ...secrets,

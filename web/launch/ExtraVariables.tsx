@@ -1,12 +1,15 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Json } from '../../shared/json.ts';
+import type { SavedLaunch } from '../../shared/team-api.ts';
 import { Button } from '../ui/Button.tsx';
 import { Badge } from '../ui/Page.tsx';
 
 export interface VariableEntry {
   name: string;
   text: string;
+  /** Its saved value is not shown, and must be entered again. */
+  secret?: boolean;
 }
 
 /** JSON where it is JSON, and text otherwise. A number that would change, such as the version 1.10, stays text. */
@@ -30,6 +33,13 @@ export function extraVarsOf(entries: VariableEntry[]): Record<string, Json> | un
   return named.length > 0 ? Object.fromEntries(named.map(({ name, text }) => [name.trim(), valueOf(text)])) : undefined;
 }
 
+export function entriesOf(saved: SavedLaunch | undefined): VariableEntry[] {
+  return Object.entries(saved?.settings.extraVars ?? {}).map(([name, value]) => {
+    if (saved?.secretVariables.includes(name)) return { name, text: '', secret: true };
+    return { name, text: typeof value === 'string' && valueOf(value) === value ? value : JSON.stringify(value) };
+  });
+}
+
 export function ExtraVariables({
   entries,
   onChange,
@@ -46,7 +56,7 @@ export function ExtraVariables({
             className="mono"
             aria-label={`Name of variable ${place + 1}`}
             placeholder="name"
-            autoFocus
+            autoFocus={entry.name === ''}
             required={entry.text !== ''}
             value={entry.name}
             onChange={(event) => onChange(entries.with(place, { ...entry, name: event.target.value }))}
@@ -54,7 +64,8 @@ export function ExtraVariables({
           <input
             className="mono"
             aria-label={`Value of variable ${place + 1}`}
-            placeholder="text, or JSON"
+            placeholder={entry.secret ? 'a secret: enter it again' : 'text, or JSON'}
+            required={entry.secret}
             value={entry.text}
             onChange={(event) => onChange(entries.with(place, { ...entry, text: event.target.value }))}
           />

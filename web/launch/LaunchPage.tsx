@@ -1,36 +1,46 @@
 import './launch.css';
-import { FileQuestionMark, LoaderCircle, Play } from 'lucide-react';
+import { Bookmark, FileQuestionMark, LoaderCircle, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useNavigate } from 'react-router';
 import type { LaunchRequest, Project } from '../../shared/api.ts';
 import type { Diagnostic } from '../../shared/diagnostic.ts';
+import type { SavedLaunch } from '../../shared/team-api.ts';
 import { request } from '../api/request.ts';
 import { useAction } from '../api/useAction.ts';
 import { useLoaded } from '../api/useLoaded.ts';
 import { DiagnosticList } from '../diagnostics/DiagnosticList.tsx';
+import { SaveForm } from '../saved/SaveForm.tsx';
+import { useSavedLaunches } from '../saved/useSavedLaunches.ts';
+import { useProject } from '../session/session.ts';
 import { Button } from '../ui/Button.tsx';
 import { Confirm } from '../ui/Dialog.tsx';
-import { plural } from '../ui/format.ts';
+import { plural, shortCommit } from '../ui/format.ts';
 import { ErrorNotice } from '../ui/Notice.tsx';
 import { Card, Page } from '../ui/Page.tsx';
 import { Empty, WhenLoaded } from '../ui/States.tsx';
 import { useAddress } from '../ui/useAddress.ts';
-import { ExtraVariables, extraVarsOf, type VariableEntry } from './ExtraVariables.tsx';
+import { ExtraVariables, entriesOf, extraVarsOf } from './ExtraVariables.tsx';
 import { likelyInventory } from './likely-inventory.ts';
 import { HostOptions, RunOptions } from './Options.tsx';
 import { PlaybookPicker } from './PlaybookPicker.tsx';
 import { Preview } from './Preview.tsx';
+import { useProjectFiles } from './useProjectFiles.ts';
 
 const PREVIEW_DELAY_MS = 200;
 
 export function LaunchPage(): ReactNode {
-  const loaded = useLoaded('project', (signal) => request('GET /project', { signal }));
+  const loaded = useProjectFiles();
+  const saved = useSavedLaunches();
+  const { name, commit } = loaded.data ?? {};
   return (
-    <Page title="Launch a playbook" subtitle={loaded.data && `From the project ${loaded.data.name}`}>
+    <Page
+      title="Launch a playbook"
+      subtitle={name && `From the project ${name}${commit ? `, at commit ${shortCommit(commit)}` : ''}`}
+    >
       <WhenLoaded loaded={loaded}>
         {(project) =>
           project.playbooks.length > 0 ? (
-            <LaunchForm project={project} />
+            <WhenLoaded loaded={saved}>{(launches) => <LaunchForm project={project} launches={launches} />}</WhenLoaded>
           ) : (
             <Empty Icon={FileQuestionMark} title="No playbook was found">
               Nothing in <code>{project.directory}</code> is a list of plays. Start Playhead with <code>--project</code>{' '}
@@ -50,14 +60,18 @@ function firstSettings(project: Project, wanted: string): LaunchRequest {
   return { playbook, inventory: likelyInventory(project, playbook) };
 }
 
-function LaunchForm({ project }: { project: Project }): ReactNode {
-  const [address, changeAddress] = useAddress<'playbook'>();
+function LaunchForm({ project, launches }: { project: Project; launches: SavedLaunch[] }): ReactNode {
+  const [address, changeAddress] = useAddress<'playbook' | 'saved'>();
+  const saved = launches.find(({ name }) => name === address('saved'));
+  const [saving, setSaving] = useState(false);
   const navigate = useNavigate();
   const { busy, perform } = useAction();
-  const [settings, setSettings] = useState(() => firstSettings(project, address('playbook')));
-  const [variables, setVariables] = useState<VariableEntry[]>([]);
+  const [settings, setSettings] = useState<LaunchRequest>(
+    () => saved?.settings ?? firstSettings(project, address('playbook')),
+  );
+  const [variables, setVariables] = useState(() => entriesOf(saved));
   const [doubts, setDoubts] = useState<Diagnostic[]>();
-  const launch = { ...settings, extraVars: extraVarsOf(variables) };
+  const launch = { ...settings, project: useProject(), extraVars: extraVarsOf(variables) };
   const change = (changes: Partial<LaunchRequest>): void => setSettings({ ...settings, ...changes });
   const preview = useLoaded(launch, (signal) => request('POST /project/preview', { body: launch, signal }), {
     keep: true,
@@ -120,8 +134,19 @@ function LaunchForm({ project }: { project: Project }): ReactNode {
           <Button type="submit" kind="primary" large Icon={Play} disabled={busy || blocked}>
             {launch.check ? 'Launch in check mode' : 'Launch'}
           </Button>
+          <Button Icon={Bookmark} onClick={(event) => setSaving(event.currentTarget.form!.reportValidity())}>
+            {saved ? 'Save the changes' : 'Save for later'}
+          </Button>
         </Card>
       </form>
+      {saving && (
+        <SaveForm
+          launch={launch}
+          name={saved?.name ?? ''}
+          taken={launches.map(({ name }) => name)}
+          close={() => setSaving(false)}
+        />
+      )}
       {doubts && (
         <Confirm
           title={`Launch in spite of ${plural(doubts.length, 'error')}?`}

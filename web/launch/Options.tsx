@@ -6,6 +6,7 @@ import { Checkbox, Field } from '../ui/Field.tsx';
 import { Card } from '../ui/Page.tsx';
 import { ShowMore } from '../ui/ShowMore.tsx';
 import { SecretFields } from './SecretFields.tsx';
+import { useCredentials } from './useCredentials.ts';
 
 interface OptionsProps {
   launch: LaunchRequest;
@@ -17,9 +18,11 @@ const SWITCHES = [
   { name: 'diff', label: 'Diff', hint: 'Keep the before and after of each file' },
   { name: 'step', label: 'Step', hint: 'Ask before each task' },
   { name: 'holdOnFailure', label: 'Hold on failure', hint: 'A failed task waits: retry, continue or fail' },
+  { name: 'secondPerson', label: 'Someone else must approve', hint: 'You cannot answer the gates of this run' },
 ] as const;
 
 export function HostOptions({ project, launch, change }: OptionsProps & { project: Project }): ReactNode {
+  const credentials = useCredentials().data ?? [];
   const fallback = project.defaultInventory.join(', ');
   return (
     <Card title="Hosts">
@@ -47,6 +50,12 @@ export function HostOptions({ project, launch, change }: OptionsProps & { projec
         />
       </Field>
       <WorkerChoice label={launch.workerLabel} choose={(workerLabel) => change({ workerLabel })} />
+      <Choices
+        legend="Credentials"
+        offered={credentials.map(({ name }) => name)}
+        chosen={launch.credentials ?? []}
+        onChange={(chosen) => change({ credentials: chosen })}
+      />
     </Card>
   );
 }

@@ -2,18 +2,17 @@ import { Ban, Hand, Play, RotateCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { request } from '../api/request.ts';
 import { useAction } from '../api/useAction.ts';
-import { useRole } from '../session/session.ts';
 import { Button } from '../ui/Button.tsx';
 import { Confirm } from '../ui/Dialog.tsx';
 import { showToast } from '../ui/Toasts.tsx';
-import { useRun } from './context.ts';
+import { useRun, useRunRole } from './context.ts';
 import { RunMenu } from './RunMenu.tsx';
 import { isActive } from './standing.ts';
 import { useRestart } from './useRestart.tsx';
 
 export function RunActions(): ReactNode {
   const { state, replaying } = useRun();
-  const acts = useRole('operator') && !replaying;
+  const acts = useRunRole('operator') && !replaying;
   return (
     <div className="row run-actions">
       {acts && (isActive(state) ? <WhileActive /> : <Afterwards />)}

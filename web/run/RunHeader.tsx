@@ -1,10 +1,11 @@
-import { History, Server, Timer, User } from 'lucide-react';
+import { GitCommitHorizontal, History, Server, Timer, User } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { formatClock, formatDuration, formatMoment, plural } from '../ui/format.ts';
+import { useSession } from '../session/session.ts';
+import { formatClock, formatDuration, formatMoment, plural, shortCommit } from '../ui/format.ts';
 import { Badge } from '../ui/Page.tsx';
 import { StatusCounts, StatusPill } from '../ui/Status.tsx';
-import { useRun, useRunClock } from './context.ts';
+import { useRun, useRunClock, useRunRole } from './context.ts';
 import { RunActions } from './RunActions.tsx';
 import { isActive } from './standing.ts';
 
@@ -16,6 +17,8 @@ export function RunHeader(): ReactNode {
   const cancelling = state.cancelledBy !== undefined && isActive(state);
   const inventory = (detail.inventory.length > 0 ? detail.inventory : state.inventory).join(', ');
   const asked = [...state.openGates].some((id) => !state.gates.get(id)!.gate.expires?.timed);
+  const barred = useSession((current) => current.session?.name === detail.barred);
+  const answers = useRunRole('approver') && !barred;
   const { limit } = detail.launch;
 
   return (
@@ -25,7 +28,11 @@ export function RunHeader(): ReactNode {
           <h1>{detail.playbook}</h1>
           <span role="status" className="row">
             <StatusPill status={state.status}>
-              {cancelling ? 'Cancelling' : state.status === 'waiting' && asked ? 'Waiting for you' : undefined}
+              {cancelling
+                ? 'Cancelling'
+                : state.status === 'waiting' && asked && answers
+                  ? 'Waiting for you'
+                  : undefined}
             </StatusPill>
           </span>
           {detail.check && <Badge tone="blue">Check mode</Badge>}
@@ -44,6 +51,11 @@ export function RunHeader(): ReactNode {
             {inventory && ` · ${inventory}`}
             {typeof limit === 'string' && limit && <span className="clip run-limit">· limit {limit}</span>}
           </span>
+          {detail.commit && (
+            <span className="mono" title={`Commit ${detail.commit}`}>
+              <GitCommitHorizontal role="img" aria-label="Commit" /> {shortCommit(detail.commit)}
+            </span>
+          )}
           <span className="wide-only">
             <User /> {detail.by}
             {ORIGINS[detail.origin]} · {formatMoment(detail.createdAt)}

@@ -4,11 +4,10 @@ import { useNavigate } from 'react-router';
 import { request, urlOf } from '../api/request.ts';
 import { useAction } from '../api/useAction.ts';
 import { ValueTree } from '../result/ValueTree.tsx';
-import { useRole } from '../session/session.ts';
 import { Button } from '../ui/Button.tsx';
 import { Confirm, Dialog } from '../ui/Dialog.tsx';
 import { Menu, MenuDownload, MenuItem, MenuSeparator } from '../ui/Menu.tsx';
-import { useRun } from './context.ts';
+import { useRun, useRunRole } from './context.ts';
 import { isActive } from './standing.ts';
 
 export function RunMenu(): ReactNode {
@@ -19,7 +18,7 @@ export function RunMenu(): ReactNode {
   const { perform } = useAction();
   const [dialog, setDialog] = useState<'settings' | 'delete'>();
   const close = (): void => setDialog(undefined);
-  const deletable = useRole('admin') && !replaying && !isActive(state);
+  const deletable = useRunRole('admin') && !replaying && !isActive(state);
 
   async function remove(): Promise<void> {
     await request('DELETE /runs/:id', { params });

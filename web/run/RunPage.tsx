@@ -6,6 +6,7 @@ import { useTitle } from '../app/title.ts';
 import { Failures } from '../failures/Failures.tsx';
 import { Gates } from '../gates/Gates.tsx';
 import { ReplayBar } from '../replay/ReplayBar.tsx';
+import { chooseProject } from '../session/session.ts';
 import { WhenLoaded } from '../ui/States.tsx';
 import { STATUSES } from '../ui/Status.tsx';
 import { RunContext } from './context.ts';
@@ -30,6 +31,7 @@ function OpenRun({ session }: { session: RunSession }): ReactNode {
   useSyncExternalStore(session.listen, () => session.revision);
   useEffect(() => session.follow(), [session]);
   const { player, live, detail } = session;
+  useEffect(() => chooseProject(detail.project), [detail.project]);
   useTitle(`${STATUSES[live.status].label}: ${detail.playbook}`);
 
   const state = player.state ?? live;

@@ -1,5 +1,7 @@
 import { createContext, useContext } from 'react';
+import type { Role } from '../../shared/api.ts';
 import type { RunState } from '../../shared/run-state/index.ts';
+import { useRole } from '../session/session.ts';
 import { useAddress } from '../ui/useAddress.ts';
 import { useTicker } from '../ui/useTicker.ts';
 import type { RunSession } from './session.ts';
@@ -19,6 +21,11 @@ export const RunContext = createContext<RunView | undefined>(undefined);
 
 export function useRun(): RunView {
   return useContext(RunContext)!;
+}
+
+/** Whether to offer what needs this role in the run's project. */
+export function useRunRole(role: Role): boolean {
+  return useRole(role, useRun().session.detail.project);
 }
 
 /** The time of what the page shows: now for a live run, and the run's own time otherwise. */

@@ -1,11 +1,11 @@
-import { GitCompareArrows, Rocket, SearchX, Server, Upload, User } from 'lucide-react';
+import { GitCompareArrows, Lock, Rocket, SearchX, Server, Upload, User } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { useNavigate } from 'react-router';
 import type { RunQuery, RunSummary } from '../../shared/api.ts';
 import { request } from '../api/request.ts';
 import { useAction } from '../api/useAction.ts';
 import { useLoaded } from '../api/useLoaded.ts';
-import { useRole } from '../session/session.ts';
+import { useProject, useRole } from '../session/session.ts';
 import { Button, LinkButton } from '../ui/Button.tsx';
 import { SearchField } from '../ui/Field.tsx';
 import { Page } from '../ui/Page.tsx';
@@ -28,8 +28,10 @@ function localTime(day: string, time: string): number | undefined {
 export function RunsPage(): ReactNode {
   const [address] = useAddress<Name>();
   const operator = useRole('operator');
+  const viewer = useRole('viewer');
   const [chosen, setChosen] = useState<RunSummary[]>([]);
   const query: RunQuery = {
+    project: useProject(),
     search: address('search'),
     status: address('status'),
     host: address('host'),
@@ -78,6 +80,13 @@ export function RunsPage(): ReactNode {
             if (runs.length > 0) {
               const entries = runs.map((run) => ({ run, counts: run.counts }));
               return <RunTable entries={entries} choice={{ chosen: chosen.map((run) => run.id), toggle }} />;
+            }
+            if (!viewer) {
+              return (
+                <Empty Icon={Lock} title="You have no role in any project">
+                  An admin can give you one.
+                </Empty>
+              );
             }
             if (filtered) {
               return (
@@ -134,6 +143,7 @@ function Filters(): ReactNode {
 }
 
 function Import(): ReactNode {
+  const project = useProject();
   const picker = useRef<HTMLInputElement>(null);
   const navigate = useNavigate();
   const { busy, perform } = useAction();
@@ -149,7 +159,8 @@ function Import(): ReactNode {
         onChange={({ target }) => {
           const body = target.files?.[0];
           target.value = '';
-          if (body) perform(async () => navigate(`/runs/${(await request('POST /imports', { body })).id}`));
+          if (body)
+            perform(async () => navigate(`/runs/${(await request('POST /imports', { body, query: { project } })).id}`));
         }}
       />
     </>

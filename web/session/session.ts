@@ -1,14 +1,37 @@
 import { create } from 'zustand';
 import type { Role, Session } from '../../shared/api.ts';
-import { reaches } from '../../shared/team-api.ts';
+import { DEFAULT_PROJECT, reaches } from '../../shared/team-api.ts';
 import { request, requestEvents } from '../api/request.ts';
 import { socket } from '../api/socket.ts';
 
-export const useSession = create<{ session?: Session; signedOut: boolean }>(() => ({ signedOut: false }));
+const PROJECT_KEY = 'playhead-project';
+
+/** Who may open a page: a role in the chosen project, any account, or a server admin. */
+export type Audience = Role | 'account' | 'server admin';
+
+interface SessionState {
+  session?: Session;
+  signedOut: boolean;
+  /** The one that the pages show. */
+  project: string;
+}
+
+export const useSession = create<SessionState>(() => ({
+  signedOut: false,
+  project: localStorage.getItem(PROJECT_KEY) ?? DEFAULT_PROJECT,
+}));
 
 export function enter(session: Session): void {
-  useSession.setState({ session, signedOut: false });
+  const projects = Object.keys(session.roles);
+  const { project } = useSession.getState();
+  const open = projects.includes(project) ? project : (projects[0] ?? DEFAULT_PROJECT);
+  useSession.setState({ session, signedOut: false, project: open });
   socket.connect();
+}
+
+/** Learns of changed roles and projects. */
+export async function refreshSession(): Promise<void> {
+  enter(await request('GET /session'));
 }
 
 function leave(): void {
@@ -21,13 +44,31 @@ export async function signOut(): Promise<void> {
   leave();
 }
 
-export function allows(session: Session | undefined, role: Role): boolean {
-  return reaches(session?.role, role);
+export function chooseProject(project: string): void {
+  if (!useSession.getState().session?.roles[project]) return;
+  localStorage.setItem(PROJECT_KEY, project);
+  useSession.setState({ project });
 }
 
-/** Whether to offer what needs this role. The server decides for itself. */
-export function useRole(role: Role): boolean {
-  return useSession(({ session }) => allows(session, role));
+export function useProject(): string {
+  return useSession(({ project }) => project);
+}
+
+/** Whether to offer something. The server decides for itself. */
+export function allows({ session, project }: SessionState, audience: Audience | undefined): boolean {
+  if (!session) return false;
+  if (audience === 'account') return session.account;
+  if (audience === undefined || session.admin) return true;
+  return audience !== 'server admin' && reaches(session.roles[project], audience);
+}
+
+/** In the chosen project, unless another is named. */
+export function useRole(role: Role, project?: string): boolean {
+  return useSession((state) => allows({ ...state, project: project ?? state.project }, role));
 }
 
 requestEvents.addEventListener('unauthorized', leave);
+// The server ends the connection of someone whose roles have changed.
+socket.on('disconnect', (reason) => {
+  if (reason !== 'io client disconnect') refreshSession().catch(() => {});
+});

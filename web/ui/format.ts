@@ -62,6 +62,10 @@ export function formatNames(names: readonly string[], most = 3): string {
   return names.length > most ? `${shown} and ${formatCount(names.length - most)} more` : shown;
 }
 
+export function shortCommit(commit: string): string {
+  return commit.slice(0, 8);
+}
+
 export function includesText(text: string, wanted: string): boolean {
   return text.toLowerCase().includes(wanted.toLowerCase());
 }

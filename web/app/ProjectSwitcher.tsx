@@ -1,0 +1,41 @@
+import { Check, ChevronDown, Folder } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useLocation, useNavigate } from 'react-router';
+import { chooseProject, useSession } from '../session/session.ts';
+import { Button } from '../ui/Button.tsx';
+import { Menu, MenuItem } from '../ui/Menu.tsx';
+
+/** Shown only to someone who has a choice. */
+export function ProjectSwitcher(): ReactNode {
+  const { session, project } = useSession();
+  const { pathname } = useLocation();
+  const navigate = useNavigate();
+  const projects = Object.keys(session?.roles ?? {});
+  if (projects.length < 2) return null;
+
+  function choose(name: string): void {
+    // A run, a playbook or a host in the address belongs to the project before.
+    void navigate(/^\/(?:runs|compare|hosts)\b/.test(pathname) ? '/' : pathname);
+    chooseProject(name);
+  }
+
+  return (
+    <span className="project-switcher">
+      <Menu
+        trigger={
+          <Button Icon={Folder} label={`Project: ${project}`}>
+            <span className="clip">{project}</span>
+            <ChevronDown />
+          </Button>
+        }
+      >
+        {projects.map((name) => (
+          <MenuItem key={name} Icon={Folder} onSelect={() => choose(name)}>
+            {name}
+            {name === project && <Check className="pushed" aria-label="chosen" />}
+          </MenuItem>
+        ))}
+      </Menu>
+    </span>
+  );
+}

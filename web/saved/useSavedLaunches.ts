@@ -1,0 +1,13 @@
+import type { SavedLaunch } from '../../shared/team-api.ts';
+import { request } from '../api/request.ts';
+import { type Loaded, useLoaded } from '../api/useLoaded.ts';
+import { useProject } from '../session/session.ts';
+
+/** Those of the chosen project. */
+export function useSavedLaunches(): Loaded<SavedLaunch[]> {
+  const project = useProject();
+  return useLoaded(
+    project,
+    async (signal) => (await request('GET /projects/:project/launches', { params: { project }, signal })).launches,
+  );
+}

@@ -1,0 +1,119 @@
+import { Pencil, Plus, User, Users } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Role } from '../../shared/api.ts';
+import type { Account } from '../../shared/team-api.ts';
+import { request } from '../api/request.ts';
+import { useLoaded } from '../api/useLoaded.ts';
+import { useProject } from '../session/session.ts';
+import { Button } from '../ui/Button.tsx';
+import { Entries, Entry } from '../ui/Entries.tsx';
+import { Checkbox, Field } from '../ui/Field.tsx';
+import { type FieldReader, FormDialog } from '../ui/FormDialog.tsx';
+import { Badge } from '../ui/Page.tsx';
+import { RemoveButton } from '../ui/RemoveButton.tsx';
+import { Empty } from '../ui/States.tsx';
+import { useDialog } from '../ui/useDialog.ts';
+import { NewPassword } from './NewPassword.tsx';
+import { RoleOptions } from './Roles.tsx';
+import { Section } from './Section.tsx';
+
+function rolesOf({ admin, roles }: Account): string {
+  if (admin) return 'Admin of every project';
+  const held = Object.entries(roles).map(([project, role]) => `${role} in ${project}`);
+  return held.join(' · ') || 'No role yet';
+}
+
+export function People(): ReactNode {
+  const loaded = useLoaded('accounts', async (signal) => (await request('GET /accounts', { signal })).accounts);
+  const [dialog, open] = useDialog();
+  const edit = (account?: Account): void =>
+    open((close) => <AccountForm account={account} saved={loaded.reload} close={close} />);
+  return (
+    <Section
+      title="People"
+      about="Everyone who can sign in. What they may do is set for each project, under Roles."
+      actions={
+        <Button kind="primary" Icon={Plus} onClick={() => edit()}>
+          Add a person
+        </Button>
+      }
+    >
+      <Entries
+        loaded={loaded}
+        empty={
+          <Empty Icon={Users} title="There are no accounts">
+            Alone you need none. With accounts, the log tells who launched and who approved.
+          </Empty>
+        }
+      >
+        {(account) => (
+          <Entry
+            key={account.name}
+            Icon={User}
+            name={account.name}
+            badges={account.admin && <Badge tone="accent">server admin</Badge>}
+            facts={rolesOf(account)}
+          >
+            <Button kind="quiet" Icon={Pencil} label={`Change ${account.name}`} onClick={() => edit(account)} />
+            <RemoveButton
+              name={account.name}
+              remove={() => request('DELETE /accounts/:name', { params: { name: account.name } }).then(loaded.reload)}
+            >
+              They are signed out, their tokens stop working, and schedules that they saved start no more runs.
+            </RemoveButton>
+          </Entry>
+        )}
+      </Entries>
+      {dialog}
+    </Section>
+  );
+}
+
+function AccountForm({ account, saved, close }: { account?: Account; saved(): void; close(): void }): ReactNode {
+  const project = useProject();
+  const [admin, setAdmin] = useState(account?.admin ?? false);
+  const [resetting, setResetting] = useState(false);
+
+  async function submit(field: FieldReader): Promise<void> {
+    const name = account?.name ?? field('name').trim().toLowerCase();
+    const password = field('password');
+    const role = field('role') as Role | '';
+    if (account)
+      await request('PATCH /accounts/:name', { params: { name }, body: { admin, password: password || undefined } });
+    else await request('POST /accounts', { body: { name, password, admin } });
+    if (role) await request('PUT /projects/:project/members/:name', { params: { project, name }, body: { role } });
+    saved();
+  }
+
+  return (
+    <FormDialog title={account ? `Change ${account.name}` : 'Add a person'} action="Save" submit={submit} close={close}>
+      {account ? (
+        <Checkbox
+          label="Set a new password"
+          hint="This signs them out and revokes their tokens"
+          checked={resetting}
+          onChange={setResetting}
+        />
+      ) : (
+        <Field label="Name">
+          <input name="name" autoComplete="off" autoCapitalize="none" spellCheck={false} required />
+        </Field>
+      )}
+      {(!account || resetting) && <NewPassword label="Password" />}
+      {!account && !admin && (
+        <Field label={`Role in ${project}`}>
+          <select name="role" defaultValue="viewer">
+            <option value="">none</option>
+            <RoleOptions explained />
+          </select>
+        </Field>
+      )}
+      <Checkbox
+        label="Server admin"
+        hint="Admin of every project, who also manages people and projects"
+        checked={admin}
+        onChange={setAdmin}
+      />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,43 @@
+import './settings.css';
+import { CircleUser, FolderGit2, KeyRound, type LucideIcon, ScrollText, ShieldCheck, Users } from 'lucide-react';
+import type { ComponentType, ReactNode } from 'react';
+import { Navigate, NavLink, useParams } from 'react-router';
+import { type Audience, allows, useSession } from '../session/session.ts';
+import { Page } from '../ui/Page.tsx';
+import { Audit } from './Audit.tsx';
+import { Credentials } from './Credentials.tsx';
+import { OwnAccount } from './OwnAccount.tsx';
+import { People } from './People.tsx';
+import { Projects } from './Projects.tsx';
+import { Roles } from './Roles.tsx';
+
+const SECTIONS: { path: string; label: string; Icon: LucideIcon; Component: ComponentType; audience: Audience }[] = [
+  { path: 'account', label: 'Your account', Icon: CircleUser, Component: OwnAccount, audience: 'account' },
+  { path: 'people', label: 'People', Icon: Users, Component: People, audience: 'server admin' },
+  { path: 'projects', label: 'Projects', Icon: FolderGit2, Component: Projects, audience: 'server admin' },
+  { path: 'roles', label: 'Roles', Icon: ShieldCheck, Component: Roles, audience: 'admin' },
+  { path: 'credentials', label: 'Credentials', Icon: KeyRound, Component: Credentials, audience: 'operator' },
+  { path: 'audit', label: 'Audit', Icon: ScrollText, Component: Audit, audience: 'admin' },
+];
+
+export default function SettingsPage(): ReactNode {
+  const state = useSession();
+  const { section } = useParams();
+  const offered = SECTIONS.filter(({ audience }) => allows(state, audience));
+  const open = offered.find(({ path }) => path === section);
+  if (!open) return <Navigate to={offered[0] ? `/settings/${offered[0].path}` : '/'} replace />;
+  return (
+    <Page title="Settings">
+      <div className="settings">
+        <nav aria-label="Settings">
+          {offered.map(({ path, label, Icon }) => (
+            <NavLink key={path} to={`/settings/${path}`}>
+              <Icon /> {label}
+            </NavLink>
+          ))}
+        </nav>
+        <open.Component />
+      </div>
+    </Page>
+  );
+}
