@@ -1,0 +1,152 @@
+// With PLAYHEAD_SCREENSHOTS set to a folder, it photographs each page there, wide and narrow.
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { FILES, HOSTS, playbook } from '../server/playbooks.ts';
+import { accessibilityFindings, CHROMIUM, launchBrowser, openPage } from '../support/browser.ts';
+import { lacks } from '../support/programs.ts';
+import { startServer } from '../support/server.ts';
+import { caller, createRepository, PASSWORD } from '../support/team.ts';
+
+describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('git'))('a team in the browser', () => {
+  let server, browser, page, repository, commit, runPath;
+
+  beforeAll(async () => {
+    [server, browser] = await Promise.all([startServer({ files: FILES }), launchBrowser()]);
+    repository = createRepository(server.root, 'shop');
+    commit = repository.commit({ hosts: HOSTS, 'site.yml': playbook(['{name: Confirm the release, pause: {}}']) });
+    page = await openPage(browser, server, { reducedMotion: 'reduce' });
+  });
+  afterAll(() => Promise.all([browser?.close(), server?.stop()]));
+
+  const button = (name) => page.getByRole('button', { name, exact: true });
+  const link = (name) => page.getByRole('link', { name, exact: true });
+  const dialog = () => page.getByRole('dialog');
+  const sees = (text) => page.getByText(text).first().waitFor();
+
+  async function fill(fields, within = dialog()) {
+    for (const [label, text] of Object.entries(fields)) await within.getByLabel(label, { exact: true }).fill(text);
+  }
+
+  async function confirm(name = 'Save') {
+    await dialog().getByRole('button', { name, exact: true }).click();
+  }
+
+  async function fromAccountMenu(name) {
+    await page.getByRole('button', { name: /^Account/ }).click();
+    await page.getByRole('menuitem', { name }).click();
+  }
+
+  async function inspect(name) {
+    expect(await accessibilityFindings(page)).toEqual([]);
+    const folder = process.env.PLAYHEAD_SCREENSHOTS;
+    for (const width of [390, 1440]) {
+      await page.setViewportSize({ width, height: 760 });
+      const overflow = await page.locator('main').evaluate((main) => main.scrollWidth - main.clientWidth);
+      expect([name, width, overflow]).toEqual([name, width, 0]);
+      if (folder) await page.screenshot({ path: join(folder, `${name}-${width}.png`) });
+    }
+    expect(page.problems).toEqual([]);
+  }
+
+  it('adds a project, a person, a role and a credential', async () => {
+    await page.visit('/');
+    await fromAccountMenu('Settings');
+    await link('Projects').click();
+    await button('Add a project').click();
+    await fill({ Name: 'shop', Address: repository.address, Branch: 'live' });
+    await confirm();
+    await sees('has no branch live');
+    await inspect('project-form');
+    await fill({ Branch: 'main' });
+    await confirm();
+    await button('Project: default').click();
+    await page.getByRole('menuitem', { name: 'shop' }).click();
+    await inspect('projects');
+
+    await link('People').click();
+    await button('Add a person').click();
+    await fill({ Name: 'reviewer', Password: PASSWORD });
+    await confirm();
+    await sees('viewer in shop');
+    await inspect('people');
+    await link('Roles').click();
+    await page.getByLabel('Role of reviewer').selectOption('approver');
+    await sees('Sees runs and answers gates');
+    await inspect('roles');
+
+    await link('Credentials').click();
+    await button('Add a credential').click();
+    await fill({ Name: 'sudo' });
+    await dialog().getByLabel('Kind').selectOption('becomePassword');
+    await fill({ Password: 'for-becoming' });
+    await confirm();
+    await sees('Become password · saved by admin');
+    await inspect('credentials');
+  });
+
+  it('saves a launch, schedules it and starts it, and may not approve it', async () => {
+    await link('Launch').click();
+    await sees(`at commit ${commit.slice(0, 8)}`);
+    await button('sudo').click();
+    await page.getByLabel('Someone else must approve').check();
+    await sees('3 hosts');
+    await inspect('launch');
+    await button('Save for later').click();
+    await fill({ Name: 'Release' });
+    await confirm();
+    await button('Schedule Release').click();
+    await fill({ 'Cron expression': '61 2 1 1 *' });
+    await confirm();
+    await sees('minute: 61');
+    await inspect('schedule-form');
+    await fill({ 'Cron expression': '30 2 1 1 *' });
+    await confirm();
+    await sees('· next');
+    await sees('site.yml · hosts · with sudo');
+    await inspect('saved');
+
+    await button('Launch Release').click();
+    await confirm('Launch');
+    await sees('someone else must answer');
+    await sees(commit.slice(0, 8));
+    expect(await button('Continue').count()).toBe(0);
+    await inspect('run');
+    runPath = new URL(page.url()).pathname;
+  });
+
+  it('lets an approver answer and make a token, offers nothing else, and follows a change of role', async () => {
+    await fromAccountMenu('Sign out');
+    await page.visit(runPath);
+    await fill({ Name: 'reviewer', Password: 'wrong' }, page);
+    await button('Sign in').click();
+    await sees('The name or the password is wrong');
+    await inspect('sign-in');
+    await fill({ Password: PASSWORD }, page);
+    await button('Sign in').click();
+    await sees('Waiting for you');
+    expect([await link('Launch').count(), await button('Cancel').count()]).toEqual([0, 0]);
+    await page
+      .getByRole('button', { name: /^Continue/ })
+      .first()
+      .click();
+    await page.locator('.run-header [data-status=succeeded]').waitFor();
+    await link('Saved').click();
+    await sees('Release');
+    expect(await button('Launch Release').count()).toBe(0);
+
+    await fromAccountMenu('Settings');
+    await button('New token').click();
+    await fill({ 'What it is for': 'Chat bot' });
+    await confirm('Make the token');
+    const token = await dialog().getByLabel('Token', { exact: true }).inputValue();
+    expect((await caller(server, { authorization: `Bearer ${token}` }).ok('GET', '/session')).name).toBe('reviewer');
+    await button('Close').click();
+    await inspect('account');
+
+    expect(await link('Audit').count()).toBe(0);
+    await caller(server).ok('PUT', '/projects/shop/members/reviewer', { role: 'admin' });
+    await link('Audit').click();
+    await sees(/reviewer answered gate/);
+    await inspect('audit');
+  });
+});
