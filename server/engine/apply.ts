@@ -36,7 +36,8 @@ export function apply(
       return 'ok';
     }
     if (status === 'failed' && step.frame.rescuable) {
-      run.count(host, 'rescued');
+      // Ansible's recap calls an include that could not be loaded failed, although it is rescued.
+      run.count(host, outcome.unloadable ? 'failed' : 'rescued');
       assign(
         receivers,
         'ansible_failed_task',

@@ -37,6 +37,11 @@ export class Handlers {
     return handlers;
   }
 
+  /** The name under which it is notified, which is its title too. */
+  nameFor(handler: Task): string | undefined {
+    return this.names.get(handler);
+  }
+
   /** Every name and topic that can be notified. */
   known(): string[] {
     return this.all.flatMap((handler) => [...this.spellings(handler), ...handler.listen]);

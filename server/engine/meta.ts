@@ -36,7 +36,8 @@ export async function runMeta(at: HostStep, task: Task): Promise<Outcome> {
   }
   const scope = at.scope();
   const unconditional = command === 'noop' || command === 'refresh_inventory';
-  if (unconditional && task.context.when.length > 0) at.world.warn(`meta: ${command} takes no notice of "when".`, position);
+  if (unconditional && task.context.when.length > 0)
+    at.world.warn(`meta: ${command} takes no notice of "when".`, position);
   const skipped = unconditional ? undefined : skippedByWhen(at.world.templar, at.step, scope);
   if (skipped) return skipped;
   if (command === 'reset_connection') {
@@ -58,7 +59,10 @@ export function applyMeta(batch: Batch, walker: Walker, command: string): void {
       for (const host of batch.hosts) variables.clearFacts(host);
       break;
     case 'clear_host_errors':
-      for (const host of plan.hosts) for (const hosts of [run.failed, run.unreachable, batch.lost]) hosts.delete(host);
+      for (const host of plan.hosts) {
+        if (run.failed.has(host) || run.unreachable.has(host)) variables.ofPlay(play).restore(host);
+        for (const hosts of [run.failed, run.unreachable, batch.lost]) hosts.delete(host);
+      }
       for (const each of batch.walkers) each.rejoin();
       break;
     case 'end_host':

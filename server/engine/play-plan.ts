@@ -10,7 +10,10 @@ const STRATEGIES = ['linear', 'free', 'host_pinned'] as const;
 /** A play's own keywords, evaluated once. */
 export interface PlayPlan {
   name: string;
+  /** In the play's `order`. */
   hosts: string[];
+  /** In the inventory's order, where that is another: `ansible_play_hosts` keeps it. */
+  unordered?: string[];
   batchSizes: number[];
   strategy: (typeof STRATEGIES)[number];
   maxFailPercentage?: number;
@@ -25,8 +28,11 @@ export function planPlay(world: World, play: Play): PlayPlan {
   const { position } = play;
   const keywords = new Keywords(world.templar, variables.scope({ play }), position);
   const patterns = asRunError(() => keywords.texts(play.hosts));
-  // Ansible takes a template that gives an empty list for `all`, which nobody means.
-  const named = patterns.some((pattern) => pattern.trim() !== '') ? inventory.match(patterns, position) : [];
+  if (patterns.some((pattern) => pattern.trim() === '')) {
+    throw new InputError('"hosts" gives an empty pattern.', { position, exitCode: 4 });
+  }
+  // No pattern at all, as from an empty group's list, matches no host.
+  const named = patterns.length > 0 ? inventory.match(patterns, position) : [];
   const matched = named.filter((host) => options.limit?.has(host) ?? true);
   return asRunError(() => {
     const hosts = ordered(matched, keywords.text('order', play.order) ?? 'inventory', play);
@@ -35,8 +41,9 @@ export function planPlay(world: World, play: Play): PlayPlan {
       settings.gathering !== 'smart' || !variables.ofHost(host).facts.vars.has('_ansible_facts_gathered');
     const checkMode = play.context.keywords.check_mode;
     return {
-      name: keywords.text('name', play.name) || patterns.join(','),
+      name: keywords.text('name', play.name) || unnamedTitle(play, keywords),
       hosts,
+      unordered: hosts === matched ? undefined : matched,
       batchSizes: batchSizes(keywords.value(play.serial) ?? 0, hosts.length, play),
       strategy: strategyOf(keywords.text('strategy', play.strategy) ?? settings.strategy, play, world),
       maxFailPercentage: keywords.number('max_fail_percentage', withoutPercent(keywords.value(play.maxFailPercentage))),
@@ -45,6 +52,11 @@ export function planPlay(world: World, play: Play): PlayPlan {
       check: (checkMode instanceof TemplateText ? undefined : keywords.flag('check_mode', checkMode)) ?? options.check,
     };
   });
+}
+
+/** A list of patterns is shown as it is written, and a single one rendered. */
+function unnamedTitle({ hosts }: Play, keywords: Keywords): string {
+  return Array.isArray(hosts) ? hosts.map(str).join(',') : str(keywords.value(hosts) ?? '');
 }
 
 /** Ansible takes a play keyword that it cannot evaluate for a parse error. */

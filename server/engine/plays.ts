@@ -36,7 +36,7 @@ async function runPlay(run: Run, play: Play, number: number, start: Start): Prom
   const gatherFrom = new Set(selection.includes(play.gatherTask) ? plan.gatherFrom : []);
   const lists = world.variables.ofPlay(play);
   lists.name = plan.name;
-  lists.allHosts = plan.hosts;
+  lists.allHosts = plan.unordered ?? plan.hosts;
   for (const host of [...run.failed, ...run.unreachable]) lists.remove(host);
 
   let offset = 0;

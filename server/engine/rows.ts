@@ -43,7 +43,8 @@ function actionOf(batch: Batch, step: Step, { action, spelling, context }: Task,
 
 export function renderedName(batch: Batch, step: Step, host: string): string | undefined {
   const { name } = step.node;
-  return name instanceof TemplateText ? renderName(batch, step, host, name) : name;
+  if (!(name instanceof TemplateText)) return name;
+  return (step.kind === 'task' ? batch.handlers.nameFor(step.node) : undefined) ?? renderName(batch, step, host, name);
 }
 
 export function titleOf(batch: Batch, step: Step, host: string): string {

@@ -48,7 +48,11 @@ export default defineModule({
       return { data: { ansible_included_var_files: paths }, effects: [{ type: 'include-vars', vars }] };
     } catch (error) {
       if (!(error instanceof ModuleFailure)) throw error;
-      throw new ModuleFailure(error.message, { message: error.message, ansible_included_var_files: [] });
+      throw new ModuleFailure(error.message, {
+        message: error.message,
+        ansible_included_var_files: [],
+        ansible_facts: {},
+      });
     }
   },
 });

@@ -19,7 +19,6 @@ const TAKES_TEXT = new Set([
   'import_tasks',
   'include_vars',
   'set_fact',
-  'add_host',
   'group_by',
 ]);
 
@@ -34,6 +33,8 @@ export function builtinName(spelling: string): string {
 
 export function resolveAction(spelling: string, collections: readonly string[], session: Session): string | undefined {
   const short = builtinName(spelling);
+  // An installed Ansible knows these names, but they are no modules.
+  if (short === 'include' || short === 'import_playbook') return undefined;
   return OF_THE_ENGINE.has(short)
     ? short
     : session.catalogue.resolve(spelling, { collections, folders: session.folders });

@@ -123,7 +123,7 @@ export function parseKeyValue(text: string, { freeForm, trusted, position }: Key
     }
     const key = decoded.slice(0, equals);
     if (freeForm && !COMMAND_OPTIONS.has(key)) rest.push(part);
-    else args.set(key.trim(), toValue(unquote(decoded.slice(equals + 1).trim())));
+    else args.set(toValue(key.trim()), toValue(unquote(decoded.slice(equals + 1).trim())));
   }
   if (rest.length > 0) args.set('_raw_params', toValue(joinArguments(rest)));
   if (position) place(args, { start: position, member: () => ({ key: position, value: position }) });

@@ -79,7 +79,7 @@ export function readPlay(entry: Entry, file: string, imported: Imported, session
     maxFailPercentage: entry.get('max_fail_percentage'),
     forceHandlers: entry.get('force_handlers'),
     gatherFacts: entry.get('gather_facts'),
-    gatherTask: gatherTask(entry, first, session),
+    gatherTask: gatherTask(entry, withKeyword(first, 'run_once', false), session),
     vars,
     varsFiles,
     varsPrompt: readPrompts(entry),

@@ -48,6 +48,12 @@ export async function executeRun(launch: Launch, secrets: LaunchSecrets, surroun
   try {
     workspace = openWorkspace(launch, secrets, { warn, onSource, onSecret: secret });
     const { settings, inventory, variables, catalogue } = workspace;
+    if ((launch.step || launch.holdOnFailure) && !control.attended) {
+      const flag = launch.step ? '--step' : '--hold-on-failure';
+      throw new InputError(`${flag} needs someone to ask, and there is no terminal.`, {
+        help: 'Add --gates=wait to answer in the dashboard.',
+      });
+    }
     const plays = workspace.plays();
     diagnose({ ...workspace, plays }).forEach(notices.diagnostic);
     const needs = diagnoseBridge(workspace, plays);

@@ -134,6 +134,7 @@ function load(
       python: () => bridge.python,
       connection: launch.connection ?? settings.transport,
       user: launch.user ?? settings.remoteUser,
+      timeout: launch.timeout ?? settings.timeout,
     },
   });
   const loader = createLoader({

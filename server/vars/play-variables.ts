@@ -19,10 +19,10 @@ export class PlayVariables {
   readonly prompted: VarLayer = { level: 'vars_prompt', vars: new Dict() };
   readonly own: Tier;
   /** All that the play has used so far, for `ansible_play_role_names`. */
-  readonly roles: RoleUse[] = [];
+  readonly roles = new Set<RoleUse>();
   roleDefaults = new Tier([]);
   roleVars = new Tier([]);
-  private readonly publicRoles: RoleUse[] = [];
+  private publicRoles: RoleUse[] = [];
   private batchHosts: readonly string[] = [];
   private readonly removed = new Set<string>();
   private remaining: { play?: string[]; batch?: string[] } = {};
@@ -45,7 +45,7 @@ export class PlayVariables {
   }
 
   note(role: RoleUse): void {
-    if (!this.roles.some(({ name }) => name === role.name)) this.roles.push(role);
+    this.roles.add(role);
   }
 
   tiersOf(context: Context): TaskTiers {
@@ -62,7 +62,14 @@ export class PlayVariables {
     return tiers;
   }
 
+  /** What an earlier batch included is forgotten. */
   startBatch(hosts: readonly string[]): void {
+    if (this.roles.size > this.play.roles.length) {
+      this.roles.clear();
+      this.publicRoles = [];
+      this.roleDefaults = this.roleVars = new Tier([]);
+      this.publish(this.play.roles);
+    }
     this.batchHosts = hosts;
     this.remaining = {};
   }
@@ -70,6 +77,12 @@ export class PlayVariables {
   /** Takes a host that failed, vanished or was ended out of the lists. */
   remove(host: string): void {
     this.removed.add(host);
+    this.remaining = {};
+  }
+
+  /** Undoes `remove`, for `clear_host_errors`. */
+  restore(host: string): void {
+    this.removed.delete(host);
     this.remaining = {};
   }
 

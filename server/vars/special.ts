@@ -13,6 +13,9 @@ function names(roles: readonly RoleUse[]): string[] {
   return [...new Set(roles.map((role) => role.name))];
 }
 
+/** Once for each use. */
+const ofPlayRoles: Special = ({ play }) => play && [...play.roles].map((role) => role.name);
+
 function ofParents(scope: HostScope, read: (role: RoleUse) => string): Value | undefined {
   const parents = scope.context?.role ? includers(scope.context.role) : [];
   return parents.length > 0 ? parents.map(read) : undefined;
@@ -59,10 +62,10 @@ export const SPECIAL: ReadonlyMap<string, Special> = new Map(
     ansible_delegated_vars: (scope) =>
       scope.delegate === undefined ? undefined : new Dict([[scope.delegate, scope.forHost(scope.delegate).asDict()]]),
     play_hosts: ({ play }) => play?.batch(),
-    role_names: ({ play }) => play && names(play.roles),
-    ansible_play_role_names: ({ play }) => play && names(play.roles),
-    ansible_dependent_role_names: ({ play }) => play && names(play.roles.flatMap(allDependencies)),
-    ansible_role_names: ({ play }) => play && names([...play.roles.flatMap(allDependencies), ...play.roles]),
+    role_names: ofPlayRoles,
+    ansible_play_role_names: ofPlayRoles,
+    ansible_dependent_role_names: ({ play }) => play && names([...play.roles].flatMap(allDependencies)),
+    ansible_role_names: ({ play }) => play && names([...[...play.roles].flatMap(allDependencies), ...play.roles]),
     role_name: ({ context }) => context?.role?.shortName,
     role_path: ({ context }) => context?.role?.path,
     role_uuid: ({ context }) => context?.role?.identity,
@@ -100,8 +103,8 @@ export const CONNECTION_FALLBACKS: ReadonlyMap<string, Special> = new Map(
     ansible_port: port,
     ansible_ssh_port: port,
     ansible_connection: (scope) => keyword(scope, 'connection') ?? scope.variables.options.connection,
-    ansible_timeout: ({ variables }) => variables.settings.timeout,
-    ansible_ssh_timeout: ({ variables }) => variables.settings.timeout,
+    ansible_timeout: ({ variables }) => variables.options.timeout,
+    ansible_ssh_timeout: ({ variables }) => variables.options.timeout,
     ansible_shell_executable: ({ variables }) => variables.settings.executable,
     ansible_pipelining: () => false,
     ansible_ssh_pipelining: () => false,

@@ -25,6 +25,7 @@ export interface VisibleOptions {
   limit: string | undefined;
   connection: string;
   user: string | undefined;
+  timeout: number;
   /** That of the installed Ansible. */
   python?(): string | undefined;
 }

@@ -99,5 +99,6 @@ function judge(at: HostStep, task: Task, { scope }: Keywords, outcome: Outcome):
   outcome.status = truthy(result.get('failed') ?? false) ? 'failed' : outcome.changed ? 'changed' : 'ok';
   if (!hadFailed || outcome.status === 'failed') return;
   result.delete('exception');
-  result.set('failed_when_suppressed_exception', NO_TRACEBACK);
+  // Ansible's own actions, such as `fail`, have no exception yet at this point.
+  if (at.dispatched) result.set('failed_when_suppressed_exception', NO_TRACEBACK);
 }

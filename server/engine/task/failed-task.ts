@@ -6,7 +6,7 @@ import type { HostStep } from '../host-step.ts';
 import { renderedName } from '../rows.ts';
 
 const NULL_UNLESS_SET = [
-  ...['become', 'become_exe', 'become_flags', 'become_user', 'debugger', 'delegate_facts', 'delegate_to'],
+  ...['become_exe', 'become_flags', 'become_user', 'debugger', 'delegate_facts', 'delegate_to'],
   ...['ignore_errors', 'ignore_unreachable', 'port', 'remote_user', 'run_once'],
 ];
 
@@ -20,6 +20,7 @@ export function describeFailedTask(at: HostStep, task: Task): Dict {
   const described = Dict.of({
     ...Object.fromEntries(NULL_UNLESS_SET.map((name) => [name, null])),
     any_errors_fatal: settings.anyErrorsFatal,
+    become: settings.become,
     become_method: settings.becomeMethod,
     check_mode: options.check,
     connection: at.world.variables.options.connection,

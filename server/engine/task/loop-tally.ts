@@ -7,6 +7,7 @@ export class LoopTally {
   /** An item's result has a `results` field of its own. */
   hasOwnResults = false;
   private readonly results: Value[] = [];
+  private readonly warnings = new Set<Value>();
   private readonly notify = new Set<string>();
   private readonly sum: Outcome & Required<Pick<Outcome, 'effects' | 'effectHosts'>>;
 
@@ -14,17 +15,26 @@ export class LoopTally {
     private readonly step: Step,
     items: number,
   ) {
-    this.sum = { status: 'skipped', changed: false, result: new Dict(), effects: [], effectHosts: [], items, ignored: true };
+    this.sum = {
+      status: 'skipped',
+      changed: false,
+      result: new Dict(),
+      effects: [],
+      effectHosts: [],
+      items,
+      ignored: true,
+    };
   }
 
   add(item: Outcome): void {
     const { sum } = this;
-    if (isKept(item, this.step)) this.results.push(item.result);
+    if (isKept(item, this.step)) this.results.push(this.withoutWarnings(item.result));
     this.hasOwnResults ||= item.result.has('results');
     sum.changed ||= item.changed;
     sum.hidden ||= item.hidden;
     sum.tainted ||= item.tainted;
     sum.answered ||= item.answered;
+    sum.unloadable ||= item.unloadable;
     if (item.status === 'failed' || item.status === 'unreachable') {
       if (sum.status !== 'unreachable') sum.status = item.status;
       sum.ignored &&= item.ignored ?? false;
@@ -49,8 +59,17 @@ export class LoopTally {
       unreachable: status === 'unreachable' || undefined,
       msg: failed ? 'One or more items failed' : status === 'skipped' ? 'All items skipped' : 'All items completed',
       changed: sum.changed,
+      warnings: this.warnings.size > 0 ? [...this.warnings] : undefined,
     });
     return { ...sum, status, result, notify: [...this.notify], ignored: failed && !sum.ignored ? undefined : failed };
+  }
+
+  /** The warnings of all items are registered together. */
+  private withoutWarnings(result: Dict): Dict {
+    const warnings = result.get('warnings');
+    if (!Array.isArray(warnings)) return result;
+    for (const warning of warnings) this.warnings.add(warning);
+    return new Dict(result.entries().filter(([key]) => key !== 'warnings'));
   }
 
   /** A variable that item after item sets anew is kept once. */

@@ -1,0 +1,6 @@
+- hosts: web1
+  gather_facts: false
+  tasks:
+    - block: [{ fail: {}, tags: chosen }]
+      rescue: [debug: {}]
+    - { debug: {}, tags: chosen }

@@ -1,0 +1,2 @@
+- { name: 'restart {{ service }}', debug: { msg: '{{ service }}' } }
+- { name: report, debug: { msg: '{{ item }}' } }

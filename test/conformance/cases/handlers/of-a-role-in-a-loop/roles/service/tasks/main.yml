@@ -1,0 +1,1 @@
+- { debug: { msg: configure }, changed_when: true, notify: ['restart {{ service }}', report] }

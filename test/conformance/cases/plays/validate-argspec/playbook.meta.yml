@@ -1,0 +1,4 @@
+argument_specs:
+  sized:
+    options:
+      size: { type: int, required: true }

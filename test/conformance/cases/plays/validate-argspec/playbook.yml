@@ -1,0 +1,2 @@
+- { name: sized, hosts: web1, gather_facts: false, validate_argspec: true, vars: { size: 1 }, tasks: [debug: {}] }
+- { hosts: web1, gather_facts: false, validate_argspec: sized, tasks: [debug: {}] }
