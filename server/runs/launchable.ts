@@ -25,24 +25,26 @@ function secretFiles(directory: string, settings: Settings): string[] {
   );
 }
 
-/** The first file of an inventory source that is no inventory. */
-async function findStranger(
-  directory: string,
-  path: string,
-  settings: Settings,
-  lenient = false,
-): Promise<string | undefined> {
-  const absolute = resolve(directory, path);
-  const stats = statOf(absolute);
-  if (secretFiles(directory, settings).includes(absolute)) return path;
-  if (stats?.isFile()) {
-    if (lenient && !mayHoldSecret(path)) return undefined;
-    return isPlainlyInventory(directory, path, await headOf(absolute)) ? undefined : path;
-  }
-  for (const entry of stats?.isDirectory() ? await readdir(absolute) : []) {
-    if (entry.startsWith('.') || isIgnored(entry, { settings })) continue;
-    const stranger = await findStranger(directory, join(path, entry), settings, lenient || isInventoryFolder(path));
-    if (stranger !== undefined) return stranger;
+/** The first file of an inventory source that is no inventory. In a folder named for inventory, only secrets count. */
+async function findStranger(directory: string, source: string, settings: Settings): Promise<string | undefined> {
+  const secrets = secretFiles(directory, settings);
+  const seen = new Set<string>();
+  const pending = [{ path: source, lenient: false }];
+  for (const { path, lenient } of pending) {
+    const absolute = resolve(directory, path);
+    const stats = statOf(absolute);
+    if (secrets.includes(absolute)) return path;
+    if (stats?.isFile()) {
+      if ((!lenient || mayHoldSecret(path)) && !isPlainlyInventory(directory, path, await headOf(absolute)))
+        return path;
+    } else if (stats?.isDirectory() && !seen.has(`${stats.dev} ${stats.ino}`)) {
+      // Links may lead in a circle.
+      seen.add(`${stats.dev} ${stats.ino}`);
+      for (const entry of await readdir(absolute)) {
+        if (entry.startsWith('.') || isIgnored(entry, { settings })) continue;
+        pending.push({ path: join(path, entry), lenient: lenient || isInventoryFolder(path) });
+      }
+    }
   }
   return undefined;
 }

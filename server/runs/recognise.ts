@@ -48,33 +48,36 @@ export function mayHoldSecret(path: string): boolean {
   return SECRET_NAME.test(basename(path)) || NOT_INVENTORY_FOLDER.test(path);
 }
 
-function isNamedInventory(path: string): boolean {
-  return path.split('/').some((part) => INVENTORY_NAME.test(part)) && !mayHoldSecret(path);
-}
-
 /** What the launch form offers. */
 export function isInventory(directory: string, path: string, text: string): boolean {
-  const named = isNamedInventory(path);
+  const placed = path.split('/').some((part) => INVENTORY_NAME.test(part));
+  const named = placed && !mayHoldSecret(path);
   const extension = extname(path);
   if (['.yml', '.yaml', '.json'].includes(extension)) {
     if (!/\b(?:hosts|children|plugin)["']?[ \t]*:/.test(text)) return false;
     const document = parse(text, path);
     if (!(document instanceof Dict)) return document === undefined && named;
     const isGroup = (group: Value): boolean =>
-      group instanceof Dict && group.size > 0 && group.keys().every((key) => /^(?:hosts|children|vars)$/.test(str(key)));
+      group instanceof Dict &&
+      group.size > 0 &&
+      group.keys().every((key) => /^(?:hosts|children|vars)$/.test(str(key)));
     return (named && document.has('plugin')) || document.values().some(isGroup);
   }
   if (text.startsWith('#!')) return named;
   if (extension !== '' && extension !== '.ini') return false;
-  if (named || /^[^\s=#;]+[ \t].*\bansible_\w+=|^\[[\w-]+:(?:children|vars)\]/m.test(text)) return !text.includes('PRIVATE KEY--');
+  if (hasHostVariables(text) || (named && !text.includes('PRIVATE KEY--'))) return true;
   // Such as `production` beside `group_vars`.
   const besideVariables = statOf(join(directory, dirname(path), 'group_vars')) !== undefined;
-  return extension === '' && besideVariables && hasHostSections(text);
+  return (placed || (extension === '' && besideVariables)) && hasHostSections(text);
+}
+
+function hasHostVariables(text: string): boolean {
+  return /^[ \t]*(?!export )[^\s=#;]+[ \t].*\bansible_\w+=|^\[[\w-]+:(?:children|vars)\]/m.test(text);
 }
 
 /** Sections of hosts, unlike a file of settings, whose lines are `key = value`. */
 function hasHostSections(text: string): boolean {
-  return /^\[[\w-]+\]\s*$/m.test(text) && !/^[ \t]*[\w.-]+(?:[ \t]*=|:\s)/m.test(text);
+  return /^\[[\w-]+\][ \t]*$/m.test(text) && !/^[ \t]*[\w.-]+(?:[ \t]*=|:\s)/m.test(text);
 }
 
 /** What the form offers, and what is as plainly an inventory under a name that the form does not look at. */
@@ -86,6 +89,7 @@ export function isPlainlyInventory(directory: string, path: string, text: string
   if (['.yml', '.yaml', '.json'].includes(extension)) return /^plugin:[ \t]*["']?[\w.]+["']?\s*$/m.test(text);
   if (extension === '.toml') return /^\[[^\]]+\.hosts\b|^(?:hosts|children)[ \t]*=/m.test(text);
   if (text.startsWith('#!')) return text.includes('--list') && /hostvars|_meta/.test(text);
-  if (mayHoldSecret(path) || extension === '.cfg') return false;
-  return INVENTORY_NAME.test(basename(path)) || hasHostSections(text) || isInventory(directory, `${path}.ini`, text);
+  return (
+    hasHostVariables(text) || hasHostSections(text) || (INVENTORY_NAME.test(basename(path)) && !mayHoldSecret(path))
+  );
 }

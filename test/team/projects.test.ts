@@ -218,6 +218,7 @@ describe('requirements.yml', () => {
 describe('a file of the project', () => {
   const SECRETS = {
     '.vault_pass': 'hunter22\n',
+    'inventory/db.env': 'DB=hunter22\n',
     'opaque.txt': 'hunter22\n',
     'inventory/hosts': HOSTS,
     'inventory/.vault': 'hunter22\n',
@@ -234,6 +235,7 @@ describe('a file of the project', () => {
     'staging.ini': '\uFEFF[web]\r\nweb1\r\n[web:vars]\r\nport=80\r\n',
     production: '[web]\nweb1 port=80\n',
     'lab.txt': 'web1 ansible_host=127.0.0.1\n',
+    'inventories/c/vault-servers': '[vault]\nvault1\n',
     'hosts.txt': 'web1\n',
     'dev.yml': 'all:\n  hosts:\n    web1:\n',
     'prod.aws_ec2.yml': 'plugin: amazon.aws.aws_ec2\n',
