@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { continueAll, project, runEngine } from './harness.ts';
 
-const play = (tasks, keywords = '') => project(`- hosts: all\n  gather_facts: false\n  ${keywords}\n  tasks:\n${tasks}`);
+const play = (tasks, keywords = '') =>
+  project(`- hosts: all\n  gather_facts: false\n  ${keywords}\n  tasks:\n${tasks}`);
 const hostsOf = (gate) => gate.hosts.map(({ name }) => name);
 const AFTER = '    - {name: After, debug: {msg: after}}\n';
 
@@ -15,7 +16,14 @@ describe('pause', () => {
         people.answer(gate.id, { action: 'continue', input: 'yes' });
       },
     });
-    expect(run.gates).toMatchObject([{ hosts: [{ name: 'b', prompt: 'Drain b?' }, { name: 'c', prompt: 'Drain c?' }] }]);
+    expect(run.gates).toMatchObject([
+      {
+        hosts: [
+          { name: 'b', prompt: 'Drain b?' },
+          { name: 'c', prompt: 'Drain c?' },
+        ],
+      },
+    ]);
     expect(['a', 'b', 'c'].map((host) => run.said(host)[0])).toEqual(['-', 'yes', '{{ 1 + 1 }}']);
   });
 
@@ -48,7 +56,9 @@ describe('pause', () => {
   });
 
   test('cancels the run when it is aborted without names', async () => {
-    const run = await runEngine(play(`    - pause:\n${AFTER}`), { onGate: (gate, people) => people.answer(gate.id, { action: 'abort' }) });
+    const run = await runEngine(play(`    - pause:\n${AFTER}`), {
+      onGate: (gate, people) => people.answer(gate.id, { action: 'abort' }),
+    });
     expect(run.events.at(-1)).toMatchObject({ type: 'run.finished', status: 'cancelled' });
     expect(run.of('gate.closed')).toHaveLength(1);
     expect(run.lines.join()).not.toContain('After');
@@ -71,7 +81,9 @@ describe('pause', () => {
 
   test('keeps even a short hidden answer out of events, bodies and variables', async () => {
     const tasks = `    - {pause: {echo: false}, register: asked}\n    - {assert: {that: asked.user_input | length == 3}}\n`;
-    const run = await runEngine(play(tasks), { onGate: (gate, people) => people.answer(gate.id, { action: 'continue', input: 'xyq' }) });
+    const run = await runEngine(play(tasks), {
+      onGate: (gate, people) => people.answer(gate.id, { action: 'continue', input: 'xyq' }),
+    });
     expect(run.code).toBe(0);
     expect(JSON.stringify(run.events)).not.toContain('xyq');
   });
@@ -83,10 +95,17 @@ describe('hold on failure', () => {
     const run = await runEngine(play(tasks), {
       launch: { holdOnFailure: true },
       onGate(gate, people) {
-        for (const host of hostsOf(gate)) people.answer(gate.id, { action: { a: 'retry', b: 'continue', c: 'fail' }[host], hosts: [host] });
+        for (const host of hostsOf(gate))
+          people.answer(gate.id, { action: { a: 'retry', b: 'continue', c: 'fail' }[host], hosts: [host] });
       },
     });
-    expect(run.lines.toSorted()).toEqual(['After: a ok', 'After: b ok', 'Flaky: a changed', 'Flaky: b failed', 'Flaky: c failed']);
+    expect(run.lines.toSorted()).toEqual([
+      'After: a ok',
+      'After: b ok',
+      'Flaky: a changed',
+      'Flaky: b failed',
+      'Flaky: c failed',
+    ]);
     expect(run.events.at(-1).body.recap).toMatchObject({ b: { ignored: 1 }, c: { failed: 1 } });
   });
 
@@ -122,7 +141,21 @@ test('vars_prompt is one form, whose answers are data', async () => {
     launch: { extraVars: { given: 1 } },
     onGate: (gate, people) => people.answer(gate.id, { action: 'continue', values: { word: '{{ size }}', size: '' } }),
   });
-  expect(run.gates[0].fields).toMatchObject([{ name: 'word', hidden: true }, { name: 'size', default: '3' }]);
+  expect(run.gates[0].fields).toMatchObject([
+    { name: 'word', hidden: true },
+    { name: 'size', default: '3' },
+  ]);
   expect(run.said('a')).toEqual([['{{ size }}', '3', 1]]);
   expect(run.secrets).toContain('{{ size }}');
+});
+
+test.each(['step', 'holdOnFailure'])('%s is refused where nobody can be asked', async (option) => {
+  const run = await runEngine(play(AFTER), { launch: { [option]: true }, attended: false });
+  expect(run.code).toBe(1);
+  expect(run.lines).toEqual([]);
+});
+
+test('the timeout keyword fails a pause that nobody answers', async () => {
+  const run = await runEngine(play('    - {name: Ask, pause: {}, timeout: 0.05}\n'));
+  expect(run.lines).toEqual(['Ask: a failed', 'Ask: b failed', 'Ask: c failed']);
 });
