@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { Bridge } from '../bridge/bridge.ts';
 import { withPythonPlugins } from '../bridge/template-plugins.ts';
@@ -60,6 +61,8 @@ export function openWorkspace(launch: Launch, secrets: LaunchSecrets, hooks: Wor
   const { warn, onSource, onSecret } = hooks;
   const configured = loadSettings({ directory, env: process.env, warn });
   const settings = launch.commit ? withRequirements(configured, directory, warn) : configured;
+  // A resume must know if it has changed.
+  if (settings.file) onSource?.({ path: settings.file, bytes: readFileSync(settings.file) });
   const vaultIds = [...(launch.vaultIds ?? []), ...settings.vaultIdentities];
   const vault = [...(secrets.vaultPasswords ?? []), ...readVaultSecrets(vaultIds, directory, warn)];
   const files = openProject({

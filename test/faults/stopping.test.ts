@@ -7,7 +7,7 @@ import { runnerPid } from '../../server/runs/runner-identity.ts';
 import { playbook } from '../server/playbooks.ts';
 import { startCli } from '../support/cli.ts';
 import { lacks } from '../support/programs.ts';
-import { eventually } from '../support/server.ts';
+import { eventually, writeFiles } from '../support/server.ts';
 import { startRig } from './rig.ts';
 import { expectWholeLog, readTrace, writeTrace } from './trace.ts';
 
@@ -143,6 +143,15 @@ describe.skipIf(lacks('sshd') || lacks('setsid'))('a run over SSH', () => {
     await server.waitFor(id, 'succeeded');
     expect(readTrace(host)).toEqual(['two', 'three', 'four']);
     expectWholeLog(await server.events(id));
+  });
+
+  it('is not resumed under a changed ansible.cfg', async () => {
+    writeFiles(server.project, { 'ansible.cfg': '[defaults]\n' });
+    onTestFinished(() => rmSync(join(server.project, 'ansible.cfg')));
+    const id = await launch('gate.yml');
+    await server.waitFor(id, 'waiting');
+    writeFiles(server.project, { 'ansible.cfg': '[tags]\nrun = other\n' });
+    await expect(killAtGateAndResume(id)).rejects.toThrow(/has changed: .*ansible\.cfg/);
   });
 
   it('can be cancelled inside a template or a regular expression that would never end', async () => {

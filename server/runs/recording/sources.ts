@@ -51,7 +51,7 @@ export class SourceKeeper {
     if (keep) this.held += bytes.length;
     this.sources.set(path, source);
     // Other files outside the project are data, which the run itself may well change or remove.
-    if (path.startsWith(this.directory + sep) || /\.ya?ml$/.test(path)) this.unsaved.add(source);
+    if (path.startsWith(this.directory + sep) || /\.(?:ya?ml|cfg)$/.test(path)) this.unsaved.add(source);
   }
 
   /** Keeps the text of the files that an event points into. */
