@@ -4,6 +4,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { FILES, HOSTS, playbook } from '../server/playbooks.ts';
 import { accessibilityFindings, CHROMIUM, launchBrowser, openPage } from '../support/browser.ts';
 import { lacks } from '../support/programs.ts';
+import { startReceiver } from '../support/receiver.ts';
 import { startServer } from '../support/server.ts';
 import { caller, createRepository, PASSWORD } from '../support/team.ts';
 
@@ -47,6 +48,25 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('git'))('a team in
     }
     expect(page.problems).toEqual([]);
   }
+
+  it('adds a receiver of notifications, shows its secret once and its failure, and deletes it', async () => {
+    const receiver = await startReceiver((response) => response.writeHead(500).end());
+    await page.visit('/settings/notifications');
+    await button('New receiver').click();
+    await fill({ Name: 'Pager', Address: receiver.url });
+    await dialog().getByRole('combobox').selectOption('Signed webhook');
+    await dialog().getByLabel('A run succeeds').uncheck();
+    await inspect('receiver-form');
+    await confirm('Add it');
+    expect(await dialog().getByLabel('Signing secret', { exact: true }).inputValue()).toHaveLength(43);
+    await button('Close').click();
+    await button('Test').click();
+    await sees('It answered 500.');
+    await inspect('receivers');
+    await button('Delete Pager').click();
+    await confirm('Delete');
+    await sees('Nobody is told yet');
+  });
 
   it('adds a project, a person, a role and a credential', async () => {
     await page.visit('/');

@@ -1,10 +1,15 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { io } from 'socket.io-client';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { createRun } from '../../server/runs/new-run.ts';
 import { runnerState } from '../../server/runs/runner-identity.ts';
+import { saveQueuedSecrets } from '../../server/store/queued-secrets.ts';
+import { openStore } from '../../server/store/store.ts';
 import { INITDB, query, startPostgres } from '../support/postgres.ts';
 import { lacks } from '../support/programs.ts';
+import { writeProject } from '../support/project.ts';
 import { eventually, startServer } from '../support/server.ts';
 import { startWorker } from '../support/worker.ts';
 
@@ -124,6 +129,50 @@ describe.skipIf(lacks('PostgreSQL', INITDB))('two servers and their workers', ()
     expect([noted('drained'), noted('queued')]).toEqual([['1 on east', '2 on east'], ['1 on relief']]);
     expect(await stored()).toEqual([]);
     expect(existsSync(join(one.project, 'dropped'))).toBe(false);
+  });
+
+  it('share accounts, credentials and git projects, whose commit a worker fetches into its own folder', async () => {
+    const repository = writeProject({ 'site.yml': play({ debug: { msg: '{{ playbook_dir }}' } }) });
+    const git = (...args) =>
+      execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@localhost', ...args], { cwd: repository });
+    git('init', '-qb', 'main');
+    git('add', '.');
+    git('commit', '-qm', 'First');
+    const folder = writeProject({});
+    onTestFinished((await startWorker('remote', { ...one.env, PLAYHEAD_DATA: folder })).kill);
+    const account = { name: 'ada', password: 'a long enough password' };
+    await one.post('/accounts', account);
+    await one.post('/projects', { name: 'site', source: { repository, branch: 'main' } });
+    await one.request('PUT', '/projects/site/members/ada', { role: 'operator' });
+    await one.request('PUT', '/projects/site/credentials/sudo', { kind: 'becomePassword', secret: 'the stored one' });
+    await one.request('PUT', '/projects/site/launches/deploy', { playbook: 'site.yml', credentials: ['sudo'] });
+
+    const cookie = (await one.request('POST', '/session', account)).headers.get('set-cookie').split(';')[0];
+    const launched = await fetch(`${two.url}/api/v1/projects/site/launches/deploy/runs`, {
+      method: 'POST',
+      headers: { cookie },
+    });
+    const { id } = await launched.json();
+    expect(await one.waitFor(id)).toMatchObject({
+      status: 'succeeded',
+      by: 'ada',
+      directory: expect.stringContaining(folder),
+    });
+    expect((await one.get('/audit?search=Deploy')).entries[0]).toMatchObject({ by: 'ada', run: id });
+  });
+
+  it('finish, or interrupt, the handovers of a server that died', async () => {
+    const store = await openStore({ folder: one.data, postgres: database.postgres });
+    onTestFinished(() => store.close());
+    const settings = { directory: one.project, playbooks: ['quick.yml'], inventory: [], extraVars: { log: 'swept' } };
+    const create = () => createRun(store, store.db, settings, {}, { by: 'tester', origin: 'server' });
+    const [withSecrets, without] = [await create(), await create()];
+    await saveQueuedSecrets(store, store.db, withSecrets, {});
+    await store.db.updateTable('runs').set({ updated_at: 1 }).execute();
+    await Promise.all([worker('late'), one.restart()]);
+    expect((await two.waitFor(withSecrets)).status).toBe('succeeded');
+    await two.waitFor(without, 'interrupted');
+    expect(noted('swept')).toEqual(['1 on late']);
   });
 
   it('go on, and take new runs, after PostgreSQL has crashed', async () => {

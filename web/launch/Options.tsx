@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import type { LaunchRequest, Project } from '../../shared/api.ts';
-import { WorkerChoice } from '../cluster/WorkerChoice.tsx';
 import { Chip } from '../ui/Button.tsx';
 import { Checkbox, Field } from '../ui/Field.tsx';
 import { Card } from '../ui/Page.tsx';
 import { ShowMore } from '../ui/ShowMore.tsx';
 import { SecretFields } from './SecretFields.tsx';
+import { WorkerChoice } from './WorkerChoice.tsx';
 import { useCredentials } from './useCredentials.ts';
 
 interface OptionsProps {

@@ -1,5 +1,5 @@
 import './settings.css';
-import { CircleUser, FolderGit2, KeyRound, type LucideIcon, ScrollText, ShieldCheck, Users } from 'lucide-react';
+import { Bell, CircleUser, FolderGit2, KeyRound, type LucideIcon, ScrollText, ShieldCheck, Users } from 'lucide-react';
 import type { ComponentType, ReactNode } from 'react';
 import { Navigate, NavLink, useParams } from 'react-router';
 import { type Audience, allows, useSession } from '../session/session.ts';
@@ -9,6 +9,7 @@ import { Credentials } from './Credentials.tsx';
 import { OwnAccount } from './OwnAccount.tsx';
 import { People } from './People.tsx';
 import { Projects } from './Projects.tsx';
+import { Receivers } from './Receivers.tsx';
 import { Roles } from './Roles.tsx';
 
 const SECTIONS: { path: string; label: string; Icon: LucideIcon; Component: ComponentType; audience: Audience }[] = [
@@ -17,6 +18,7 @@ const SECTIONS: { path: string; label: string; Icon: LucideIcon; Component: Comp
   { path: 'projects', label: 'Projects', Icon: FolderGit2, Component: Projects, audience: 'server admin' },
   { path: 'roles', label: 'Roles', Icon: ShieldCheck, Component: Roles, audience: 'admin' },
   { path: 'credentials', label: 'Credentials', Icon: KeyRound, Component: Credentials, audience: 'operator' },
+  { path: 'notifications', label: 'Notifications', Icon: Bell, Component: Receivers, audience: 'server admin' },
   { path: 'audit', label: 'Audit', Icon: ScrollText, Component: Audit, audience: 'admin' },
 ];
 
