@@ -44,7 +44,12 @@ export default defineModule({
 
 /** The `Origin` of the first source that offers each installed version. */
 export function originsOf(sources: string, policies: string): Map<string, string> {
-  const bySource = new Map([...sources.matchAll(/^ *-?\d+ (.+)\n +release (?:.*,)?o=([^,\n]*)/gm)].map(([, source, origin]) => [source, origin]));
+  const bySource = new Map(
+    [...sources.matchAll(/^ *-?\d+ (.+)\n +release (?:.*,)?o=([^,\n]*)/gm)].map(([, source, origin]) => [
+      source,
+      origin,
+    ]),
+  );
   const origins = new Map<string, string>();
   for (const block of policies.split(/^(?=\S)/m)) {
     const source = /^ \*\*\* .*\n +-?\d+ (.+)/m.exec(block)?.[1];
@@ -62,14 +67,19 @@ async function debianPackages(host: Host): Promise<Package[]> {
   );
   const origins = originsOf(sources, policies);
   return [...installed.entries].flatMap(([name, { status, version, architecture, section }]) =>
-    status === 'config-files' ? [] : { name, version, arch: architecture, category: section, origin: origins.get(name) ?? '', source: 'apt' },
+    status === 'config-files'
+      ? []
+      : { name, version, arch: architecture, category: section, origin: origins.get(name) ?? '', source: 'apt' },
   );
 }
 
 async function rpmPackages(host: Host): Promise<Package[]> {
-  const listing = await runSteps(host, 'list the packages', [String.raw`LC_ALL=C rpm -qa --qf '%{NAME} %{VERSION} %{RELEASE} %{EPOCH} %{ARCH}\n'`]);
+  const listing = await runSteps(host, 'list the packages', [
+    String.raw`LC_ALL=C rpm -qa --qf '%{NAME} %{VERSION} %{RELEASE} %{EPOCH} %{ARCH}\n'`,
+  ]);
   return nonEmptyLines(listing.toString()).map((line) => {
-    const [name = '', version, release, epoch, arch] = line.split(' ');
-    return { name, version, release, epoch: epoch === '(none)' ? null : Number(epoch), arch: arch === '(none)' ? null : arch, source: 'rpm' };
+    // Ansible gives every field as text, and a missing one as Python prints it.
+    const [name = '', version, release, epoch, arch] = line.replaceAll('(none)', 'None').split(' ');
+    return { name, version, release, epoch, arch, source: 'rpm' };
   });
 }
