@@ -59,8 +59,9 @@ export function applyMeta(batch: Batch, walker: Walker, command: string): void {
       for (const host of batch.hosts) variables.clearFacts(host);
       break;
     case 'clear_host_errors':
+      // Only a host that is still on its way, in an `always`, returns to the play's lists.
+      for (const { name, step } of batch.walkers) if (step) variables.ofPlay(play).restore(name);
       for (const host of plan.hosts) {
-        if (run.failed.has(host) || run.unreachable.has(host)) variables.ofPlay(play).restore(host);
         for (const hosts of [run.failed, run.unreachable, batch.lost]) hosts.delete(host);
       }
       for (const each of batch.walkers) each.rejoin();
