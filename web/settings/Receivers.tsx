@@ -68,11 +68,10 @@ export function Receivers(): ReactNode {
 }
 
 function factsOf({ origin, occasions, pending, latest }: Receiver): string {
-  const wanted = OCCASIONS.filter((occasion) => occasions.includes(occasion));
+  const wanted = OCCASIONS.flatMap((one) => (occasions.includes(one) ? OCCASION_WORDS[one].toLowerCase() : []));
   const facts = [
     `${origin}/…`,
-    wanted.length < OCCASIONS.length &&
-      `only when ${wanted.map((one) => OCCASION_WORDS[one].toLowerCase()).join(' or ')}`,
+    wanted.length < OCCASIONS.length && `only when ${wanted.join(', ')}`,
     pending > 0 && `${formatCount(pending)} still to send`,
     latest ? (latest.error ?? `last told ${formatAgo(latest.at, Date.now())}`) : 'nothing sent lately',
   ];
