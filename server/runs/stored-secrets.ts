@@ -56,7 +56,8 @@ export async function withCredentials(
       continue;
     }
     const { field, words } = SINGLE_KINDS[kind];
-    if (secrets[field] !== undefined) throw new Refusal('invalid', `A run takes one ${words}, and "${name}" is a second.`);
+    if (secrets[field] !== undefined)
+      throw new Refusal('invalid', `A run takes one ${words}, and "${name}" is a second.`);
     secrets[field] = secret;
     secrets.passphrase ??= passphrase;
   }

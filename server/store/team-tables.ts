@@ -39,7 +39,14 @@ export interface TeamTables {
   password_attempts: { name: string; attempts: number; at: number };
   /** `source` is JSON as it is shown. What is sealed is the address of a repository that has a password. */
   projects: { name: string; source: string; sealed: Buffer | null };
-  credentials: { project: string; name: string; kind: CredentialKind; sealed: Buffer; saved_by: string; saved_at: number };
+  credentials: {
+    project: string;
+    name: string;
+    kind: CredentialKind;
+    sealed: Buffer;
+    saved_by: string;
+    saved_at: number;
+  };
   saved_launches: SavedLaunchRow;
   audit: { id: string; at: number; actor: string; action: string; project: string | null; run: string | null };
 }

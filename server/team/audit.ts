@@ -11,7 +11,10 @@ const ACTION_CHARACTERS = 1000;
 /** Keeps this process's entries of one millisecond in order. */
 let lastAt = 0;
 
-export async function recordAction(db: Queries, { by, action, project, run }: Omit<AuditEntry, 'id' | 'at'>): Promise<void> {
+export async function recordAction(
+  db: Queries,
+  { by, action, project, run }: Omit<AuditEntry, 'id' | 'at'>,
+): Promise<void> {
   const at = (lastAt = Math.max(Date.now(), lastAt + 1));
   const id = idPrefix(at) + randomBytes(4).toString('hex');
   const text = action.length > ACTION_CHARACTERS ? `${action.slice(0, ACTION_CHARACTERS)}…` : action;

@@ -4,7 +4,12 @@ import { Refusal } from '../store/refusal.ts';
 import type { Store } from '../store/store.ts';
 
 export async function listCredentials(store: Store, project: string): Promise<Credential[]> {
-  const rows = await store.db.selectFrom('credentials').selectAll().where('project', '=', project).orderBy('name').execute();
+  const rows = await store.db
+    .selectFrom('credentials')
+    .selectAll()
+    .where('project', '=', project)
+    .orderBy('name')
+    .execute();
   return rows.map((row) => ({
     name: row.name,
     kind: row.kind,
@@ -52,7 +57,11 @@ export async function saveCredential(
 }
 
 export async function deleteCredential({ db }: Store, project: string, name: string): Promise<void> {
-  const saved = await db.selectFrom('saved_launches').select(['name', 'settings']).where('project', '=', project).execute();
+  const saved = await db
+    .selectFrom('saved_launches')
+    .select(['name', 'settings'])
+    .where('project', '=', project)
+    .execute();
   const user = saved.find(({ settings }) => (JSON.parse(settings) as SavedSettings).credentials?.includes(name));
   if (user) {
     throw new Refusal('conflict', `The saved launch "${user.name}" uses this credential.`, {

@@ -47,8 +47,18 @@ export async function launchRun(
   if (settings.workerLabel) await dispatcher.checkLabel(settings.workerLabel);
   const { launch, secrets, pin } = await prepareLaunch(launcher, settings, typed, 'launch', commit);
   const barred = settings.secondPerson ? author : undefined;
-  const details = { by, origin: 'server', relaunchOf, project: settings.project, pin, barred, toMask: secrets } as const;
-  const id = await store.db.transaction().execute((transaction) => createRun(store, transaction, launch, typed, details));
+  const details = {
+    by,
+    origin: 'server',
+    relaunchOf,
+    project: settings.project,
+    pin,
+    barred,
+    toMask: secrets,
+  } as const;
+  const id = await store.db
+    .transaction()
+    .execute((transaction) => createRun(store, transaction, launch, typed, details));
   await dispatcher.dispatch(id, typed);
   return id;
 }

@@ -48,15 +48,28 @@ async function update(db: Queries, project: string, name: string, columns: Parti
 }
 
 /** Gives the time of its first firing. */
-export async function setSchedule(db: Queries, project: string, name: string, schedule: Schedule, by: string): Promise<number> {
+export async function setSchedule(
+  db: Queries,
+  project: string,
+  name: string,
+  schedule: Schedule,
+  by: string,
+): Promise<number> {
   const next = firstFiring(schedule);
-  const columns = { cron: schedule.cron, time_zone: schedule.timeZone, next_at: next, saved_by: by, saved_at: Date.now() };
+  const columns = {
+    cron: schedule.cron,
+    time_zone: schedule.timeZone,
+    next_at: next,
+    saved_by: by,
+    saved_at: Date.now(),
+  };
   if (!(await update(db, project, name, columns))) throw noSuchLaunch(project, name);
   return next;
 }
 
 export async function removeSchedule(db: Queries, project: string, name: string): Promise<void> {
-  if (!(await update(db, project, name, { cron: null, time_zone: null, next_at: null }))) throw noSuchLaunch(project, name);
+  if (!(await update(db, project, name, { cron: null, time_zone: null, next_at: null })))
+    throw noSuchLaunch(project, name);
 }
 
 /** Only one server moves the time on. It moves past all firings that were missed, so they count as one. */
@@ -82,7 +95,9 @@ async function checkFiring(db: Queries, row: SavedLaunchRow, now: number): Promi
   }
   const author = await findPrincipal(db, row.saved_by);
   if (!author || !reaches(roleIn(author, row.project), 'operator')) {
-    throw new Error(`${row.saved_by}, who saved it, may no longer launch here. An operator must save its schedule again.`);
+    throw new Error(
+      `${row.saved_by}, who saved it, may no longer launch here. An operator must save its schedule again.`,
+    );
   }
   const last = await db.selectFrom('runs').select(['id', 'status']).where('id', '=', row.fired_run).executeTakeFirst();
   if (last && !ENDED.includes(last.status)) throw new Error(`Its last run, ${last.id}, is still ${last.status}.`);
@@ -100,7 +115,8 @@ async function fire(launcher: Launcher, row: SavedLaunchRow, now: number): Promi
   } catch (error) {
     const problem = messageOf(error);
     await update(store.db, project, name, { fired_at: now, fired_problem: problem });
-    if (problem !== row.fired_problem) await recordAction(store.db, { by, action: `started no run. ${problem}`, project });
+    if (problem !== row.fired_problem)
+      await recordAction(store.db, { by, action: `started no run. ${problem}`, project });
     return;
   }
   await update(store.db, project, name, { fired_at: now, fired_run: run, fired_problem: null });
@@ -112,7 +128,11 @@ export function createScheduler(launcher: Launcher, report: (error: unknown) => 
   const firing = new Set<string>();
   return async () => {
     const now = Date.now();
-    for (const row of await launcher.store.db.selectFrom('saved_launches').selectAll().where('next_at', '<=', now).execute()) {
+    for (const row of await launcher.store.db
+      .selectFrom('saved_launches')
+      .selectAll()
+      .where('next_at', '<=', now)
+      .execute()) {
       const key = `${row.project}/${row.name}`;
       if (firing.has(key)) continue;
       firing.add(key);

@@ -48,7 +48,8 @@ export async function pruneCheckouts(store: Store): Promise<void> {
   for (const repository of repositories) {
     const checkouts = (await foldersIn(repository)).sort((left, right) => ageOf(left) - ageOf(right));
     for (const [rank, path] of checkouts.entries()) {
-      if (needed.has(basename(path)) || ageOf(path) < (rank < LIMITS.keptCheckouts ? ABANDONED_MS : RECENT_MS)) continue;
+      if (needed.has(basename(path)) || ageOf(path) < (rank < LIMITS.keptCheckouts ? ABANDONED_MS : RECENT_MS))
+        continue;
       // Out of the way first, so that no run finds half a checkout. Another process may be quicker.
       const doomed = `${path.replace(/\.[\da-f-]{36}$/, '')}.${randomUUID()}`;
       await rename(path, doomed).catch(() => {});

@@ -22,7 +22,10 @@ export interface Requirements {
 }
 
 const word = z.string().optional();
-const roleEntry = z.union([z.string(), z.object({ src: word, name: word, role: word, version: word, scm: word, include: word })]);
+const roleEntry = z.union([
+  z.string(),
+  z.object({ src: word, name: word, role: word, version: word, scm: word, include: word }),
+]);
 const listOf = <Item extends z.ZodType>(item: Item) =>
   z.preprocess((list) => (typeof list === 'string' && /^(?:|~|null)$/.test(list) ? [] : (list ?? [])), z.array(item));
 const requirementsFile = z.preprocess(
@@ -45,7 +48,9 @@ function read<Shape>(root: string, path: string, shape: z.ZodType<Shape>): Shape
 
 function toRole(entry: z.infer<typeof roleEntry>): RoleRequirement {
   const given = typeof entry === 'string' ? { src: entry } : entry;
-  const [source = '', version, name] = (given.src ?? given.role ?? given.name ?? '').split(',').map((part) => part.trim());
+  const [source = '', version, name] = (given.src ?? given.role ?? given.name ?? '')
+    .split(',')
+    .map((part) => part.trim());
   const [, prefix, src = source] = /^(git|hg)\+(.*)$/s.exec(source) ?? [];
   const looksLikeGit = /\.git\/?$|^git@|^https?:\/\/github\.com\/(?!.*\.tar\.gz$)/.test(src);
   const lastPart = /([^/:]*?)(?:\.git|\.tar\.gz)?\/?$/.exec(src)?.[1] ?? src;
@@ -63,7 +68,9 @@ function yamlFile(stem: string): string[] {
 
 export function readRequirements(directory: string): Requirements {
   const found: Requirements = { roles: [], collections: [] };
-  const files = new Set(['.', 'roles', 'collections'].flatMap((folder) => yamlFile(join(directory, folder, 'requirements'))));
+  const files = new Set(
+    ['.', 'roles', 'collections'].flatMap((folder) => yamlFile(join(directory, folder, 'requirements'))),
+  );
   for (const path of files) {
     const { roles, collections } = read(directory, path, requirementsFile);
     found.collections.push(...collections);

@@ -12,7 +12,11 @@ import { makeOnce } from './once.ts';
 import { runFetcher } from './program.ts';
 import { dependenciesOf, type Requirements, type RoleRequirement, readRequirements } from './requirement-files.ts';
 
-async function installRole({ src, name, version }: RoleRequirement, roles: string, login: Remote['login']): Promise<void> {
+async function installRole(
+  { src, name, version }: RoleRequirement,
+  roles: string,
+  login: Remote['login'],
+): Promise<void> {
   try {
     if (!/^\w[\w.-]*(?:\/\w[\w.-]*)*$/.test(name)) throw new Refusal('invalid', 'A role cannot have this name.');
     await mkdir(join(roles, name), { recursive: true });
@@ -38,12 +42,19 @@ async function installFromGit(directory: string, folder: string, login: Remote['
       continue;
     }
     await installRole(role, folder, login);
-    roles.push(...dependenciesOf(join(folder, role.name)).filter(({ name }) => !existsSync(join(directory, 'roles', name))));
+    roles.push(
+      ...dependenciesOf(join(folder, role.name)).filter(({ name }) => !existsSync(join(directory, 'roles', name))),
+    );
   }
   return { roles: rest, collections };
 }
 
-async function installByGalaxy(program: string, directory: string, folder: string, login: Remote['login']): Promise<void> {
+async function installByGalaxy(
+  program: string,
+  directory: string,
+  folder: string,
+  login: Remote['login'],
+): Promise<void> {
   const { galaxyList } = requirementFolders(directory);
   const wanted = JSON.parse(await readFile(galaxyList, 'utf8')) as Requirements;
   // Otherwise it leaves out what this machine has elsewhere, in whatever version.

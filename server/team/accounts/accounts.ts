@@ -87,7 +87,12 @@ export function deleteAccount(db: Queries, name: string): Promise<void> {
 }
 
 export function listMembers(db: Queries, project: string): Promise<{ name: string; role: Role }[]> {
-  return db.selectFrom('members').select(['account as name', 'role']).where('project', '=', project).orderBy('account').execute();
+  return db
+    .selectFrom('members')
+    .select(['account as name', 'role'])
+    .where('project', '=', project)
+    .orderBy('account')
+    .execute();
 }
 
 export async function setRole(db: Queries, project: string, account: string, role: Role): Promise<void> {
