@@ -29,7 +29,7 @@ function evaluate(at: HostStep, block: Block, question: BlockQuestion): Outcome 
     return withPolicy(at, keywords, answer(at, block, question));
   } catch (error) {
     const guarded = error instanceof UndefinedError && skippedDespite(at.world.templar, at.step, keywords.scope);
-    return withPolicy(at, keywords, guarded || failureFrom(error, at.host));
+    return withPolicy(at, keywords, guarded || failureFrom(error, at));
   }
 }
 
@@ -55,7 +55,8 @@ function itemsOf(at: HostStep, loop: Loop): Outcome {
   const plan = planLoop(at.world, loop, (vars) => at.scope(vars));
   if (isHidden(at, at.keywords(at.scope()))) plan.labels = plan.items.map(() => CENSORED_LABEL);
   else if (loop.label !== undefined) {
-    const labelOf = (index: number): string => labelText(at.keywords(at.scope(itemVariables(plan, index))).value(loop.label) ?? null);
+    const labelOf = (index: number): string =>
+      labelText(at.keywords(at.scope(itemVariables(plan, index))).value(loop.label) ?? null);
     plan.labels = plan.items.map((_, index) => labelOf(index));
   }
   return { ...passed(), plan };
@@ -72,5 +73,11 @@ function judgeAttempt(at: HostStep, retry: Retry, question: Extract<BlockQuestio
     reason = `The condition does not hold: ${labelText(unmet.value)}`;
   }
   if (question.attempt === question.attempts) return failure(reason, said(reason));
-  return { status: 'skipped', changed: false, result: said(reason), done: false, nextAt: nextAttemptAt(at.keywords(scope), retry) };
+  return {
+    status: 'skipped',
+    changed: false,
+    result: said(reason),
+    done: false,
+    nextAt: nextAttemptAt(at.keywords(scope), retry),
+  };
 }

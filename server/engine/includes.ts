@@ -27,7 +27,7 @@ export function requestInclude(at: HostStep, task: Task, args: Dict, itemVars: D
   } catch (error) {
     // As in Ansible, a file that cannot be parsed ends the run, and `ignore_errors` excuses no missing one.
     if (error instanceof InputError && error.exitCode === 4) throw new RunEnding(error);
-    return { ...failureFrom(error, at.host), ignored: false, unloadable: true };
+    return { ...failureFrom(error, at), ignored: false, unloadable: true };
   }
   const file = args.get('_raw_params') ?? args.get('file');
   const others = new Dict(args.entries().filter(([name]) => name !== '_raw_params' && name !== 'file'));

@@ -7,6 +7,7 @@ import { toDict } from '../values/convert.ts';
 import { InputError, messageOf } from '../values/errors.ts';
 import { Dict, TemplateText } from '../values/model.ts';
 import type { Outcome, Step } from './steps.ts';
+import type { World } from './world.ts';
 
 /** An error that ends the whole run, not only the task in which it came up. */
 export class RunEnding extends Error {
@@ -29,7 +30,7 @@ export function failure(message: string, fields: Dict = new Dict()): Outcome {
 }
 
 /** The outcome of a task that threw. A bug of Playhead's fails the task too, and says what it is. */
-export function failureFrom(error: unknown, host: string): Outcome {
+export function failureFrom(error: unknown, { host, world }: { host: string; world: World }): Outcome {
   if (error instanceof RunEnding) throw error;
   if (error instanceof ModuleFailure) return failure(error.message, toDict(error.data));
   if (error instanceof BecomeError) return failure(error.message);
@@ -40,7 +41,8 @@ export function failureFrom(error: unknown, host: string): Outcome {
   if (!(error instanceof InputError))
     return failure(`Unexpected error: ${error instanceof Error ? error.stack : String(error)}`);
   const where = error.position ? `${formatPosition(error.position)}, host ${host}` : `host ${host}`;
-  return failure([`${error.message} (${where})`, error.help].filter(Boolean).join('\n'));
+  const source = error.position && world.files.sourceLine(error.position)?.trim();
+  return failure([`${error.message} (${where})`, source && `> ${source}`, error.help].filter(Boolean).join('\n'));
 }
 
 export function firstFalse(templar: Templar, conditions: readonly Condition[], scope: Scope): Condition | undefined {

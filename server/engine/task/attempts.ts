@@ -89,7 +89,7 @@ function judge(at: HostStep, task: Task, { scope }: Keywords, outcome: Outcome):
       return true;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      result.set('failed', true).set(`${field}_when_result`, failureFrom(error, at.host).result.get('msg') ?? null);
+      result.set('failed', true).set(`${field}_when_result`, failureFrom(error, at).result.get('msg') ?? null);
       return false;
     }
   };

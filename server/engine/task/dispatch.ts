@@ -77,7 +77,7 @@ export async function dispatch(at: HostStep, task: Task, keywords: Keywords, cal
 
   if (limit && job?.poll === 0) {
     world.warn('This job runs in Playhead, not on the host: the run waits for it before it ends.', task.position);
-    const work = inBackground(async () => action.run(args, host, context), limit, job.limit, at.host);
+    const work = inBackground(async () => action.run(args, host, context), limit, job.limit, at);
     context.close();
     return outcomeOf(at.run.jobs.start(host.name, work));
   }
@@ -125,13 +125,13 @@ async function inBackground(
   run: () => Promise<ModuleResult>,
   limit: AbortController,
   seconds: number,
-  host: string,
+  at: HostStep,
 ): Promise<ModuleResult> {
   const timer = abortAfter(seconds, limit, () => new ModuleFailure('Timeout exceeded'));
   try {
     return await run();
   } catch (error) {
-    return asResult(failureFrom(limit.signal.reason ?? error, host));
+    return asResult(failureFrom(limit.signal.reason ?? error, at));
   } finally {
     clearTimeout(timer);
   }

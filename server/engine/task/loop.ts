@@ -63,7 +63,7 @@ function startLoop(at: HostStep, task: Task, loop: Loop): Outcome {
     return { ...empty, plan, attempts: wholeLoop ? attemptsOf(keywords, task.retry) : undefined };
   } catch (error) {
     const guarded = error instanceof UndefinedError && skippedDespite(at.world.templar, at.step, keywords.scope);
-    return withPolicy(at, keywords, guarded || failureFrom(error, at.host));
+    return withPolicy(at, keywords, guarded || failureFrom(error, at));
   }
 }
 
@@ -96,7 +96,7 @@ async function runLoopItem(
     if (pause) outcome.nextAt = Date.now() + pause * 1000;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    outcome = withPolicy(at, keywords, { ...failureFrom(error, at.host), changed: outcome.changed });
+    outcome = withPolicy(at, keywords, { ...failureFrom(error, at), changed: outcome.changed });
     // Where it cannot be told whether the loop should end, it does.
     if (labelled) outcome.done = true;
     else label = null;
@@ -139,7 +139,7 @@ function judgePass(
       return withPolicy(at, keywords, outcome);
     }
   } catch (error) {
-    return withPolicy(at, keywords, failureFrom(error, at.host));
+    return withPolicy(at, keywords, failureFrom(error, at));
   }
   at.run.journal.record(`${key}:${number}`, outcome.nextAt);
   reportRetry(at, outcome, { attempt: number, attempts, scope: 'loop' });

@@ -31,7 +31,7 @@ export function withPolicy(at: HostStep, keywords: Keywords, outcome: Outcome): 
     return { ...outcome, hidden, ignored, fatal };
   } catch (error) {
     // It is safest to stop where it cannot be told whether a failure should stop everyone.
-    return { ...failureFrom(error, at.host), hidden, fatal: written.any_errors_fatal !== undefined };
+    return { ...failureFrom(error, at), hidden, fatal: written.any_errors_fatal !== undefined };
   }
 }
 
