@@ -94,7 +94,7 @@ export async function dispatch(at: HostStep, task: Task, keywords: Keywords, cal
     // A template's error, or the time limit, is past the reach of `failed_when` and `until`.
     const late: ModuleFailure | undefined = limit?.signal.reason;
     if (late?.data.timedout || (error instanceof InputError && !action.touchesWorld)) throw late ?? error;
-    const outcome = failureFrom(late ?? error, at.host);
+    const outcome = failureFrom(late ?? error, at);
     if (outcome.status !== 'failed') return outcome;
     if (late) return outcomeOf(asResult(outcome));
     returned = asResult(outcome);

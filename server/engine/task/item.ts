@@ -39,7 +39,7 @@ export async function runItem(
     if (factsFor) outcome.effectHosts = outcome.effects?.map(({ type }) => (type === 'stats' ? null : factsFor));
   } catch (error) {
     at.run.checkGoing();
-    outcome = failureFrom(withNearestName(error, keywords), at.host);
+    outcome = failureFrom(withNearestName(error, keywords), at);
   }
   const unreachable = outcome.status === 'unreachable';
   if ((unreachable || outcome.status === 'failed') && !outcome.result.has('exception'))
