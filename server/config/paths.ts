@@ -9,7 +9,10 @@ export function expandPath(path: string, env: Environment = process.env): string
 }
 
 export function expandVariables(text: string, env: Environment = process.env): string {
-  return text.replace(/\$(\w+)|\$\{([^}]*)\}/g, (whole, bare?: string, braced?: string) => env[bare ?? braced ?? ''] ?? whole);
+  return text.replace(
+    /\$(\w+)|\$\{([^}]*)\}/g,
+    (whole, bare?: string, braced?: string) => env[bare ?? braced ?? ''] ?? whole,
+  );
 }
 
 export function resolvePath(path: string, directory: string, env: Environment = process.env): string {

@@ -48,7 +48,9 @@ export class Batch {
   }
 
   scope(host: string, { node, frame }: Step, itemVars?: Dict, pending?: VarLayer): HostScope {
-    const locals = itemVars ? [...frame.locals, itemLayer(itemVars, node.loop?.position ?? node.position)] : frame.locals;
+    const locals = itemVars
+      ? [...frame.locals, itemLayer(itemVars, node.loop?.position ?? node.position)]
+      : frame.locals;
     return this.run.world.variables.scope({ host, play: this.play, task: node, locals, pending });
   }
 

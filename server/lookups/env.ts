@@ -7,7 +7,9 @@ export default acceptingUndefined(
     terms.map((term) => {
       const name = termText(context.templar.resolve(term, context.scope)).trim().replace(/\s.*/s, '');
       if (Object.hasOwn(process.env, name)) return process.env[name] ?? '';
-      return options.default instanceof Undefined ? new Undefined(`The environment variable '${name}' is not set.`) : options.default;
+      return options.default instanceof Undefined
+        ? new Undefined(`The environment variable '${name}' is not set.`)
+        : options.default;
     }),
   ),
 );

@@ -16,4 +16,6 @@ function matches(pattern: string, search: string[]): string[] {
   return [];
 }
 
-export default defineLookup({}, (terms, { context }) => terms.flatMap((term) => matches(termText(term), searchPath(context))));
+export default defineLookup({}, (terms, { context }) =>
+  terms.flatMap((term) => matches(termText(term), searchPath(context))),
+);

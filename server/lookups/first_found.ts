@@ -24,9 +24,12 @@ export default acceptingUndefined(
   defineLookup(OPTIONS, (terms, { options: given, optionsWith, context }) => {
     const loopSubfolder = context.scope.get('ansible_lookup_subfolder');
     // Only a loop passes over what is undefined.
-    const isPresent = (value: Value): boolean => value !== OMIT && !((loopSubfolder ? value : defined(value)) instanceof Undefined);
-    const leaves = (value: Value): Value[] => (isSequence(value) ? iterate(value).flatMap(leaves) : [value].filter(isPresent));
-    const split = (value: Value, separators: RegExp): string[] => leaves(value).flatMap((leaf) => termText(leaf).split(separators));
+    const isPresent = (value: Value): boolean =>
+      value !== OMIT && !((loopSubfolder ? value : defined(value)) instanceof Undefined);
+    const leaves = (value: Value): Value[] =>
+      isSequence(value) ? iterate(value).flatMap(leaves) : [value].filter(isPresent);
+    const split = (value: Value, separators: RegExp): string[] =>
+      leaves(value).flatMap((leaf) => termText(leaf).split(separators));
 
     // As in Ansible, the options of a dict stay in force for the terms after it.
     let options = given;
@@ -44,6 +47,8 @@ export default acceptingUndefined(
       if (path !== undefined) return [path];
     }
     if (options.skip) return [];
-    throw new InputError('No file was found when using first_found.', { help: `Looked for ${names.join(', ') || 'nothing'}.` });
+    throw new InputError('No file was found when using first_found.', {
+      help: `Looked for ${names.join(', ') || 'nothing'}.`,
+    });
   }),
 );

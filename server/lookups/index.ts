@@ -28,6 +28,35 @@ import varnames from './varnames.ts';
 import vars from './vars.ts';
 
 export const lookups: PluginTable<Lookup> = pluginTable([
-  { names: BUILTIN, plugins: { config, csvfile, dict, env, file, fileglob, first_found, indexed_items, ini, inventory_hostnames, items, lines, list, nested, password, pipe, random_choice, sequence, subelements, template, together, unvault, url, varnames, vars } },
+  {
+    names: BUILTIN,
+    plugins: {
+      config,
+      csvfile,
+      dict,
+      env,
+      file,
+      fileglob,
+      first_found,
+      indexed_items,
+      ini,
+      inventory_hostnames,
+      items,
+      lines,
+      list,
+      nested,
+      password,
+      pipe,
+      random_choice,
+      sequence,
+      subelements,
+      template,
+      together,
+      unvault,
+      url,
+      varnames,
+      vars,
+    },
+  },
   { names: ['community.general'], plugins: { flattened, cartesian: nested } },
 ]);

@@ -39,7 +39,8 @@ function parse(text: string, options: Options): Map<string, Section> {
     const [content, indent] = [line.trim(), line.search(/\S|$/)];
     if (/^[#;]/.test(content)) continue;
     const open = last && section?.get(last.key);
-    if (last && typeof open === 'string' && (content === '' || indent > last.indent)) section?.set(last.key, `${open}\n${content}`);
+    if (last && typeof open === 'string' && (content === '' || indent > last.indent))
+      section?.set(last.key, `${open}\n${content}`);
     else if (content === '') continue;
     else if (/^\[.+\]/.test(content)) {
       const name = content.slice(1, content.lastIndexOf(']'));
@@ -50,7 +51,8 @@ function parse(text: string, options: Options): Map<string, Section> {
       const [, written = '', value] = /^([^=:]*)(?:[=:](.*))?$/s.exec(content) ?? [];
       const key = keyOf(written.trim(), options);
       if (!section) throw refuse('a key stands before any section');
-      if (key === '' || (value === undefined && !options.allow_no_value && !options.allow_none)) throw refuse('expected key = value');
+      if (key === '' || (value === undefined && !options.allow_no_value && !options.allow_none))
+        throw refuse('expected key = value');
       if (section.has(key)) throw refuse(`the key "${key}" appears twice`);
       section.set(key, value?.trim() ?? null);
       last = { key, indent };
@@ -65,8 +67,11 @@ function valueOf(section: Section, key: string, options: Options, depth = 0): st
   if (depth > INTERPOLATION_DEPTH) throw new InputError(`the value of "${key}" refers to itself`);
   return value.replace(/%(?:%|\(([^)]+)\)s)?/g, (all, name?: string) => {
     if (all === '%%') return '%';
-    if (name !== undefined && section.has(keyOf(name, options))) return valueOf(section, keyOf(name, options), options, depth + 1) ?? '';
-    throw new InputError(`the value of "${key}" has a % that names no other key`, { help: 'Write %%, or give interpolation=false.' });
+    if (name !== undefined && section.has(keyOf(name, options)))
+      return valueOf(section, keyOf(name, options), options, depth + 1) ?? '';
+    throw new InputError(`the value of "${key}" has a % that names no other key`, {
+      help: 'Write %%, or give interpolation=false.',
+    });
   });
 }
 
@@ -75,8 +80,13 @@ function find(text: string, key: string, options: Options): Value {
   const own = sections.get(options.section);
   if (!own) throw new InputError(`${options.file} has no section [${options.section}]`);
   const section = new Map([...(sections.get('DEFAULT') ?? []), ...own]);
-  if (!options.re) return section.has(keyOf(key, options)) ? (valueOf(section, keyOf(key, options), options) ?? []) : (options.default ?? '');
-  return [...section.keys()].filter((name) => compileRegex(key).match(name)).map((name) => valueOf(section, name, options));
+  if (!options.re)
+    return section.has(keyOf(key, options))
+      ? (valueOf(section, keyOf(key, options), options) ?? [])
+      : (options.default ?? '');
+  return [...section.keys()]
+    .filter((name) => compileRegex(key).match(name))
+    .map((name) => valueOf(section, name, options));
 }
 
 /** Unlike in other lookups, a value runs on to the next `name=`, and quotes are part of it. */
@@ -84,7 +94,10 @@ function splitTerm(term: string): { subject: string; words: Map<string, Value> }
   const phrases = term.trim().split(/\s+(?=\w+=)/);
   const subject = /^\w+=/.test(phrases[0] ?? '') ? '' : (phrases.shift() ?? '');
   if (subject === '') throw new InputError('the key to look up is missing');
-  return { subject, words: new Map(phrases.map((phrase) => [phrase.replace(/=.*/s, ''), phrase.slice(phrase.indexOf('=') + 1)])) };
+  return {
+    subject,
+    words: new Map(phrases.map((phrase) => [phrase.replace(/=.*/s, ''), phrase.slice(phrase.indexOf('=') + 1)])),
+  };
 }
 
 export default defineLookup(OPTIONS, (terms, { optionsWith, context }) =>

@@ -3,4 +3,6 @@ import { itemsOf } from '../template/filters/members.ts';
 import { product } from '../template/filters/pairing.ts';
 import { defineLookup, requireTerms } from './define.ts';
 
-export default defineLookup({}, (terms) => product(requireTerms(terms).map(itemsOf)).map((row) => flatten(row, 1, false)));
+export default defineLookup({}, (terms) =>
+  product(requireTerms(terms).map(itemsOf)).map((row) => flatten(row, 1, false)),
+);

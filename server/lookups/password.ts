@@ -44,8 +44,14 @@ const CHARACTER_SETS = new Map([
 
 /** In text, commas separate the sets and two commas stand for one. Quotes are never used. */
 function alphabet(chars: Value): string[] {
-  const sets = typeof chars === 'string' ? [chars.includes(',,') ? ',' : '', ...chars.split(',')] : itemsOf(chars).map(str);
-  return Array.from(sets.map((set) => CHARACTER_SETS.get(set) ?? set).join('').replace(/["']/g, ''));
+  const sets =
+    typeof chars === 'string' ? [chars.includes(',,') ? ',' : '', ...chars.split(',')] : itemsOf(chars).map(str);
+  return Array.from(
+    sets
+      .map((set) => CHARACTER_SETS.get(set) ?? set)
+      .join('')
+      .replace(/["']/g, ''),
+  );
 }
 
 function generate({ chars, length, seed }: Options): string {

@@ -13,7 +13,13 @@ import { fetchNow, type HttpRequest } from './controller/http.ts';
 import { byteLines } from './controller/shell.ts';
 import { defineLookup, termText } from './define.ts';
 
-const TEXT_LIST = new Parameter((value) => flatten([value]).flatMap((item) => str(item).split(',')).map((item) => item.trim()), []);
+const TEXT_LIST = new Parameter(
+  (value) =>
+    flatten([value])
+      .flatMap((item) => str(item).split(','))
+      .map((item) => item.trim()),
+  [],
+);
 
 const OPTIONS = {
   ca_path: optional(str),
@@ -57,7 +63,8 @@ const MOST_REDIRECTS = 10;
 function configured({ scope, templar, settings }: CallContext): [string, Value][] {
   return Object.entries(SETTING_NAMES).flatMap(([option, name]): [string, Value][] => {
     const variable = `ansible_lookup_url_${name}`;
-    const value = scope.get(variable) ?? process.env[variable.toUpperCase()] ?? settings.given.get(`url_lookup.${name}`);
+    const value =
+      scope.get(variable) ?? process.env[variable.toUpperCase()] ?? settings.given.get(`url_lookup.${name}`);
     return value === undefined ? [] : [[option, templar.resolve(value, scope)]];
   });
 }
@@ -65,8 +72,12 @@ function configured({ scope, templar, settings }: CallContext): [string, Value][
 function netrcLogin(host: string): string | undefined {
   const path = process.env.NETRC ?? expandPath('~/.netrc');
   if (!statOf(path)?.isFile()) return undefined;
-  const entries = readFileSync(path, 'utf8').replace(/^\s*#.*/gm, '').split(/(?<!\S)(?=machine\s|default\s)/);
-  const entry = entries.find((text) => /^machine\s+(\S+)/.exec(text)?.[1] === host) ?? entries.find((text) => text.startsWith('default'));
+  const entries = readFileSync(path, 'utf8')
+    .replace(/^\s*#.*/gm, '')
+    .split(/(?<!\S)(?=machine\s|default\s)/);
+  const entry =
+    entries.find((text) => /^machine\s+(\S+)/.exec(text)?.[1] === host) ??
+    entries.find((text) => text.startsWith('default'));
   const [login, password] = [/\slogin\s+(\S+)/, /\spassword\s+(\S+)/].map((field) => field.exec(entry ?? '')?.[1]);
   return login && password ? `${login}:${password}` : undefined;
 }
@@ -75,13 +86,17 @@ function netrcLogin(host: string): string | undefined {
 function loginFor(url: URL, options: Options): { login: string | undefined; unasked: boolean } {
   const written = url.username && decodeURIComponent(`${url.username}:${url.password}`);
   const login = options.username ? `${options.username}:${options.password ?? ''}` : written;
-  return login ? { login, unasked: options.force_basic_auth } : { login: options.use_netrc ? netrcLogin(url.hostname) : undefined, unasked: true };
+  return login
+    ? { login, unasked: options.force_basic_auth }
+    : { login: options.use_netrc ? netrcLogin(url.hostname) : undefined, unasked: true };
 }
 
 function proxyFor(url: URL): string | undefined {
   const setting = (name: string): string | undefined => process.env[name] ?? process.env[name.toUpperCase()];
   const exempt = (setting('no_proxy') ?? '').split(',').map((name) => name.trim().replace(/^\./, '').toLowerCase());
-  const isExempt = exempt.some((name) => name === '*' || [url.hostname, url.host].some((host) => `.${host}`.endsWith(`.${name}`)));
+  const isExempt = exempt.some(
+    (name) => name === '*' || [url.hostname, url.host].some((host) => `.${host}`.endsWith(`.${name}`)),
+  );
   const proxy = isExempt ? undefined : setting(`${url.protocol.slice(0, -1)}_proxy`);
   return proxy ? proxy.replace(/^(?!\w+:\/\/)/, 'http://') : undefined;
 }
@@ -111,20 +126,23 @@ function parseUrl(address: string, base?: URL): URL {
 }
 
 function download(first: URL, options: Options, context: CallContext): Buffer {
-  if (first.protocol === 'file:') return context.files.readBytes(decodeURIComponent(first.pathname), { decrypt: false });
+  if (first.protocol === 'file:')
+    return context.files.readBytes(decodeURIComponent(first.pathname), { decrypt: false });
   const { login, unasked } = loginFor(first, options);
   if (login) context.secret(login.slice(login.indexOf(':') + 1));
   for (let [url, hops] = [first, 0]; hops <= MOST_REDIRECTS; hops++) {
     [url.username, url.password] = ['', ''];
     const request = requestFor(url, options, hops > 0);
     // A login never follows a redirect to another server.
-    const authorization = login && url.origin === first.origin ? `Basic ${Buffer.from(login).toString('base64')}` : undefined;
+    const authorization =
+      login && url.origin === first.origin ? `Basic ${Buffer.from(login).toString('base64')}` : undefined;
     const signed = authorization ? { ...request, headers: { authorization, ...request.headers } } : request;
     let response = fetchNow(unasked ? signed : request);
     if (response.status === 401 && authorization && !unasked) response = fetchNow(signed);
     if (response.status < 300) return response.body;
     const follows = response.status < 400 && !options.follow_redirects.startsWith('no');
-    if (!follows || response.location === undefined) throw new InputError(`${url.href} answered with HTTP status ${response.status}`);
+    if (!follows || response.location === undefined)
+      throw new InputError(`${url.href} answered with HTTP status ${response.status}`);
     url = parseUrl(response.location, url);
   }
   throw new InputError(`${first.href} redirects more than ${MOST_REDIRECTS} times`);
@@ -138,4 +156,5 @@ const lookUp = defineLookup(OPTIONS, (terms, { options, context }) => {
   });
 });
 
-export default ((terms, keywords, context) => lookUp(terms, new Map([...configured(context), ...keywords]), context)) satisfies Lookup;
+export default ((terms, keywords, context) =>
+  lookUp(terms, new Map([...configured(context), ...keywords]), context)) satisfies Lookup;

@@ -42,7 +42,9 @@ export default defineModule({
     const list = async (): Promise<string[]> => {
       // apt-key would create a keyring that is missing, also in check mode.
       if (args.keyring && (await host.run(`${keyring}; [ -e "$_k" ]`)).rc !== 0) return [];
-      return keyIds(await aptKey('adv --list-public-keys --with-colons'), /^[ps]ub$/).map((each) => each.slice(-id.length));
+      return keyIds(await aptKey('adv --list-public-keys --with-colons'), /^[ps]ub$/).map((each) =>
+        each.slice(-id.length),
+      );
     };
     const pending = (known: string[]): string[] => ids.filter((each) => known.includes(each.slice(-16)) !== present);
     const before = await list();
@@ -60,7 +62,10 @@ export default defineModule({
     }
     const after = await list();
     if (pending(after).length > 0) {
-      throw new ModuleFailure(`apt-key did not ${present ? 'add' : 'remove'} the key ${id}. Is that the id of its primary key?`, { ...data, after });
+      throw new ModuleFailure(
+        `apt-key did not ${present ? 'add' : 'remove'} the key ${id}. Is that the id of its primary key?`,
+        { ...data, after },
+      );
     }
     return { changed, data: { ...data, after } };
   },

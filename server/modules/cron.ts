@@ -79,7 +79,8 @@ function wantedLine(args: CronArgs): string | undefined {
   }
   if (/[\r\n]/.test(name) || (env && /\s/.test(name))) throw new ModuleFailure(`Invalid name: ${name}`);
   if (args.state === 'absent') return undefined;
-  if (file && !user && !env) throw new ModuleFailure('To use cron_file=... parameter you must specify user=... as well');
+  if (file && !user && !env)
+    throw new ModuleFailure('To use cron_file=... parameter you must specify user=... as well');
   if (args.job === undefined) throw new ModuleFailure("You must specify 'job' to install a new cron job or variable");
   if ((args.insertafter || args.insertbefore) && !env) {
     throw new ModuleFailure('insertafter and insertbefore are valid only with env: true');
@@ -100,7 +101,8 @@ async function openFile(host: Host, task: TaskContext, name: string): Promise<Pl
   return {
     title: file.path,
     text: file.text ?? '',
-    save: (text) => (text.trim() ? file.save(text) : runSteps(host, `remove ${path}`, [`rm -f ${pathWord(file.path)}`])),
+    save: (text) =>
+      text.trim() ? file.save(text) : runSteps(host, `remove ${path}`, [`rm -f ${pathWord(file.path)}`]),
   };
 }
 

@@ -13,7 +13,21 @@ export default defineModule({
     name: { type: 'str', required: true },
     use: {
       type: 'str',
-      choices: ['alpine', 'debian', 'freebsd', 'generic', 'macos', 'macosx', 'darwin', 'openbsd', 'openrc', 'redhat', 'sles', 'solaris', 'systemd'],
+      choices: [
+        'alpine',
+        'debian',
+        'freebsd',
+        'generic',
+        'macos',
+        'macosx',
+        'darwin',
+        'openbsd',
+        'openrc',
+        'redhat',
+        'sles',
+        'solaris',
+        'systemd',
+      ],
     },
   },
   checkMode: true,
@@ -49,6 +63,11 @@ export default defineModule({
       ansible_domain: fqdn.split('.').slice(1).join('.'),
     });
     const diff = { before: `hostname = ${permanent === name ? current : permanent}\n`, after: `hostname = ${name}\n` };
-    return { changed, diff: changed && task.diff ? [diff] : undefined, data: { name }, effects: [{ type: 'facts', facts }] };
+    return {
+      changed,
+      diff: changed && task.diff ? [diff] : undefined,
+      data: { name },
+      effects: [{ type: 'facts', facts }],
+    };
   },
 });

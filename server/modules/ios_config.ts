@@ -76,10 +76,17 @@ class Configuring {
       }
       const diff = task.diff ? await this.diff(before) : undefined;
       const shown = diff ?? (task.diff && task.check ? this.planned : undefined);
-      return { changed: this.changed || backup?.changed || diff !== undefined, data: this.data, diff: shown && [shown] };
+      return {
+        changed: this.changed || backup?.changed || diff !== undefined,
+        data: this.data,
+        diff: shown && [shown],
+      };
     } catch (error) {
       if (!(error instanceof DeviceError) || !this.changed || task.check) throw error;
-      throw new ModuleFailure(`${error.message}\nThe task's changes had been applied.`, { ...this.data, changed: true });
+      throw new ModuleFailure(`${error.message}\nThe task's changes had been applied.`, {
+        ...this.data,
+        changed: true,
+      });
     }
   }
 

@@ -23,7 +23,10 @@ export default defineModule({
   async run(args, host, task) {
     const notDone = { elapsed: 0, rebooted: false };
     if (host.connection === 'local' || host.device) {
-      throw new ModuleFailure(`Running reboot with ${host.connection} connection would reboot the control node.`, notDone);
+      throw new ModuleFailure(
+        `Running reboot with ${host.connection} connection would reboot the control node.`,
+        notDone,
+      );
     }
     if (task.check) return { changed: true, data: { elapsed: 0, rebooted: true } };
 

@@ -8,7 +8,16 @@ import { packages } from './tables/packages.ts';
 import { system } from './tables/system.ts';
 import type { ModuleTable, NativeModule } from './types.ts';
 
-const TABLE: ModuleTable = { ...control, ...files, ...commands, ...downloads, ...packages, ...system, ...kubernetes, ...network };
+const TABLE: ModuleTable = {
+  ...control,
+  ...files,
+  ...commands,
+  ...downloads,
+  ...packages,
+  ...system,
+  ...kubernetes,
+  ...network,
+};
 
 const SHORT_NAMES = new Map(
   Object.entries(TABLE).flatMap(([name, { collections = ['ansible.builtin'] }]) => {

@@ -25,7 +25,8 @@ export default defineModule({
     if (rc === FOREIGN) throw new NotNative('service_facts is native only with systemd or Debian init scripts');
     if (rc !== 0) throw new ModuleFailure(`Cannot list the services: ${stderr}`);
     const [scripts = '', loaded = '', files = ''] = stdout.split('\0');
-    const rows = (text: string): string[][] => nonEmptyLines(text).map((line) => line.replace(/^[\s*●]+/, '').split(/\s+/));
+    const rows = (text: string): string[][] =>
+      nonEmptyLines(text).map((line) => line.replace(/^[\s*●]+/, '').split(/\s+/));
     const services = new Map<string, { name: string; state: string; status?: string; source: string }>();
     for (const [, sign, name = ''] of scripts.matchAll(/^\s*\[ ([+-]) \]\s+(.+)$/gm)) {
       services.set(name, { name, state: sign === '+' ? 'running' : 'stopped', source: 'sysv' });

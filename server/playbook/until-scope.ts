@@ -10,7 +10,9 @@ export function untilScope({ loop, retry, register }: Task): 'item' | 'loop' | '
   if (retry.scope) return retry.scope;
   if (register === undefined || !/^\w+$/.test(register)) return 'item';
   const results = String.raw`(?<![\w.])${register}\s*(?:\.results\b|\[\s*['"]results['"]\s*\])`;
-  const guard = new RegExp(String.raw`${results}\S*\s*(?:is\s+(?:not\s+)?(?:un)?defined|\|\s*(?:default|d)\b)|['"]results['"]\s+(?:not\s+)?in\b`);
+  const guard = new RegExp(
+    String.raw`${results}\S*\s*(?:is\s+(?:not\s+)?(?:un)?defined|\|\s*(?:default|d)\b)|['"]results['"]\s+(?:not\s+)?in\b`,
+  );
   const text = retry.until.map(({ value }) => str(value)).join('\n');
   return new RegExp(results).test(text) && !guard.test(text) ? 'implied' : 'item';
 }

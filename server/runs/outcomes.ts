@@ -8,7 +8,16 @@ import { listSources } from '../store/sources.ts';
 import type { Store } from '../store/store.ts';
 
 /** What differs between any two runs, whatever they did. */
-const INCIDENTAL = new Set(['start', 'end', 'delta', 'elapsed', 'stop', 'atime', 'ansible_job_id', 'ansible_date_time']);
+const INCIDENTAL = new Set([
+  'start',
+  'end',
+  'delta',
+  'elapsed',
+  'stop',
+  'atime',
+  'ansible_job_id',
+  'ansible_date_time',
+]);
 
 function digest(body: string | undefined): string {
   if (!body) return '';

@@ -23,15 +23,21 @@ const usageProbe = write(
 function measure(label, inventory, playbook) {
   rmSync(at('data'), { recursive: true, force: true });
   const start = performance.now();
-  const { status } = spawnSync(process.execPath, ['-r', usageProbe, here('../../dist/cli.js'), 'run', '-i', inventory, playbook], {
-    env: { ...process.env, PLAYHEAD_DATA: at('data') },
-    stdio: ['ignore', 'ignore', 'inherit'],
-  });
+  const { status } = spawnSync(
+    process.execPath,
+    ['-r', usageProbe, here('../../dist/cli.js'), 'run', '-i', inventory, playbook],
+    {
+      env: { ...process.env, PLAYHEAD_DATA: at('data') },
+      stdio: ['ignore', 'ignore', 'inherit'],
+    },
+  );
   if (status !== 0) throw new Error(`${label} ended with ${status}`);
   const wall = (performance.now() - start) / 1000;
   const usage = JSON.parse(readFileSync(at('usage'), 'utf8'));
   const cpu = (usage.userCPUTime + usage.systemCPUTime) / 1e6;
-  console.log(`${label.padEnd(36)} ${wall.toFixed(2)} s wall  ${cpu.toFixed(2)} s CPU  ${Math.round(usage.maxRSS / 1024)} MiB`);
+  console.log(
+    `${label.padEnd(36)} ${wall.toFixed(2)} s wall  ${cpu.toFixed(2)} s CPU  ${Math.round(usage.maxRSS / 1024)} MiB`,
+  );
   return wall;
 }
 
@@ -41,7 +47,9 @@ const ratio = (what, value) => console.log(`${what}: ${value.toFixed(2)}\n`);
 
 const PARTS = {
   hosts() {
-    const [few, many] = [1000, 10_000].map((count) => measure(`hello, ${count} hosts`, localHosts(count), here('workloads/hello.yml')));
+    const [few, many] = [1000, 10_000].map((count) =>
+      measure(`hello, ${count} hosts`, localHosts(count), here('workloads/hello.yml')),
+    );
     ratio('ten times the hosts', many / few);
   },
 
@@ -52,13 +60,17 @@ const PARTS = {
         - foreach: b in range(100) | list
           block:
             - set_fact: {last: "{{ a }}/{{ b }}"}`);
-    const [few, many] = [100, 1000].map((outer) => measure(`nested loop, ${outer * 100} iterations`, localHosts(1), nested(outer)));
+    const [few, many] = [100, 1000].map((outer) =>
+      measure(`nested loop, ${outer * 100} iterations`, localHosts(1), nested(outer)),
+    );
     ratio('ten times the iterations', many / few);
   },
 
   memory() {
     for (const tasks of [200, 2000]) {
-      const playbook = play(`    - foreach: n in range(${tasks}) | list\n      block: [set_fact: {text: "{{ 'x' * 2000 }}{{ n }}"}]`);
+      const playbook = play(
+        `    - foreach: n in range(${tasks}) | list\n      block: [set_fact: {text: "{{ 'x' * 2000 }}{{ n }}"}]`,
+      );
       measure(`${tasks * 100} results of 2 kB`, localHosts(100), playbook);
     }
     console.log();
@@ -68,7 +80,9 @@ const PARTS = {
     const [few, many] = [100, 1000].map((count) => {
       execFileSync(here('fleet'), ['up', at('fleet'), String(count)], { stdio: 'ignore' });
       try {
-        return measure(`commands, ${count} SSH hosts`, at('fleet/inventory.ini'), here('workloads/commands.yml')) / count;
+        return (
+          measure(`commands, ${count} SSH hosts`, at('fleet/inventory.ini'), here('workloads/commands.yml')) / count
+        );
       } finally {
         execFileSync(here('fleet'), ['down', at('fleet')], { stdio: 'ignore' });
       }

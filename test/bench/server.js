@@ -16,7 +16,8 @@ const project = mkdtempSync(join(tmpdir(), 'playhead-bench-'));
 const database = join(project, 'data', 'playhead.db');
 const env = { ...process.env, PLAYHEAD_DATA: join(project, 'data'), PLAYHEAD_ADMIN_TOKEN: 'bench' };
 
-const play = (hosts, tasks, task) => `- hosts: ${hosts}\n  gather_facts: false\n  tasks:\n${`    - ${task}\n`.repeat(tasks)}`;
+const play = (hosts, tasks, task) =>
+  `- hosts: ${hosts}\n  gather_facts: false\n  tasks:\n${`    - ${task}\n`.repeat(tasks)}`;
 writeFileSync(join(project, 'hosts'), `host[1:${HOSTS}] ansible_connection=local\n`);
 writeFileSync(join(project, 'big.yml'), play('all', TASKS, 'debug: {msg: "hello {{ inventory_hostname }}"}'));
 writeFileSync(join(project, 'paced.yml'), play('all[0:19]', 40, 'command: sleep 0.05'));
@@ -28,19 +29,32 @@ function cpuOfRun(data) {
   const script = '"$@" >/dev/null 2>&1; times';
   const args = ['-c', script, 'sh', process.execPath, CLI, 'run', '-i', 'hosts', 'big.yml'];
   const { stdout } = spawnSync('sh', args, { cwd: project, env: { ...env, PLAYHEAD_DATA: data }, encoding: 'utf8' });
-  return [...stdout.matchAll(/(\d+)m([\d.]+)s/g)].reduce((sum, [, minutes, seconds]) => sum + minutes * 60 + +seconds, 0);
+  return [...stdout.matchAll(/(\d+)m([\d.]+)s/g)].reduce(
+    (sum, [, minutes, seconds]) => sum + minutes * 60 + +seconds,
+    0,
+  );
 }
 
 const [recorded, unrecorded] = [cpuOfRun(env.PLAYHEAD_DATA), cpuOfRun(join(project, 'hosts', 'unwritable'))];
-console.log(`${HOSTS * TASKS} results: ${recorded.toFixed(1)} s of CPU recorded, ${unrecorded.toFixed(1)} s unrecorded`);
+console.log(
+  `${HOSTS * TASKS} results: ${recorded.toFixed(1)} s of CPU recorded, ${unrecorded.toFixed(1)} s unrecorded`,
+);
 console.log(`  ${(statSync(database).size / 1e6).toFixed(0)} MB stored`);
 
-const server = spawn(process.execPath, [CLI, 'serve', '--port', '0'], { cwd: project, env, stdio: ['ignore', 'pipe', 2] });
+const server = spawn(process.execPath, [CLI, 'serve', '--port', '0'], {
+  cwd: project,
+  env,
+  stdio: ['ignore', 'pipe', 2],
+});
 const [url] = /http:[^\s]+/.exec((await once(server.stdout, 'data'))[0]);
 
 async function call(path, body) {
   const headers = { authorization: 'Bearer bench', 'content-type': 'application/json' };
-  const response = await fetch(`${url}api/v1${path}`, { method: body ? 'POST' : 'GET', headers, body: JSON.stringify(body) });
+  const response = await fetch(`${url}api/v1${path}`, {
+    method: body ? 'POST' : 'GET',
+    headers,
+    body: JSON.stringify(body),
+  });
   if (!response.ok) throw new Error(await response.text());
   return response.json();
 }

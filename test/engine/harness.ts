@@ -28,7 +28,9 @@ export async function runEngine(directory, { launch = {}, onGate, onEvent, from 
     answer(id, { hosts, ...given }) {
       const { gate } = events().find((event) => event.gate?.id === id);
       const earlier = answers().filter((answer) => answer.gate === id);
-      const open = gate.hosts.map(({ name }) => name).filter((name) => !earlier.some((each) => each.hosts.includes(name)));
+      const open = gate.hosts
+        .map(({ name }) => name)
+        .filter((name) => !earlier.some((each) => each.hosts.includes(name)));
       if (earlier.length > 0 && open.length === 0) return;
       const answer = { type: 'answer', gate: id, by: 'tester', ...given, hosts: hosts ?? open, named: Boolean(hosts) };
       append({ answer });
@@ -65,7 +67,9 @@ export async function runEngine(directory, { launch = {}, onGate, onEvent, from 
   /** `task name: host status`, in order. */
   const lines = of('host.finished').map(({ task, host, status }) => `${names.get(task)}: ${host} ${status}`);
   const said = (host) =>
-    all.filter((event) => event.shown && event.host === host && event.status !== 'failed').map((event) => event.body.result.msg);
+    all
+      .filter((event) => event.shown && event.host === host && event.status !== 'failed')
+      .map((event) => event.body.result.msg);
   return { code, log, cuts, events: all, of, lines, said, secrets, gates: of('gate.opened').map(({ gate }) => gate) };
 }
 

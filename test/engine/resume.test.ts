@@ -49,7 +49,9 @@ describe('a run that is resumed from any point of its log', () => {
       const resumed = await runEngine(directory, { onGate: continueAll, from: whole.log.slice(0, cut) });
       expect(comparable(resumed), `cut at ${cut}`).toEqual(comparable(whole));
       expect(resumed.events.at(-1).body.recap).toEqual(whole.events.at(-1).body.recap);
-      expect(resumed.of('task.started').map(({ task }) => task)).toEqual(whole.of('task.started').map(({ task }) => task));
+      expect(resumed.of('task.started').map(({ task }) => task)).toEqual(
+        whole.of('task.started').map(({ task }) => task),
+      );
       for (const host of ['a', 'b', 'c']) {
         const tokens = resumed.said(host).filter((message) => typeof message === 'number' && message > 2);
         expect(tokens).toEqual([tokens[0], tokens[0]]);

@@ -17,7 +17,12 @@ describe.skipIf(lacks('frr', ZEBRA) || lacks('sshd') || lacks('root', process.ge
   let zebra;
   let sshd;
   const open = (more = {}) =>
-    hosts.open({ ...sshd.hosts[0].variables, ansible_connection: 'network_cli', ansible_network_os: 'frr.frr.frr', ...more });
+    hosts.open({
+      ...sshd.hosts[0].variables,
+      ansible_connection: 'network_cli',
+      ansible_network_os: 'frr.frr.frr',
+      ...more,
+    });
   const run = (name, args) => runModule(open(), name, args);
 
   beforeAll(async () => {
@@ -30,7 +35,9 @@ describe.skipIf(lacks('frr', ZEBRA) || lacks('sshd') || lacks('root', process.ge
     execFileSync('chown', ['-R', 'frr:frr', sockets, etc]);
     // zebra really changes interfaces: it gets a network of its own, which vtysh joins.
     const files = ['--vty_socket', sockets, '-z', `${sockets}/zserv.api`, '-i', `${sockets}/zebra.pid`];
-    zebra = spawn('unshare', ['--net', '--uts', ZEBRA, '-P', '0', ...files, '-f', `${etc}/zebra.conf`], { stdio: 'ignore' });
+    zebra = spawn('unshare', ['--net', '--uts', ZEBRA, '-P', '0', ...files, '-f', `${etc}/zebra.conf`], {
+      stdio: 'ignore',
+    });
     await vi.waitUntil(() => existsSync(join(sockets, 'zebra.vty')), { timeout: 60_000, interval: 100 });
     const vtysh = `env VTYSH_PAGER=cat VTYSH_HISTFILE=/dev/null vtysh --vty_socket ${sockets} --config_dir ${etc}`;
     sshd = await startSshd({ config: [`ForceCommand nsenter --net --uts --target ${zebra.pid} ${vtysh}`] });
@@ -65,7 +72,9 @@ describe.skipIf(lacks('frr', ZEBRA) || lacks('sshd') || lacks('root', process.ge
   it('enters enable mode without a password', async () => {
     await run('cli_command', { command: 'disable' });
     await expect(run('cli_command', { command: 'configure terminal' })).rejects.toThrow('not privileged');
-    const { changed } = await runModule(open({ ansible_become: true }), 'cli_config', { config: 'interface Gi0/3\n description x' });
+    const { changed } = await runModule(open({ ansible_become: true }), 'cli_config', {
+      config: 'interface Gi0/3\n description x',
+    });
     expect(changed).toBe(true);
   });
 

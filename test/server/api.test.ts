@@ -93,7 +93,13 @@ describe('an export', () => {
   it('imports as the same run, which can be deleted', async () => {
     const { id } = await server.post('/imports', await exported());
     const { counts, duration, launch } = mixed;
-    expect(await server.get(`/runs/${id}`)).toMatchObject({ origin: 'import', relaunchable: false, counts, duration, launch });
+    expect(await server.get(`/runs/${id}`)).toMatchObject({
+      origin: 'import',
+      relaunchable: false,
+      counts,
+      duration,
+      launch,
+    });
     expect((await server.request('GET', `/runs/${id}/export`)).bytes).toEqual(await exported());
     expect((await server.request('DELETE', `/runs/${id}`)).status).toBe(200);
     expect((await server.request('GET', `/runs/${id}`)).status).toBe(404);
@@ -122,15 +128,22 @@ describe('an export', () => {
 
 describe('gates', () => {
   it('lets two runs wait at once, and gives two simultaneous answers one winner', async () => {
-    const ids = await Promise.all(['a', 'b'].map((trace) => server.launch(request('gate.yml', { extraVars: { trace } }))));
+    const ids = await Promise.all(
+      ['a', 'b'].map((trace) => server.launch(request('gate.yml', { extraVars: { trace } }))),
+    );
     const [one, other] = await Promise.all(ids.map((id) => server.waitFor(id, 'waiting')));
     expect(one.openGates).toMatchObject([{ hosts: ['web1', 'web2', 'db1'], prompt: 'Go on?' }]);
     expect((await server.get('/gates')).gates.map((gate) => gate.run).sort()).toEqual(ids.toSorted());
 
     const path = `/runs/${one.id}/gates/${one.openGates[0].id}`;
-    const replies = await Promise.all(['x', 'y'].map((input) => server.request('POST', path, { action: 'continue', input })));
+    const replies = await Promise.all(
+      ['x', 'y'].map((input) => server.request('POST', path, { action: 'continue', input })),
+    );
     expect(replies.map((reply) => reply.status).sort()).toEqual([200, 409]);
-    expect(replies.find((reply) => reply.status === 409).body.answered).toMatchObject({ by: 'admin', action: 'continue' });
+    expect(replies.find((reply) => reply.status === 409).body.answered).toMatchObject({
+      by: 'admin',
+      action: 'continue',
+    });
     await server.waitFor(one.id, 'succeeded');
     const answers = (await server.events(one.id)).filter((event) => event.type === 'gate.answered');
     expect(answers).toMatchObject([{ by: 'admin', input: replies[0].status === 200 ? 'x' : 'y' }]);
@@ -175,7 +188,10 @@ describe('the project', () => {
     const { groups } = await server.post('/project/inventory', { inventory: ['hosts'] });
     expect(groups).toContainEqual({ name: 'web', hosts: ['web1', 'web2'] });
     const host = await server.post('/project/host', { inventory: ['hosts'], host: 'web1' });
-    expect(host.variables.find(({ name }) => name === 'port')).toMatchObject({ value: '8080', overrides: [{ value: '80' }] });
+    expect(host.variables.find(({ name }) => name === 'port')).toMatchObject({
+      value: '8080',
+      overrides: [{ value: '80' }],
+    });
     expect(JSON.stringify(host)).not.toContain('not-for-pages');
   });
 });

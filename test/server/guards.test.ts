@@ -57,7 +57,8 @@ describe('signing in', () => {
 
   it('does not serve a page of another origin', async () => {
     const { cookie } = await signIn();
-    const cancel = (headers) => server.request('POST', '/runs/none/cancel', {}, { authorization: '', cookie, ...headers });
+    const cancel = (headers) =>
+      server.request('POST', '/runs/none/cancel', {}, { authorization: '', cookie, ...headers });
     expect((await cancel({ origin: server.url })).status).toBe(404);
     for (const origin of ['http://other.invalid', 'http://127.0.0.1:1', 'null']) {
       expect((await cancel({ origin })).status).toBe(403);
@@ -109,12 +110,17 @@ describe('playhead serve', () => {
 
   it('names a port that is in use', () => {
     const { status, stderr } = spawnSync(process.execPath, [CLI, 'serve', '--port', server.port], { env: server.env });
-    expect([status, `${stderr}`]).toEqual([1, expect.stringContaining(`Port ${server.port} on 127.0.0.1 is already in use`)]);
+    expect([status, `${stderr}`]).toEqual([
+      1,
+      expect.stringContaining(`Port ${server.port} on 127.0.0.1 is already in use`),
+    ]);
   });
 
   it('takes the last project, from where npm was called', () => {
     const env = { ...server.env, npm_lifecycle_event: 'start', INIT_CWD: server.root };
-    const { stderr } = spawnSync(process.execPath, [CLI, 'serve', '--project', 'examples', '--project', 'mine'], { env });
+    const { stderr } = spawnSync(process.execPath, [CLI, 'serve', '--project', 'examples', '--project', 'mine'], {
+      env,
+    });
     expect(`${stderr}`).toContain(`${server.root}/mine is not a folder`);
   });
 });

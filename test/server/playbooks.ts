@@ -14,7 +14,10 @@ export function traced(word) {
 }
 
 export function readTrace(server, name) {
-  return readFileSync(join(server.project, `trace-${name}`), 'utf8').trim().split('\n').sort();
+  return readFileSync(join(server.project, `trace-${name}`), 'utf8')
+    .trim()
+    .split('\n')
+    .sort();
 }
 
 export const FILES = {

@@ -74,7 +74,10 @@ it('pushes open gates and changed runs to those who watch', async () => {
 
 it('refuses a subscription that is malformed or names no run', async () => {
   const socket = connect();
-  expect(await socket.emitWithAck('subscribe', { run: 'none', after: 0 })).toEqual({ ok: false, error: 'There is no run none.' });
+  expect(await socket.emitWithAck('subscribe', { run: 'none', after: 0 })).toEqual({
+    ok: false,
+    error: 'There is no run none.',
+  });
   for (const bad of [null, 'text', { run: 'none', after: -1 }]) {
     expect(await socket.emitWithAck('subscribe', bad)).toMatchObject({ ok: false });
   }

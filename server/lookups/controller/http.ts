@@ -41,7 +41,8 @@ function childProgram(): void {
   const security = { ca, ciphers: request.ciphers, rejectUnauthorized: request.validateCertificates };
   const options = { ...security, headers: request.headers, socketPath: request.socketPath, timeout };
   const clientFor = (target: URL): typeof http | typeof https => (target.protocol === 'https:' ? https : http);
-  const send = (sent: ClientRequest): ClientRequest => sent.on('timeout', () => sent.destroy(new Error('timed out'))).end();
+  const send = (sent: ClientRequest): ClientRequest =>
+    sent.on('timeout', () => sent.destroy(new Error('timed out'))).end();
   const print = (response: IncomingMessage): void => {
     process.stdout.write(`${JSON.stringify({ status: response.statusCode, location: response.headers.location })}\n`);
     response.on('error', (error) => process.emit('uncaughtException', error)).pipe(process.stdout);
@@ -59,7 +60,8 @@ function childProgram(): void {
   send(clientFor(proxy).request(proxy.origin, tunnel)).on('connect', ({ statusCode }, socket) => {
     if (statusCode !== 200) throw new Error(`the proxy answered with HTTP status ${statusCode}`);
     const servername = /^[\d.]+$|:/.test(url.hostname) ? undefined : url.hostname;
-    const createConnection = (): ReturnType<typeof tls.connect> => tls.connect({ ...security, socket, host: url.hostname, servername });
+    const createConnection = (): ReturnType<typeof tls.connect> =>
+      tls.connect({ ...security, socket, host: url.hostname, servername });
     send(https.request(url, { ...options, createConnection, defaultPort: 443 }, print));
   });
 }
@@ -76,5 +78,8 @@ export function fetchNow(request: HttpRequest): HttpResponse {
   }
   if (error || status !== 0) throw new InputError(`cannot get ${request.url}: ${error?.message ?? stderr.toString()}`);
   const end = stdout.indexOf('\n');
-  return { ...(JSON.parse(stdout.toString('utf8', 0, end)) as Omit<HttpResponse, 'body'>), body: stdout.subarray(end + 1) };
+  return {
+    ...(JSON.parse(stdout.toString('utf8', 0, end)) as Omit<HttpResponse, 'body'>),
+    body: stdout.subarray(end + 1),
+  };
 }

@@ -17,7 +17,8 @@ export function commandOutput(command: string, context: CallContext): string {
     throw new InputError(tooLong ? `the output is over the limit of ${LIMITS.lookupBytes} bytes` : error.message);
   }
   const complaint = stderr.toString().trim();
-  if (status !== 0) throw new InputError(`the command "${command}" ended with ${signal ?? `code ${status}`}. ${complaint}`.trim());
+  if (status !== 0)
+    throw new InputError(`the command "${command}" ended with ${signal ?? `code ${status}`}. ${complaint}`.trim());
   if (complaint !== '') context.warn(`The command of a lookup wrote: ${complaint}`);
   return bytesToText(stdout);
 }

@@ -39,7 +39,13 @@ async function generate(host: Host, args: UserArgs, { uid, gid }: Account, path:
   const { ssh_key_passphrase: passphrase, ssh_key_comment: comment } = args;
   if (passphrase && /[\r\n]/.test(passphrase)) throw new ModuleFailure('ssh_key_passphrase must be one line');
   const [folder, files] = [pathWord(dirname(path)), `${pathWord(path)} ${pathWord(`${path}.pub`)}`];
-  const words = ['-q', '-t', args.ssh_key_type, ...valued('-b', args.ssh_key_bits || undefined), ...flag(!passphrase, '-N', '')];
+  const words = [
+    '-q',
+    '-t',
+    args.ssh_key_type,
+    ...valued('-b', args.ssh_key_bits || undefined),
+    ...flag(!passphrase, '-N', ''),
+  ];
   const steps = [
     `[ -d ${folder} ] || { mkdir -m 700 ${folder}; chown -h ${uid}:${gid} ${folder}; }`,
     `rm -f ${files}`,

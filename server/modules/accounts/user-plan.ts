@@ -55,7 +55,11 @@ function withPassword(args: UserArgs, steps: string[], hash: string | undefined,
     ...valued('-W', differing(args.password_expire_warn, shadow?.warn)),
   ];
   return {
-    steps: [...steps, ...flag(hash !== undefined, 'chpasswd -e'), ...flag(ageing.length, sh`chage ${ageing} -- ${args.name}`)],
+    steps: [
+      ...steps,
+      ...flag(hash !== undefined, 'chpasswd -e'),
+      ...flag(ageing.length, sh`chage ${ageing} -- ${args.name}`),
+    ],
     stdin: hash === undefined ? undefined : `${args.name}:${hash}\n`,
   };
 }

@@ -21,16 +21,24 @@ export async function installFiles(apt: AptTask, deb: string, installed: Install
       const path = `${folder}/${index}.deb`;
       if (remote) await fetchUrl(host, task, { url: source, timeout: 30 }, path);
       const link = `_f=${expandingWord(source)}; ln -L -- "$_f" ${pathWord(path)} 2>/dev/null || cp -- "$_f" ${pathWord(path)} || exit`;
-      const { rc, stdout, stderr } = await runTool(host, `${remote ? '' : link}\n${sh`dpkg-deb -f ${path} Package Version Architecture`}`);
+      const { rc, stdout, stderr } = await runTool(
+        host,
+        `${remote ? '' : link}\n${sh`dpkg-deb -f ${path} Package Version Architecture`}`,
+      );
       if (rc !== 0) throw new ModuleFailure(`Unable to install package: ${stderr.trim()}`);
       const fields = fieldsOf(stdout, ':');
       const current = installed.version(`${fields.get('Package')}:${fields.get('Architecture')}`);
       const order = current === undefined ? 1 : compareVersions(fields.get('Version') ?? '', current);
-      if (order < 0 && !args.force && !args.allow_downgrade) throw new ModuleFailure('A later version is already installed');
+      if (order < 0 && !args.force && !args.allow_downgrade)
+        throw new ModuleFailure('A later version is already installed');
       if (order !== 0 && !(args.only_upgrade && current === undefined)) subjects.push(path);
     }
     if (subjects.length === 0) return { changed: false, stdout: '', stderr: '' };
-    return await transact(apt, [...installFlags(args), ...flag(args.force, '-o', 'Dpkg::Options::=--force-all'), 'install'], subjects);
+    return await transact(
+      apt,
+      [...installFlags(args), ...flag(args.force, '-o', 'Dpkg::Options::=--force-all'), 'install'],
+      subjects,
+    );
   } finally {
     // Where the host is gone, the error that says so is the one to keep.
     await host.run(`rm -rf ${pathWord(folder)}`).catch(() => undefined);

@@ -19,7 +19,11 @@ export const APT_OPTIONS = {
   fail_on_autoremove: { type: 'bool', default: false },
   force: { type: 'bool', default: false },
   allow_unauthenticated: { type: 'bool', default: false, aliases: ['allow-unauthenticated'] },
-  allow_downgrade: { type: 'bool', default: false, aliases: ['allow-downgrade', 'allow_downgrades', 'allow-downgrades'] },
+  allow_downgrade: {
+    type: 'bool',
+    default: false,
+    aliases: ['allow-downgrade', 'allow_downgrades', 'allow-downgrades'],
+  },
   allow_change_held_packages: { type: 'bool', default: false },
   dpkg_options: { type: 'str', default: 'force-confdef,force-confold' },
   policy_rc_d: { type: 'int' },

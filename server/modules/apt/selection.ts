@@ -63,7 +63,8 @@ export function toInstall(
       return provider && !latest ? [] : (provider ?? name);
     }
     const best = [offer.candidate, ...(relation ? offer.versions : [current])].find((each) => accepts(request, each));
-    if (best === undefined) throw new ModuleFailure(`no available installation candidate for ${name}${relation}${version}`);
+    if (best === undefined)
+      throw new ModuleFailure(`no available installation candidate for ${name}${relation}${version}`);
     if (best === current) return [];
     return relation ? `${name}=${best}` : name;
   });

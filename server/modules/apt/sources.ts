@@ -14,12 +14,20 @@ export function parseSource(line: string): Source | undefined {
 /** Ansible's name for a source's file, without the ending: the words of its address, less scheme and credentials. */
 export function suggestedName(source: string): string {
   const address = source.replace(/\[[^\]]+\]/g, '').split(/\s+/)[1] ?? '';
-  const words = address.replace(/^.*:\/\//, '').replace(/^.*@/, '').match(/[A-Za-z0-9]+/g);
+  const words = address
+    .replace(/^.*:\/\//, '')
+    .replace(/^.*@/, '')
+    .match(/[A-Za-z0-9]+/g);
   return words?.join('_') ?? 'source';
 }
 
 /** The new text of each file that must change for a source to be there or not. `home` is the file for a new one. */
-export function editSources(files: ReadonlyMap<string, string>, source: string, present: boolean, home: string): Map<string, string> {
+export function editSources(
+  files: ReadonlyMap<string, string>,
+  source: string,
+  present: boolean,
+  home: string,
+): Map<string, string> {
   const linesOf = (text: string): string[] => (text === '' ? [] : text.replace(/\n$/, '').split('\n'));
   const textOf = (lines: string[]): string => lines.map((line) => `${line}\n`).join('');
   const found = [...files].flatMap(([path, text]) =>
@@ -31,7 +39,8 @@ export function editSources(files: ReadonlyMap<string, string>, source: string, 
   const linesAt = (path: string): string[] => linesOf(files.get(path) ?? '');
   const active = found.filter(({ enabled }) => enabled);
   if (!present) {
-    const kept = (path: string): string[] => linesAt(path).filter((_line, at) => !active.some((each) => each.path === path && each.at === at));
+    const kept = (path: string): string[] =>
+      linesAt(path).filter((_line, at) => !active.some((each) => each.path === path && each.at === at));
     return new Map(active.map(({ path }) => [path, textOf(kept(path))]));
   }
   if (active.length > 0) return new Map();

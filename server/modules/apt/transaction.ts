@@ -35,8 +35,15 @@ export function installFlags(args: AptArgs): string[] {
 }
 
 /** Runs apt-get, which only simulates in check mode. */
-export async function transact({ args, host, task }: AptTask, words: string[], subjects: string[] = []): Promise<Transaction> {
-  const dpkg = args.dpkg_options.split(',').map((option) => option.trim()).filter(Boolean);
+export async function transact(
+  { args, host, task }: AptTask,
+  words: string[],
+  subjects: string[] = [],
+): Promise<Transaction> {
+  const dpkg = args.dpkg_options
+    .split(',')
+    .map((option) => option.trim())
+    .filter(Boolean);
   const common = [
     ...dpkg.flatMap((option) => ['-o', `Dpkg::Options::=--${option}`]),
     ...flag(args.force, '--force-yes'),
@@ -47,6 +54,7 @@ export async function transact({ args, host, task }: AptTask, words: string[], s
   const command = sh`apt-get -q -y ${common} ${words} -- ${subjects}`;
   const result = await runApt(host, task, `${policy}\n${command}`, args.lock_timeout);
   const { rc, stdout, stderr } = result;
-  if (rc !== 0) throw new ModuleFailure(`'apt-get ${[...words, ...subjects].join(' ')}' failed: ${stderr}`, { ...result });
+  if (rc !== 0)
+    throw new ModuleFailure(`'apt-get ${[...words, ...subjects].join(' ')}' failed: ${stderr}`, { ...result });
   return { changed: didSomething(stdout), stdout, stderr };
 }

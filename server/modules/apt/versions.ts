@@ -21,6 +21,8 @@ function compareParts(left: string, right: string): number {
 
 /** Debian's order of versions: below, at or above zero. */
 export function compareVersions(left: string, right: string): number {
-  const [ours = [], theirs = []] = [left, right].map((version) => /^(?:(\d+):)?(.*?)(?:-([^-]*))?$/s.exec(version) ?? []);
+  const [ours = [], theirs = []] = [left, right].map(
+    (version) => /^(?:(\d+):)?(.*?)(?:-([^-]*))?$/s.exec(version) ?? [],
+  );
   return [1, 2, 3].map((part) => compareParts(ours[part] ?? '', theirs[part] ?? '')).find(Boolean) ?? 0;
 }

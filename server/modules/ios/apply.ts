@@ -7,7 +7,9 @@ const QUOTED_LINES = 20;
 /** The command that types a banner. Its text is sent only once the device has asked for it. */
 export function bannerCommand(name: string, text: string, delimiter: string): DeviceCommand {
   if (delimiter.length !== 1 || text.includes(delimiter)) {
-    throw new ModuleFailure(`multiline_delimiter must be one character that "${name}" does not hold, not "${delimiter}"`);
+    throw new ModuleFailure(
+      `multiline_delimiter must be one character that "${name}" does not hold, not "${delimiter}"`,
+    );
   }
   const asks = (shown: string): boolean => /End with the character/i.test(shown);
   return { text: `${name} ${delimiter}`, questions: [{ asks, answer: text ? `${text}\n${delimiter}` : delimiter }] };

@@ -41,7 +41,8 @@ export function readCondition(written: string, commands: number): Condition {
     const operators = OPERATORS.map(([[name]]) => name).join(', ');
     throw new ModuleFailure(`The condition "${written}" must read: result[N] [not] OPERATOR VALUE (${operators})`);
   }
-  if (Number(index) >= commands) throw new ModuleFailure(`The condition "${written}" names a command that is not there`);
+  if (Number(index) >= commands)
+    throw new ModuleFailure(`The condition "${written}" names a command that is not there`);
   const keys = path.split(/[.[\]]/).filter(Boolean);
   return {
     written,

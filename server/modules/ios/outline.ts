@@ -12,7 +12,8 @@ export interface Line {
 }
 
 /** Comments, and what a device prints above its configuration. */
-const NOT_CONFIGURATION = /^(?:[!#]|\/\*|\*\/|echo\b|Building configuration|Current configuration ?:|Using \d+ out of \d+ bytes)/;
+const NOT_CONFIGURATION =
+  /^(?:[!#]|\/\*|\*\/|echo\b|Building configuration|Current configuration ?:|Using \d+ out of \d+ bytes)/;
 
 /** `ignored` are Python patterns for the start of lines to leave out. */
 export function readOutline(configuration: string, ignored: readonly string[] = []): Line[] {

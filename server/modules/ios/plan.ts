@@ -41,7 +41,9 @@ function differing(wanted: Line[], running: Line[], { match, parents = [] }: Com
     return wanted.filter(({ path }) => !present.has(path));
   }
   const path = parents.map((parent) => `\n${parent.trim()}`).join('');
-  const section = running.filter((line) => `${line.path}\n`.startsWith(`${path}\n`) || path.startsWith(`${line.path}\n`));
+  const section = running.filter(
+    (line) => `${line.path}\n`.startsWith(`${path}\n`) || path.startsWith(`${line.path}\n`),
+  );
   const moved = wanted.filter((line, index) => line.text !== section[index]?.text);
   if (match === 'strict') return moved;
   return moved.length > 0 || wanted.length !== section.length ? wanted : [];

@@ -19,7 +19,10 @@ export function wantedFromFile(name: string, task: TaskContext): Wanted {
   const source = decodeBytes(task.files.readBytes(path, { from: task.position })).replace(/^\ufeff/, '');
   const scope = templateFileScope(task.scope, { name, path }, task.settings);
   const searchPath = templateSearchPath(task.searchPath, path);
-  return { text: task.templar.render(source, scope, { file: path, searchPath, trimBlocks: true }), questions: new Map() };
+  return {
+    text: task.templar.render(source, scope, { file: path, searchPath, trimBlocks: true }),
+    questions: new Map(),
+  };
 }
 
 export function wantedFromLines(entries: Value[], parents: readonly string[], task: TaskContext): Wanted {
@@ -29,7 +32,9 @@ export function wantedFromLines(entries: Value[], parents: readonly string[], ta
     const line = entry instanceof Dict ? lineWithQuestions(entry, questions, task) : str(entry);
     if (!lines.has(line.trim())) lines.set(line.trim(), line);
     else if (!/^(?:!|$)/.test(line.trim())) {
-      task.warn(`The line "${line.trim()}" is repeated in "lines". As in Ansible it counts once: use "parents" or "src".`);
+      task.warn(
+        `The line "${line.trim()}" is repeated in "lines". As in Ansible it counts once: use "parents" or "src".`,
+      );
     }
   }
   const indent = ' '.repeat(parents.length);

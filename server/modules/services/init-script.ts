@@ -74,9 +74,12 @@ export const initScript = defineModule({
       steps.push(enabled ? commands.on : commands.off);
     }
     // Some scripts exit with 0 whatever they find.
-    const running = pattern ? status.includes(pattern) : code === '0' && !/^.*\b(not running|stopped)\b.*\n?$/i.test(status);
+    const running = pattern
+      ? status.includes(pattern)
+      : code === '0' && !/^.*\b(not running|stopped)\b.*\n?$/i.test(status);
     const action = state === 'restarted' ? 'restart' : state && actionFor(state, running);
-    if (action === 'restart' && args.sleep) steps.push(sh`_control stop ${extra} || :; sleep ${args.sleep}; _control start ${extra}`);
+    if (action === 'restart' && args.sleep)
+      steps.push(sh`_control stop ${extra} || :; sleep ${args.sleep}; _control start ${extra}`);
     else if (action) steps.push(sh`_control ${action} ${extra}`);
     if (steps.length > 0 && !task.check) await applySteps(host, [preamble, ...steps]);
     return { changed: steps.length > 0, data: { name, enabled, state: reachedState(state) } };

@@ -8,7 +8,12 @@ import type { TaskContext } from '../types.ts';
 const COLLECTORS = { pkg_mgr: packageManager, service_mgr: serviceManager };
 
 /** The host's package or service manager: from its facts, or else asked for. `use` is the option of that name. */
-export async function managerOf(fact: keyof typeof COLLECTORS, use: string, host: Host, task: TaskContext): Promise<string> {
+export async function managerOf(
+  fact: keyof typeof COLLECTORS,
+  use: string,
+  host: Host,
+  task: TaskContext,
+): Promise<string> {
   if (use !== 'auto') return use.replace(/^ansible\.(builtin|legacy)\./, '');
   // The facts in scope are not those of a delegate.
   const facts = host.name === task.hostName ? task.scope.get('ansible_facts') : undefined;

@@ -30,7 +30,8 @@ export async function untilAnswered(host: Host, clock: Clock, attempts: Attempts
       patience *= 2;
       await host.reset();
     } catch (error) {
-      if (!(error instanceof UnreachableError || error instanceof BecomeError || error instanceof DeviceError)) throw error;
+      if (!(error instanceof UnreachableError || error instanceof BecomeError || error instanceof DeviceError))
+        throw error;
       cause = error.message;
     } finally {
       clearTimeout(timer);

@@ -23,7 +23,9 @@ function ask(question: Question): Promise<Outcome> {
     }, LIMITS.inspectionSeconds * 1000).unref();
     child.on('message', (outcome) => finish(outcome as Outcome));
     child.on('error', reject);
-    child.on('close', (code, signal) => finish({ error: `The process that reads the project ended (${signal ?? code}).` }));
+    child.on('close', (code, signal) =>
+      finish({ error: `The process that reads the project ended (${signal ?? code}).` }),
+    );
     child.send(question);
   });
 }

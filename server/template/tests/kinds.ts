@@ -51,5 +51,8 @@ export const kindTests: Record<string, Test> = {
   test: namesPlugin('test'),
   true: simple((input) => input === true),
   undefined: Object.assign(acceptingUndefined(simple((input) => input instanceof Undefined)), { whenSealed: false }),
-  vault_encrypted: Object.assign(simple((input) => typeof input === 'string' && wasDecrypted(input)), { whenSealed: true }),
+  vault_encrypted: Object.assign(
+    simple((input) => typeof input === 'string' && wasDecrypted(input)),
+    { whenSealed: true },
+  ),
 };

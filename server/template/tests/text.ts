@@ -22,7 +22,9 @@ const regex = define({ ...PATTERN, match_type: oneOf('search', 'match', 'fullmat
 /** Any text counts, as a relative reference, unless it has an unpaired bracket in its host. */
 function isUri(input: Value, schemes: Value[] | null): boolean {
   const { netloc, scheme } = splitUrl(str(input));
-  return isText(input) && netloc.includes('[') === netloc.includes(']') && (!schemes?.length || schemes.includes(scheme));
+  return (
+    isText(input) && netloc.includes('[') === netloc.includes(']') && (!schemes?.length || schemes.includes(scheme))
+  );
 }
 
 const url = define(SCHEMES, (input, { schemes }) => {

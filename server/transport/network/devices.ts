@@ -61,7 +61,9 @@ export class Devices {
   ): Promise<T> {
     const ssh = sshSettingsOf(request, this.options);
     const settings = deviceSettingsOf(request, this.options);
-    const passwords = [ssh.password, settings.enablePassword, ssh.passphrase, ssh.keyText].flatMap((text) => text || []);
+    const passwords = [ssh.password, settings.enablePassword, ssh.passphrase, ssh.keyText].flatMap(
+      (text) => text || [],
+    );
     for (const password of passwords) this.options.secret(password);
     const [{ DeviceSession }, dialler] = await Promise.all([import('./session.ts'), this.dialler()]);
     const key = this.keyOf(request, dialect);

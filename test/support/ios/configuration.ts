@@ -58,7 +58,8 @@ export class Configuration {
       if (!entered && !MODES[mode].takes.test(line)) continue;
       place.length = depth + 1;
       const replaced = line === typed ? SINGLE.exec(line)?.[0] : `${line} `;
-      for (const old of lines.keys()) if (replaced && old !== typed && `${old} `.startsWith(replaced)) lines.delete(old);
+      for (const old of lines.keys())
+        if (replaced && old !== typed && `${old} `.startsWith(replaced)) lines.delete(old);
       if (line !== typed) return true;
       if (!lines.has(line)) lines.set(line, { mode: entered, lines: new Map() });
       if (entered) place.push(lines.get(line));

@@ -81,8 +81,10 @@ export class Terminal {
       const text = device.running.text().replace('\n', line.endsWith('all') ? '\nip http timeout 180\n' : '\n');
       return `Building configuration...\n\nCurrent configuration : ${text.length} bytes\n${text}\n`;
     }
-    if (line === 'show startup-config') return `Using ${device.startup.length} out of 262144 bytes\n${device.startup}\n`;
-    if (line === 'clear counters') return void (await this.confirm('Clear "show interface" counters on all interfaces'));
+    if (line === 'show startup-config')
+      return `Using ${device.startup.length} out of 262144 bytes\n${device.startup}\n`;
+    if (line === 'clear counters')
+      return void (await this.confirm('Clear "show interface" counters on all interfaces'));
     if (line === 'copy running-config startup-config') {
       await this.write('Destination filename [startup-config]? ');
       if (await this.readLine()) return '%Error opening the file';

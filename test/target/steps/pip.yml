@@ -1,4 +1,4 @@
-- apt: {name: [python3-pip, python3-venv], install_recommends: false}
+- apt: { name: [python3-pip, python3-venv], install_recommends: false }
 - shell: |
     mkdir -p /srv/wheels; cd /srv/wheels
     for version in 1.0 2.0; do
@@ -8,17 +8,17 @@
       python3 -m zipfile -c sample_lib-$version-py3-none-any.whl $info
     done
     printf '[global]\nno-index = true\nfind-links = /srv/wheels\n' >/etc/pip.conf; echo sample-lib >requirements.txt
-- pip: {name: sample-lib, break_system_packages: true}
+- pip: { name: sample-lib, break_system_packages: true }
   check_mode: true
-- pip: {name: sample-lib, version: "1.0", break_system_packages: true}
-- pip: {name: "sample-lib>=0.5,<3", break_system_packages: true}
-- pip: {name: Sample_Lib==1.0, break_system_packages: true}
+- pip: { name: sample-lib, version: "1.0", break_system_packages: true }
+- pip: { name: "sample-lib>=0.5,<3", break_system_packages: true }
+- pip: { name: Sample_Lib==1.0, break_system_packages: true }
   check_mode: true
-- pip: {name: sample-lib>1.0, break_system_packages: true}
+- pip: { name: sample-lib>1.0, break_system_packages: true }
   check_mode: true
-- pip: {name: sample-lib, state: latest, break_system_packages: true}
-- pip: {name: sample-lib, state: absent, executable: pip3, break_system_packages: true}
-- pip: {name: sample-lib, state: absent, executable: pip3, break_system_packages: true}
-- pip: {name: nothing, break_system_packages: true}
-- pip: {requirements: requirements.txt, chdir: /srv/wheels, virtualenv: /srv/env, virtualenv_command: python3 -m venv}
-- pip: {requirements: /srv/wheels/requirements.txt, virtualenv: /srv/env}
+- pip: { name: sample-lib, state: latest, break_system_packages: true }
+- pip: { name: sample-lib, state: absent, executable: pip3, break_system_packages: true }
+- pip: { name: sample-lib, state: absent, executable: pip3, break_system_packages: true }
+- pip: { name: nothing, break_system_packages: true }
+- pip: { requirements: requirements.txt, chdir: /srv/wheels, virtualenv: /srv/env, virtualenv_command: python3 -m venv }
+- pip: { requirements: /srv/wheels/requirements.txt, virtualenv: /srv/env }
