@@ -1,5 +1,5 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { defineConfig } from 'rolldown';
 
 const { dependencies, version } = JSON.parse(readFileSync(new URL('./package.json', import.meta.url), 'utf8'));
@@ -36,6 +36,22 @@ const staleChunks = {
   },
 };
 
+/** The notices of the libraries that are inlined. */
+const licences = {
+  name: 'licences',
+  generateBundle() {
+    const folders = [...this.getModuleIds()].flatMap(
+      (id) => /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(id)?.[0] ?? [],
+    );
+    const notices = [...new Set(folders)].sort().flatMap((folder) =>
+      readdirSync(folder)
+        .filter((name) => /^licen[cs]e/i.test(name))
+        .map((name) => `## ${basename(folder)}\n\n${readFileSync(join(folder, name), 'utf8')}`),
+    );
+    this.emitFile({ type: 'asset', fileName: 'licences.md', source: notices.join('\n') });
+  },
+};
+
 /** In a single file every import would be loaded at the start. This loads each when its importer is first needed. */
 const lateDependencies = {
   name: 'late-dependencies',
@@ -54,7 +70,7 @@ export default defineConfig([
     ...common,
     input: { cli: 'server/cli/main.ts', inspector: 'server/runs/inspect/inspector.ts' },
     external: isDependency,
-    plugins: [bridgePython, staleChunks],
+    plugins: [bridgePython, licences, staleChunks],
     // Chunks sit beside cli.js, so `import.meta.url` finds dist/ from any of them.
     output: {
       dir: 'dist',

@@ -7,6 +7,7 @@ export default defineConfig({
   build: {
     outDir: '../dist/web',
     emptyOutDir: true,
+    license: { fileName: 'licences.md' },
     // The content security policy allows no `data:` scripts or styles.
     assetsInlineLimit: 0,
     reportCompressedSize: false,
