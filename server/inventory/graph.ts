@@ -168,14 +168,17 @@ export function originLayer(file: Value, folder: Value): VarLayer {
   return { level: 'inventory source', vars: Dict.of({ inventory_file: file, inventory_dir: folder }) };
 }
 
+/** Unlike a source that cannot be parsed, it ends the run: a part of the hosts would pass for all of them. */
+export class PastLimit extends InputError {}
+
 export function tooManyHosts(position?: Position): InputError {
-  return new InputError(`The inventory has more than the limit of ${LIMITS.inventoryHosts} hosts.`, { position });
+  return new PastLimit(`The inventory has more than the limit of ${LIMITS.inventoryHosts} hosts.`, { position });
 }
 
 function deepen(group: GroupNode, depth: number, position: Position | undefined): void {
   if (depth <= group.depth) return;
   if (depth > LIMITS.groupDepth) {
-    throw new InputError(`Groups are nested deeper than the limit of ${LIMITS.groupDepth} levels.`, { position });
+    throw new PastLimit(`Groups are nested deeper than the limit of ${LIMITS.groupDepth} levels.`, { position });
   }
   group.depth = depth;
   for (const child of group.children) deepen(child, depth + 1, position);

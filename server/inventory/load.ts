@@ -6,7 +6,15 @@ import { equals } from '../values/compare.ts';
 import { didYouMean, InputError } from '../values/errors.ts';
 import type { Dict } from '../values/model.ts';
 import type { VarLayer } from '../values/origin.ts';
-import { Graph, type GroupNode, type HostNode, LOCALHOST_NAMES, originLayer, safeGroupName } from './graph.ts';
+import {
+  PastLimit,
+  Graph,
+  type GroupNode,
+  type HostNode,
+  LOCALHOST_NAMES,
+  originLayer,
+  safeGroupName,
+} from './graph.ts';
 import { Layering } from './layers.ts';
 import { matchTerms, splitPattern } from './patterns.ts';
 import { type InventoryOptions, located } from './sources/context.ts';
@@ -40,6 +48,7 @@ function readSources(options: InventoryOptions): Reading {
   const graph = new Graph(renames ? safeGroupName : (name) => name);
   const unparsed: UnparsedSource[] = [];
   const fail = ({ source, error }: UnparsedSource): void => {
+    if (error instanceof PastLimit) throw error;
     if (source === DEFAULT_SOURCE && !statOf(source)) return;
     const message = `Unable to parse ${source} as an inventory source. ${error.message}`;
     if (settings.inventoryAnyUnparsedFails)

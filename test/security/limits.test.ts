@@ -76,10 +76,10 @@ describe('a project past a limit is refused with its value', () => {
   it.each([
     ['inventoryHosts', 'a[1:999999999]'],
     ['groupDepth', GROUPS],
-  ])('%s, as any inventory that does not parse', async (limit, inventory) => {
+  ])('%s, which ends the run', async (limit, inventory) => {
     const run = await runEngine(project('- {hosts: all, tasks: [debug: {}]}', { 'hosts.ini': inventory }));
     expect(JSON.stringify(run.of('run.diagnostic'))).toContain(`limit of ${LIMITS[limit]} `);
-    expect(run.lines).toEqual([]);
+    expect(run).toMatchObject({ code: 1, lines: [] });
   });
 
   it('fileBytes, without reading the file', async () => {
