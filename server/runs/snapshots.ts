@@ -21,8 +21,8 @@ const FOLDS_KEPT = 8;
 const VERSION = `${process.env.PLAYHEAD_VERSION} ${SNAPSHOT_VERSION}`;
 
 /** Events between two checkpoints: the most that a seek has to fold. */
-const CHECKPOINT_EVENTS = 8000;
-const CHECKPOINTS_KEPT = 128;
+const CHECKPOINT_EVENTS = 3000;
+const CHECKPOINTS_KEPT = 160;
 
 interface Packed {
   seq: number;

@@ -78,13 +78,14 @@ const PARTS = {
 
   fleet() {
     const [few, many] = [100, 1000].map((count) => {
-      execFileSync(here('fleet'), ['up', at('fleet'), String(count)], { stdio: 'ignore' });
+      execFileSync(here('fleet'), ['up', at(`fleet${count}`), String(count)], { stdio: 'ignore' });
       try {
         return (
-          measure(`commands, ${count} SSH hosts`, at('fleet/inventory.ini'), here('workloads/commands.yml')) / count
+          measure(`commands, ${count} SSH hosts`, at(`fleet${count}/inventory.ini`), here('workloads/commands.yml')) /
+          count
         );
       } finally {
-        execFileSync(here('fleet'), ['down', at('fleet')], { stdio: 'ignore' });
+        execFileSync(here('fleet'), ['down', at(`fleet${count}`)], { stdio: 'ignore' });
       }
     });
     ratio('cost of a host among 1,000 against among 100', many / few);
