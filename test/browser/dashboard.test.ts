@@ -1,10 +1,11 @@
 // One file, so that one browser and one server serve all of these tests.
+import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { accessibilityFindings, CHROMIUM, copyExamples, launchBrowser, openPage } from '../support/browser.ts';
 import { lacks } from '../support/programs.ts';
-import { startServer } from '../support/server.ts';
+import { eventually, startServer, writeFiles } from '../support/server.ts';
 import { startSshd } from '../support/sshd.ts';
 import { MARKUP, PLAYBOOKS } from './playbooks.ts';
 
@@ -106,6 +107,28 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('sshd'))('the dash
     await cell('Confirm', 'host1: Waiting').waitFor();
     await button('Play the replay').click();
     await button('Run again').waitFor();
+  });
+
+  it('asks about an unknown host key, and about a step that was in flight when the runner died', async () => {
+    const inventory = readFileSync(sshd.inventory, 'utf8').replaceAll(sshd.knownHosts, `${sshd.knownHosts}-empty`);
+    const once = 'echo >>{{ scratch }}/began; [ $(wc -l <{{ scratch }}/began) = 2 ] || sleep 20';
+    writeFiles(server.project, {
+      'ssh/strangers': inventory,
+      'ssh/crash.yml': `- {hosts: host0, gather_facts: false, tasks: [{name: Risky, shell: '${once}'}]}`,
+    });
+    const id = await open('ssh/crash.yml', { inventory: ['ssh/strangers'] });
+    await sees(/SHA256:/);
+    await isAccessible();
+    await page.getByRole('button', { name: /^(Continue|Trust)/ }).click();
+    await eventually(() => existsSync(join(sshd.hosts[0].scratch, 'began')));
+    process.kill(Number(execFileSync('pgrep', ['-P', String(server.pid), '-f', id])), 'SIGKILL');
+
+    await button('Resume').click();
+    await button('Resume the run').click();
+    await sees('may have run, wholly or in part');
+    await isAccessible();
+    await page.getByRole('button', { name: /^Retry/ }).click();
+    await hasStatus('succeeded');
   });
 
   it('holds exactly the hosts of a pause, which are answered one by one on a phone', async () => {
