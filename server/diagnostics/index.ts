@@ -9,6 +9,7 @@ import type { TemplatePlugins } from '../template/types.ts';
 import { duplicateKey } from './duplicate-key.ts';
 import { withSourceLine } from './from-error.ts';
 import { hiddenVarsFile } from './hidden-vars-file.ts';
+import { ignoredDebugger } from './ignored-debugger.ts';
 import { labelSelectors } from './label-selectors.ts';
 import { misplacedHostVars } from './misplaced-host-vars.ts';
 import { portable } from './portable.ts';
@@ -38,6 +39,7 @@ export const RULES: Readonly<Record<string, Rule>> = {
   'shadowed-loop-variable': shadowedLoopVariable,
   'whole-loop-until': wholeLoopUntil,
   'label-selectors': labelSelectors,
+  'ignored-debugger': ignoredDebugger,
   'template-syntax': templateSyntax,
   'unknown-plugin': unknownPlugin,
   'unknown-action': unknownAction,

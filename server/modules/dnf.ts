@@ -13,7 +13,7 @@ type Command = [action: string, ...subjects: string[]];
 
 export default defineModule({
   options: DNF_OPTIONS,
-  bridgedOptions: ['list', 'download_only', 'download_dir', 'installroot'],
+  bridgedOptions: ['list', 'download_only', 'download_dir', 'installroot', 'lock_timeout'],
   checkMode: true,
   async run(args, host, task) {
     refuseTogether(args, 'best', 'nobest');

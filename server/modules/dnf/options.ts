@@ -28,7 +28,6 @@ export const DNF_OPTIONS = {
   sslverify: { type: 'bool', default: true },
   validate_certs: { type: 'bool', default: true },
   // dnf waits for its lock by itself, and the host's own dnf is the backend.
-  lock_timeout: { type: 'int', default: 30 },
   use_backend: { type: 'str', choices: ['auto', 'dnf', 'dnf4', 'dnf5', 'yum', 'yum4'], default: 'auto' },
 } as const;
 
