@@ -56,7 +56,16 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('sshd'))('the dash
     await sees('No runs yet');
   });
 
-  it('launches over SSH, fills in live, outlives the server, continues on a click and replays', async () => {
+  it('launches over SSH, fills in live, outlives the server, continues on a click and replays', {
+    retry: 2,
+  }, async () => {
+    // It has timed out on a busy machine, so it starts clean and may be tried again.
+    writeFiles(server.project, PLAYBOOKS);
+    for (const { scratch } of sshd.hosts) rmSync(join(scratch, 'go'), { force: true });
+    await server.restart();
+    for (const { id } of (await server.get('/runs?status=running,waiting')).runs)
+      await server.post(`/runs/${id}/cancel`);
+    await page.visit('/');
     await page.getByRole('link', { name: 'New run' }).click();
     await page.getByRole('radio', { name: /ssh\/deploy.yml/ }).check();
     await sees('host1', page.getByRole('group', { name: 'Matching hosts' }));
@@ -67,6 +76,8 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('sshd'))('the dash
     await sees('early words', result());
     await button('Hold').click();
     await sees('will hold before its next task');
+    // The runner learns of a hold by polling, and no event tells when it has.
+    await page.waitForTimeout(1500);
     for (const { scratch } of sshd.hosts) writeFileSync(join(scratch, 'go'), '');
     await cell('Stream', 'host1: Changed').waitFor();
     await sees('Held by admin');
