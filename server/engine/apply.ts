@@ -11,7 +11,15 @@ import type { Party } from './host-step.ts';
 import type { Row } from './journal/entries.ts';
 import { verdictOf } from './kept.ts';
 import { applyMeta } from './meta.ts';
-import { type Failure, hasChanged, isFailure, notifiedBy, type Outcome, type Success } from './outcome.ts';
+import {
+  type Failure,
+  hasChanged,
+  isFailure,
+  notifiedBy,
+  type Outcome,
+  registeredOf,
+  type Success,
+} from './outcome.ts';
 import { type Over, over } from './repetition/wrappers.ts';
 import type { Reply, Step, TaskStep, Verdict } from './steps.ts';
 import type { Walker } from './walker.ts';
@@ -21,6 +29,7 @@ export function apply(batch: Batch, walker: Walker, step: Step, answer: Over<Out
   const outcome = answer.result;
   const receivers = party === 'run-once' ? batch.walkers.map(({ name }) => name) : [walker.name];
   const verdict = new Application(batch, walker, step, receivers).of(outcome, row);
+  batch.run.continuation?.applied(party === 'each' ? walker.name : batch.number, step, receivers, outcome);
   const awaitsInclusions = outcome.status !== 'skipped' && outcome.includes !== undefined;
   if (
     verdict === 'ok' &&
@@ -45,7 +54,7 @@ class Application {
   of(outcome: Outcome, row: Row | undefined): Verdict {
     const { step, walker } = this;
     const task = step.kind === 'task' ? step.node : undefined;
-    if (task?.register) this.assign(task.register, outcome.result, outcome);
+    if (task?.register) this.assign(task.register, registeredOf(outcome), outcome);
     if (task && outcome.projected) this.project(task, outcome.projected, outcome);
     const role = task?.action === 'meta' ? undefined : step.node.context.role;
     const ran = outcome.status !== 'skipped' && outcome.status !== 'unreachable';

@@ -42,6 +42,8 @@ export class HostStep {
   inFlight = false;
   /** An earlier try has changed the host, or may have, and no handler was told. */
   untold = false;
+  /** The parts that such a try has changed, or may have. */
+  changedBeforeRetry: Set<string> | undefined;
   /** The scope whose readings explain the result. */
   lastScope: HostScope | undefined;
   /** As they were last rendered. */

@@ -20,6 +20,7 @@ export function forJournal(outcome: Outcome, step: Step): Outcome {
 /** What the walk and the strategy need of an outcome once it has been applied. */
 export function verdictOf(outcome: Outcome): Outcome {
   const bare = withResult(outcome, NOTHING);
+  if (bare.registered) bare.registered = undefined;
   return bare.status === 'ok' || bare.status === 'changed' ? Object.assign(bare, { effects: undefined }) : bare;
 }
 

@@ -7,8 +7,10 @@ import { Dict } from '../values/model.ts';
 export type Outcome = Success | Skip | Failure;
 
 interface Returned {
-  /** As it is registered. */
+  /** As it is shown and registered. */
   result: Dict;
+  /** What is registered instead, where the step ran again and found its own earlier change in place. */
+  registered?: Dict;
   /** What the expressions of a `register` mapping gave. One that failed is missing. */
   projected?: Dict;
   /** What is printed, and what was changed. The journal keeps neither. */
@@ -98,6 +100,10 @@ export function byPerson(outcome: Outcome | undefined): boolean {
 
 export function hasChanged(outcome: Outcome): boolean {
   return isFailure(outcome) ? outcome.changed : outcome.status === 'changed';
+}
+
+export function registeredOf(outcome: Outcome): Dict {
+  return outcome.registered ?? outcome.result;
 }
 
 /** The names that it notifies. What a carried step had notified has run since, or is among the run's debts. */

@@ -1,5 +1,7 @@
 import { relative } from 'node:path';
+import type { Context } from '../../playbook/types.ts';
 import type { Dict } from '../../values/model.ts';
+import { str } from '../../values/repr.ts';
 import type { HostStep } from '../host-step.ts';
 import { machineOf } from '../machine.ts';
 import type { Run } from '../run.ts';
@@ -19,6 +21,31 @@ export function changesSince(
   itemVars: Dict | undefined,
 ): string[] {
   const { trace, generation } = precedent;
+  const { world } = at.run;
+  const reasons = editsSince(at, precedent, text, itemVars);
+  if (!trace.sent) return [...new Set(reasons)];
+  // A second change can give the very same result as the first.
+  if (asksForChange(at.step.node.context)) {
+    for (const told of continuation.told.readBy(precedent)) {
+      if (told.generation > generation) reasons.push(variableChanged(told.name));
+    }
+  }
+  const target = trace.delegate ?? trace.host;
+  if (continuation.disturbedIn(target) > generation) reasons.push(`a new or repeated step has changed ${target} since`);
+  if (!isSameMachine(at, continuation, target, generation)) reasons.push(`${target} now has another address`);
+  if (trace.wroteHere && continuation.given.earlier[generation]?.directory !== world.directory) {
+    reasons.push(LEFT_BEHIND);
+  }
+  return [...new Set(reasons)];
+}
+
+export function variableChanged(name: string): string {
+  return `the variable ${name} has changed`;
+}
+
+/** How its own text, variables and files differ. */
+export function editsSince(at: HostStep, precedent: Precedent, text: string, itemVars: Dict | undefined): string[] {
+  const { trace } = precedent;
   const { digests, world } = at.run;
   const { variables = [], hostvars = [], files = [] } = precedent.readings();
   const reasons = trace.text === text ? [] : ['its text was edited'];
@@ -27,7 +54,7 @@ export function changesSince(
     const scope = at.batch.scope(trace.host, at.step, itemVars, at.pending);
     scope.delegate = trace.delegate;
     for (const [name, digest] of variables) {
-      if (digests.ofVariable(scope.get(name)) !== digest) reasons.push(`the variable ${name} has changed`);
+      if (digests.ofVariable(scope.get(name)) !== digest) reasons.push(variableChanged(name));
     }
   }
   for (const [host, name, digest] of hostvars) {
@@ -37,14 +64,11 @@ export function changesSince(
   for (const [path, digest] of files) {
     if (world.files.digestOf(path) !== digest) reasons.push(`${relative(world.directory, path)} has changed`);
   }
-  if (!trace.sent) return [...new Set(reasons)];
-  const target = trace.delegate ?? trace.host;
-  if (continuation.disturbedIn(target) > generation) reasons.push(`a new or repeated step has changed ${target} since`);
-  if (!isSameMachine(at, continuation, target, generation)) reasons.push(`${target} now has another address`);
-  if (trace.wroteHere && continuation.given.earlier[generation]?.directory !== world.directory) {
-    reasons.push(LEFT_BEHIND);
-  }
-  return [...new Set(reasons)];
+  return reasons;
+}
+
+function asksForChange({ when }: Context): boolean {
+  return when.some(({ value }) => /\bchanged?\b/.test(str(value)));
 }
 
 function isSameMachine(at: HostStep, { ledger }: Continuation, host: string, generation: number): boolean {

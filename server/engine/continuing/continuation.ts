@@ -3,17 +3,20 @@ import type { Value } from '../../values/model.ts';
 import type { Known } from '../identity/outline.ts';
 import { TASK } from '../journal/entries.ts';
 import type { Journal } from '../journal/journal.ts';
+import type { Outcome } from '../outcome.ts';
 import type { Frame, Step } from '../steps.ts';
 import type { Debt } from '../world.ts';
 import type { Continuing, Meanwhile } from './earlier.ts';
 import { Ledger } from './ledger.ts';
 import type { EarlierStep, Precedent } from './precedents.ts';
 import type { Preview } from './preview-notes.ts';
+import { ToldChanges } from './told-changes.ts';
 
 /** What a run knows of the runs that it continues. */
 export class Continuation {
   readonly generation: number;
   readonly ledger: Ledger;
+  readonly told: ToldChanges;
   /** The hosts that are left alone. */
   readonly done: ReadonlySet<string>;
   /** By play: hosts that had seemed done, until a step of this run brought them into it. */
@@ -30,6 +33,7 @@ export class Continuation {
     readonly preview?: Preview,
   ) {
     this.generation = given.earlier.length;
+    this.told = new ToldChanges(this.generation);
     this.ledger = new Ledger(given.earlier, directory, parseYaml);
     const also = new Set(given.alsoHosts);
     this.done = new Set([...this.ledger.standings.done].filter((host) => !also.has(host)));
@@ -81,6 +85,11 @@ export class Continuation {
   visit(owner: string | number, step: Step): void {
     const earlier = step.kind === 'task' ? this.stepOf(owner, step) : undefined;
     if (earlier) earlier.visited = true;
+  }
+
+  /** `hosts` have got the variables of this outcome. */
+  applied(owner: string | number, step: Step, hosts: readonly string[], outcome: Outcome): void {
+    if (step.kind === 'task') this.told.note(hosts, step, outcome, () => this.stepOf(owner, step));
   }
 
   /** Whether it got through, or failed in a way that the playbook or a person dealt with. */

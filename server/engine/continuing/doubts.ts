@@ -79,6 +79,7 @@ export function* settleDoubt(
 export function* askAboutUnknown(run: ItemRun, place: AskPlace, prompt: string): Work<Outcome | undefined> {
   const { action, by } = yield* awaited(run.at.ask(place, { prompt }));
   run.at.untold = true;
+  (run.at.changedBeforeRetry ??= new Set()).add(run.turn.part);
   if (action === 'retry') return undefined;
   const fields = Dict.of({ outcome_unknown: true });
   if (action !== 'continue') {

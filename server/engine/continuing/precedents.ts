@@ -19,6 +19,9 @@ export class Precedent {
   /** The latest generation in which the part changed its host as a new or repeated step. */
   readonly disturbed: number;
   private readonly disturbedBefore: number;
+  /** The latest that changed its host, or may have. */
+  readonly lastChange: Precedent | undefined;
+  private readonly changeBefore: Precedent | undefined;
 
   constructor(
     /** `begun` has no outcome, and `attempt` was to be tried again. */
@@ -32,6 +35,8 @@ export class Precedent {
     this.acted = trace.sent ? undefined : previous?.trace.sent ? previous : previous?.acted;
     this.disturbedBefore = (this.answers(previous) ? previous?.disturbedBefore : previous?.disturbed) ?? 0;
     this.disturbed = trace.disturbs && this.mayHaveChanged ? generation : this.disturbedBefore;
+    this.changeBefore = this.answers(previous) ? previous?.changeBefore : previous?.lastChange;
+    this.lastChange = trace.sent && this.mayHaveChanged ? this : this.changeBefore;
   }
 
   /** Whether it is the outcome of that intent. */
@@ -85,6 +90,14 @@ export class EarlierStep {
     this.parts.set(trace.part, precedent);
     const gotThrough = trace.part === TASK && stage === 'settled' && !failed && verdict?.status !== 'skipped';
     this.untold = gotThrough ? trace.unheard === true : this.untold || precedent.mayHaveChanged;
+  }
+
+  /** The latest generation in which it changed its host, or may have. */
+  changedIn(): number | undefined {
+    let latest: number | undefined;
+    for (const { lastChange } of this.parts.values())
+      if (lastChange) latest = Math.max(latest ?? 0, lastChange.generation);
+    return latest;
   }
 
   /** The parts that went out and have, or may have, done their work. */

@@ -4,8 +4,9 @@ import type { Task } from '../../playbook/types.ts';
 import type { HostStep } from '../host-step.ts';
 import { isInclude, stillLoads } from '../includes.ts';
 import { type Answer, TASK } from '../journal/entries.ts';
-import { isFailure, isSuccess, type Outcome, passed } from '../outcome.ts';
+import { isFailure, isSuccess, type Outcome, passed, registeredOf } from '../outcome.ts';
 import { AT_ONCE, over } from '../repetition/wrappers.ts';
+import { registersChanges } from '../task/earlier-change.ts';
 import type { ItemRun } from '../task/item-run.ts';
 import { awaited, type Work } from '../task/work.ts';
 import { str } from '../../values/repr.ts';
@@ -50,13 +51,28 @@ export function* standIn(run: ItemRun, course: Course): Work<Outcome> {
   const why = (course.kind === 'run' && particulars(run, course.why, upset)) || reason;
   const proviso =
     fate !== 'run' && task.context.when.length > 0 && !at.walker.spectator && 'unless its "when" skips it';
-  preview.note(sight, fate, [why, proviso].filter(Boolean).join(', ') || undefined);
+  const change = at.run.continuation?.stepOf(at.owner, at.step)?.parts.get(turn.part)?.lastChange;
+  const keeps = change !== undefined && registersChanges(task) && !at.walker.spectator;
+  const said = [[why, proviso].filter(Boolean).join(', '), keeps && keptChange(task, repeatable)];
+  preview.note(sight, fate, said.filter(Boolean).join('. ') || undefined);
   const notify = foresee(at, task, course.disturbs && sends, upset);
   for (const effect of (isSuccess(outcome) && outcome.effects) || []) {
     if ('vars' in effect) for (const name of effect.vars.keys()) upset.variables.add(str(name));
   }
   if (outcome.status === 'skipped' && notify.length === 0) return outcome;
-  return { ...(isSuccess(outcome) ? outcome : passed()), notify, carried: true };
+  return {
+    ...(isSuccess(outcome) ? outcome : passed()),
+    notify,
+    carried: true,
+    registered: keeps ? registeredOf(outcome) : undefined,
+  };
+}
+
+/** A command says that it has changed something each time, so there is nothing to tell of one. */
+function keptChange(task: Task, repeatable: boolean): string | undefined {
+  const names = registeredNames(task).join(', ');
+  const tells = names !== '' && (repeatable || task.changedWhen.length > 0);
+  return tells ? `Its earlier change still counts in ${names}, for steps that have yet to follow it up` : undefined;
 }
 
 /** Notes what a task that will run may do to later steps, and gives the names that it may notify. */

@@ -6,6 +6,7 @@ import type { Outcome } from '../outcome.ts';
 import { changesSince } from './changes.ts';
 import type { Continuation } from './continuation.ts';
 import { type Course, decideCourse, type Part, type Sighting } from './course.ts';
+import { courseOfFollowUp } from './follow-ups.ts';
 import type { EarlierStep, Precedent } from './precedents.ts';
 import { standInAnswer } from './preview.ts';
 
@@ -35,7 +36,8 @@ export function courseOf(at: HostStep, part: Part, text?: string): Course | unde
     course.kind === 'carry' &&
     course.answer.kind === 'over' &&
     !stillLoads(at.batch, at.step, course.answer.result, part.vars);
-  return unloadable ? { kind: 'run', why: 'decided-afresh', disturbs: true } : course;
+  if (unloadable) return { kind: 'run', why: 'decided-afresh', disturbs: true };
+  return (step && courseOfFollowUp(at, continuation, step, part, course)) ?? course;
 }
 
 /** What an earlier run decided for a loop, a block or a `meta` task, if that still holds. */

@@ -22,6 +22,8 @@ export class LoopTally {
   /** An item's result has a `results` field of its own. */
   hasOwnResults = false;
   private readonly results: Value[] = [];
+  /** By index: what is registered in place of an item's result. */
+  private registered: Map<number, Value> | undefined;
   private readonly warnings = new Set<Value>();
   private readonly notify = new Set<string>();
   private readonly effects: AimedEffect[] = [];
@@ -42,9 +44,11 @@ export class LoopTally {
   ) {}
 
   add(item: Outcome): void {
+    if (item.registered)
+      (this.registered ??= new Map()).set(this.results.length, this.withoutWarnings(item.registered));
     if (isKept(item, this.step)) this.results.push(this.withoutWarnings(item.result));
     this.hasOwnResults ||= item.result.has('results');
-    this.changed ||= hasChanged(item);
+    this.changed ||= hasChanged(item) && !item.registered;
     this.changedNow ||= hasChanged(item) && !item.carried;
     this.allCarried &&= item.carried ?? false;
     if (item.secrecy && this.secrecy !== 'hidden')
@@ -66,12 +70,22 @@ export class LoopTally {
       warnings: this.warnings.size > 0 ? [...this.warnings] : undefined,
     });
     const sameVerdict = earlier !== undefined && isFailure(earlier) === (failure !== undefined);
-    const common = { result, secrecy, items, carried: (this.allCarried && sameVerdict) || undefined };
+    const registered = this.registered && this.withEarlierChanges(result, this.registered);
+    const common = { result, registered, secrecy, items, carried: (this.allCarried && sameVerdict) || undefined };
     if (failure) return { ...common, ...failure, changed, includes };
     if (skipped) return { ...common, status: 'skipped' };
     const notifies = changed && !this.changedNow ? false : undefined;
     const { effects } = this;
     return { ...common, status: changed ? 'changed' : 'ok', effects, notify: [...this.notify], notifies, includes };
+  }
+
+  private withEarlierChanges(whole: Dict, items: ReadonlyMap<number, Value>): Dict {
+    const results = this.results.map((result, index) => items.get(index) ?? result);
+    const registered = whole.copy().set('results', results).set('changed', true);
+    if (whole.get('skipped') !== true) return registered;
+    if (this.ansible.rules.leanLoopResults) registered.delete('skipped');
+    else registered.set('skipped', false);
+    return registered.set('msg', 'All items completed');
   }
 
   private addFailure({ status, cause, ignored, fatal }: Failure): void {

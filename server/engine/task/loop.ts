@@ -35,6 +35,7 @@ import {
 } from '../repetition/wrappers.ts';
 import { labelText, reportItem, reportRetry } from '../report.ts';
 import { afterTaskAttempt } from './attempts.ts';
+import { keepEarlierChange } from './earlier-change.ts';
 import { runItem } from './item.ts';
 import { LoopTally } from './loop-tally.ts';
 import { withPolicy } from './policy.ts';
@@ -156,6 +157,8 @@ class TaskLoop {
     if (taken.invocation && !outcome.result.has('invocation')) {
       outcome = { ...outcome, result: withInvocation(outcome.result, taken.invocation) };
     }
+    keepEarlierChange(at, task, { part, vars }, outcome);
+    if (outcome.registered) for (const [name, value] of vars.entries()) outcome.registered.set(name, value);
     at.run.journal.record('item', place, { outcome: forJournal(outcome, at.step), next, trace: taken.trace?.() });
     return { outcome, next };
   }

@@ -2,7 +2,7 @@ import type { Task } from '../../playbook/types.ts';
 import { InputError } from '../../values/errors.ts';
 import { Dict, OMIT } from '../../values/model.ts';
 import type { HostStep } from '../host-step.ts';
-import type { Outcome } from '../outcome.ts';
+import { type Outcome, registeredOf } from '../outcome.ts';
 import { guardSecrets } from './secrets.ts';
 
 /** Adds what a `register` mapping makes of a finished task. As in Ansible, an expression that fails is a warning. */
@@ -12,8 +12,8 @@ export function project(at: HostStep, task: Task, outcome: Outcome): void {
   const current = at.currentTask();
   // After a loop, `_task.result` stays that of the last item.
   const latest = task.loop && current.get('result');
-  at.foresee(task, latest instanceof Dict ? latest : outcome.result);
-  if (task.loop) current.endLoop(outcome.result);
+  at.foresee(task, latest instanceof Dict ? latest : registeredOf(outcome));
+  if (task.loop) current.endLoop(registeredOf(outcome));
   const { templar, recording, warn } = at.world;
   const scope = at.lastScope ?? at.scope();
   const hidden = outcome.secrecy === 'hidden';

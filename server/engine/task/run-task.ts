@@ -7,11 +7,14 @@ import { type RoundPlace, type Settled, TASK } from '../journal/entries.ts';
 import { forJournal } from '../kept.ts';
 import { type Failure, hasChanged, isFailure, isSuccess, type Outcome } from '../outcome.ts';
 import { reportHeld, summary } from '../report.ts';
+import { keepEarlierChange, noteRetried } from './earlier-change.ts';
 import { describeFailedTask } from './failed-task.ts';
 import { runItem } from './item.ts';
 import { runLoop } from './loop.ts';
 import { project } from './projections.ts';
 import { awaited, finish, type Work } from './work.ts';
+
+const WHOLE = { part: TASK };
 
 /** A task on one host, from its `when` to its verdict. */
 export function runTask(at: HostStep, task: Task): Promise<Settled> {
@@ -26,9 +29,11 @@ function* whole(at: HostStep, task: Task, round: RoundPlace): Work<Settled> {
   let settled: Settled;
   if (task.loop) {
     settled = yield* runLoop(at, task, task.loop, round);
+    keepEarlierChange(at, task, WHOLE, settled.outcome);
     project(at, task, settled.outcome);
   } else {
     const { outcome, trace } = yield* runItem(at, task, { place: [...round, 1, 0], part: TASK });
+    keepEarlierChange(at, task, WHOLE, outcome);
     project(at, task, outcome);
     settled = { outcome, trace: trace?.() };
   }
@@ -62,6 +67,7 @@ function* held(at: HostStep, task: Task): Work<Settled> {
     const { action } = yield* awaited(at.ask(['failure', ...round], { prompt }));
     if (action !== 'retry') return { outcome: { ...outcome, ignored: action === 'continue' }, trace };
     at.untold ||= hasChanged(outcome) || outcome.cause === 'cut-off';
+    noteRetried(at, outcome);
     try {
       const { takeUpEdits } = yield* awaited(import('./retry-edits.ts'));
       takeUpEdits(at, written, round, { read, before });
