@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { HostView, InventoryView, LaunchPreview, OwedHandler } from '../../shared/api.ts';
 import type { Diagnostic } from '../../shared/diagnostic.ts';
 import type { VariableReading } from '../../shared/events.ts';
@@ -12,6 +13,7 @@ import { checkLaunch } from '../workspace/check.ts';
 import { hostsOf } from '../workspace/play-hosts.ts';
 import { maskReadings } from '../masking/fields.ts';
 import type { Guard } from '../masking/guard.ts';
+import { GIVE_THE_PASSWORD, lockedOnTheWay, missingInventory } from '../workspace/sure-failures.ts';
 import { wholeProject } from '../workspace/whole-project.ts';
 import { openWorkspace, type Workspace } from '../workspace/workspace.ts';
 import type { Subject } from './questions.ts';
@@ -23,8 +25,9 @@ function open({ launch, secrets }: Subject, guard: Guard): Workspace {
 
 async function diagnostics({ launch, secrets }: Subject, guard: Guard): Promise<Diagnostic[]> {
   const found = await checkLaunch(launch, secrets, { hooks: guard.hooks });
-  const help = 'Enter the Vault password, or choose a credential that holds it.';
-  return guard.maskDiagnostics(found.map((each) => (each.rule === 'vault' ? { ...each, help } : each)));
+  return guard.maskDiagnostics(
+    found.map((each) => (each.rule === 'vault' ? { ...each, help: GIVE_THE_PASSWORD } : each)),
+  );
 }
 
 /** With those inside the files and roles that are included. */
@@ -40,6 +43,20 @@ function owedOn(workspace: Workspace, plays: Play[], { launch, secrets, project,
   return offered.map(({ host, debt }) => showDebt({ ...debt, host }));
 }
 
+/** Puts first what the runner would refuse to begin for, in place of the milder word of it. */
+function withRefusal(found: Diagnostic[], workspace: Workspace, plays: Play[], guard: Guard): Diagnostic[] {
+  if (found.some(({ fatal }) => fatal)) return found;
+  const missing = missingInventory(workspace, plays);
+  const refusal =
+    missing ?? (found.some(({ rule }) => rule === 'vault') ? lockedOnTheWay(workspace, plays) : undefined);
+  if (!refusal) return found;
+  const others = found.filter(
+    ({ rule, position }) =>
+      rule !== (missing ? 'unparsed-inventory' : 'vault') || !isDeepStrictEqual(position, refusal.position),
+  );
+  return [...guard.maskDiagnostics([refusal]), ...others];
+}
+
 export async function previewLaunch(subject: Subject, guard: Guard): Promise<LaunchPreview> {
   const found = await diagnostics(subject, guard);
   const workspace = ifItLoads(() => open(subject, guard));
@@ -53,7 +70,7 @@ export async function previewLaunch(subject: Subject, guard: Guard): Promise<Lau
     })),
     tags: workspace ? tagsOf(workspace, plays) : [],
     owedHandlers: workspace ? owedOn(workspace, plays, subject) : [],
-    diagnostics: found,
+    diagnostics: workspace ? withRefusal(found, workspace, plays, guard) : found,
   };
 }
 

@@ -24,6 +24,8 @@ export interface ProjectOptions {
   onSource?(source: SourceFile): void;
   /** Vault passwords, and what they decrypt. */
   onSecret?(text: string): void;
+  /** Is told that something which was read holds what no password opens. */
+  onLocked?(): void;
   /** What was parsed from a text that may hold a password in the clear. */
   onLoaded?(value: Value, file: string): void;
 }
@@ -115,7 +117,10 @@ class Project implements Decoder {
     try {
       return decrypt(data, this.options.vault, { matchLabel: this.options.vaultIdMatch });
     } catch (error) {
-      if (error instanceof VaultLocked) throw new VaultLocked(prefix + error.message, error.tried, position);
+      if (error instanceof VaultLocked) {
+        this.options.onLocked?.();
+        throw new VaultLocked(prefix + error.message, error.tried, position);
+      }
       if (!(error instanceof InputError)) throw error;
       throw new InputError(prefix + error.message, { position, help: error.help });
     }
@@ -132,8 +137,8 @@ class Project implements Decoder {
 
   /** A host may print a secret before any task has read it. */
   private learnEarly(ciphertext: string, position: Position): void {
-    const { onSecret, vault } = this.options;
-    if (!onSecret || vault.length === 0) return;
+    const { onSecret, onLocked, vault } = this.options;
+    if (!onLocked && (!onSecret || vault.length === 0)) return;
     try {
       this.decryptValue(ciphertext, position);
     } catch (error) {

@@ -1,3 +1,4 @@
+import type { Diagnostic } from '../../shared/diagnostic.ts';
 import type { Body } from '../../shared/events.ts';
 import { GATE_RULES } from '../../shared/gates.ts';
 import { UNRESOLVED_MODULE } from '../bridge/needs.ts';
@@ -23,12 +24,14 @@ import { doorTo } from '../workspace/hosts.ts';
 import type { Launch, LaunchSecrets } from '../workspace/launch.ts';
 import { createLoopLookup } from '../workspace/loop-lookup.ts';
 import type { WorkspaceMemory } from '../workspace/memory.ts';
+import { lockedOnTheWay, missingInventory } from '../workspace/sure-failures.ts';
 import { Notices } from './notices.ts';
 import type { PlanKeeping } from './plans.ts';
 import { openWorkspace, readableSettings, type Workspace } from '../workspace/workspace.ts';
 
 /** Ansible's exit code for a run that a person stopped. */
 const CANCELLED = 99;
+const REFUSED = 1;
 
 export interface Surroundings {
   recording: Recording;
@@ -44,6 +47,8 @@ export interface Surroundings {
   /** The handlers that other runs left owing, and whether someone at a terminal can be asked about them. */
   debts?: World['debts'];
   interactive?: boolean;
+  /** It was launched through a server, so it does not begin where it is sure to miss its hosts or a Vault password. */
+  ofServer?: boolean;
   locks?(workspace: Workspace): World['locks'];
   /** What hosts with a local connection belong to. */
   project?: string;
@@ -95,7 +100,10 @@ export async function executeRun(launch: Launch, secrets: LaunchSecrets, surroun
 
   let run: Run | undefined;
   try {
-    workspace = openWorkspace(launch, secrets, { warn, onSource, onSecret: secret, watch, memory });
+    const looksAhead = surroundings.ofServer && !journal.resumed;
+    let locked = false;
+    const onLocked = looksAhead ? (): void => void (locked = true) : undefined;
+    workspace = openWorkspace(launch, secrets, { warn, onSource, onSecret: secret, onLocked, watch, memory });
     const { inventory, variables, catalogue } = workspace;
     if (!control.attended) refuseQuestions(launch);
     const plays = workspace.plays();
@@ -103,6 +111,12 @@ export async function executeRun(launch: Launch, secrets: LaunchSecrets, surroun
     const needs = diagnoseBridge(workspace, plays, 'run');
     needs.forEach(notices.diagnostic);
     if (needs.some(({ fatal }) => fatal)) return await finish(UNRESOLVED_MODULE);
+    const doomed =
+      looksAhead && (missingInventory(workspace, plays) ?? (locked && (await findLock(launch, secrets, secret))));
+    if (doomed) {
+      notices.diagnostic(doomed);
+      return await finish(REFUSED);
+    }
     if (launch.flushCache && notices.first('flushed')) {
       for (const host of ['localhost', ...inventory.hosts()]) variables.clearFacts(host);
     }
@@ -145,6 +159,20 @@ export async function executeRun(launch: Launch, secrets: LaunchSecrets, surroun
     return finish(error.exitCode);
   } finally {
     await workspace?.bridge.close();
+  }
+}
+
+/** In a workspace of its own, since the run must read each file only when it comes to it. */
+async function findLock(
+  launch: Launch,
+  secrets: LaunchSecrets,
+  onSecret: (text: string) => void,
+): Promise<Diagnostic | undefined> {
+  const workspace = openWorkspace(launch, secrets, { warn: () => {}, onSecret });
+  try {
+    return lockedOnTheWay(workspace, workspace.plays());
+  } finally {
+    await workspace.bridge.close();
   }
 }
 

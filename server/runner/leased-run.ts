@@ -98,6 +98,7 @@ export async function startLeasedRun(
             playbookLock(launch, lease.run, () => settings.inventory),
           ),
         interactive,
+        ofServer: lease.run.origin === 'server',
         project: projectOfHosts(launch, lease.run.project),
         onSource(source) {
           if (isCredentialFile(source.path)) return;

@@ -31,6 +31,8 @@ export interface Sight {
   extraVars: readonly VarLayer[];
   /** Without a Vault password there is nothing to find in most files. */
   vault: boolean;
+  /** The first play reads its variables before any task, which is soon enough for masking. */
+  fromFirstPlay: boolean;
   /** The `no_log` setting. */
   noLog: boolean;
 }
@@ -80,8 +82,7 @@ class Foresight {
     for (const { vars } of [...play.vars, ...play.roles.flatMap((role) => [...role.defaults, ...role.vars])]) {
       this.lookups(vars, [...play.roles.map(({ path }) => path), play.directory]);
     }
-    // The first play reads its variables before any task.
-    if (this.plays++ === 0) return;
+    if (this.plays++ === 0 && !this.sight.fromFirstPlay) return;
     for (const name of play.varsFiles.flatMap(({ value }) => value))
       this.variables(find([play.directory], 'vars', this.plain(name, play)));
     if (typeof play.hosts === 'string' || Array.isArray(play.hosts)) this.varsFolders(play);

@@ -23,7 +23,7 @@ function* leavesOf(value: Value | undefined, seen = new Set<Value>()): Iterable<
   for (const item of value.values()) yield* leavesOf(item, seen);
 }
 
-function fileOf({ action = '', args, context }: Task): string | undefined {
+export function fileOf({ action = '', args, context }: Task): string | undefined {
   const reads = Object.hasOwn(READS, action) ? READS[action] : undefined;
   const name = reads?.options.map((option) => args.get(option)).find((value) => typeof value === 'string');
   return reads && name !== undefined ? findInSearchPath(context.searchPath, reads.folder, name) : undefined;

@@ -42,6 +42,8 @@ export interface WorkspaceHooks {
   warn: Warn;
   onSource?(source: SourceFile): void;
   onSecret?(text: string): void;
+  /** With `watch`: the project, as far as it can be read ahead, holds what no Vault password at hand opens. */
+  onLocked?(): void;
   watch?: SecretWatch<HostScope>;
   memory?: WorkspaceMemory;
 }
@@ -86,12 +88,18 @@ export function readableSettings(launch: Launch): Settings | undefined {
 /** Throws `InputError`. */
 export function openWorkspace(launch: Launch, secrets: LaunchSecrets, hooks: WorkspaceHooks): Workspace {
   const { directory } = launch;
-  const { warn, onSource, onSecret, watch } = hooks;
+  const { warn, onSource, onSecret, onLocked, watch } = hooks;
   const configured = settingsOf(launch, warn);
   const settings = launch.commit ? withRequirements(configured, directory, warn) : configured;
   const vaultIds = [...(launch.vaultIds ?? []), ...settings.vaultIdentities];
   const vault = [...(secrets.vaultPasswords ?? []), ...readVaultSecrets(vaultIds, directory, warn)];
-  const secrecy = { vault, vaultIdMatch: settings.vaultIdMatch, onSecret, onLoaded: watch?.loaded.bind(watch) };
+  const secrecy = {
+    vault,
+    vaultIdMatch: settings.vaultIdMatch,
+    onSecret,
+    onLocked,
+    onLoaded: watch?.loaded.bind(watch),
+  };
   const read = new Map<string, string | undefined>();
   const files = openProject({
     ...secrecy,
@@ -102,7 +110,11 @@ export function openWorkspace(launch: Launch, secrets: LaunchSecrets, hooks: Wor
       onSource?.(source);
     },
   });
-  const ahead = { files: openProject({ ...secrecy, warn: () => {} }), vault: vault.length > 0 };
+  const ahead = {
+    files: openProject({ ...secrecy, warn: () => {} }),
+    vault: vault.length > 0 || onLocked !== undefined,
+    fromFirstPlay: onLocked !== undefined,
+  };
   // A resume must know if it has changed.
   if (settings.file) files.readBytes(settings.file);
   const folders = playbookFolders(launch, settings);
@@ -137,7 +149,7 @@ export function openWorkspace(launch: Launch, secrets: LaunchSecrets, hooks: Wor
 
 interface Opened extends Pick<Workspace, 'settings' | 'files' | 'bridge'> {
   folders: string[];
-  ahead: Pick<Sight, 'files' | 'vault'>;
+  ahead: Pick<Sight, 'files' | 'vault' | 'fromFirstPlay'>;
   /** What each path held when it was first read, or last found edited. */
   read: Map<string, string | undefined>;
 }

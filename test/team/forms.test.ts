@@ -40,6 +40,7 @@ beforeAll(async () => {
       'deploy.yml': deploy('one'),
       'group_vars/db.yml': `word: !vault |\n  ${inline}\nphrase: "{{ word }}!"\n`,
       'vaulted.yml': playbook([traced('changed'), 'include_tasks: inner.yml']),
+      'locked/hosts': encrypt(HOSTS, { label: 'default', password: 'right' }),
       'vars/open.yml': 'key: none\n',
       'vars/locked.yml': encrypt('key: abcdefgh\n', { label: 'default', password: 'right' }),
       'staged.yml': playbook(['debug: {var: key}'], '  vars_files: ["vars/{{ stage }}.yml"]\n'),
@@ -207,10 +208,21 @@ it('finds a missing or wrong Vault password for an inline value before a host is
     preview({ vaultPassword: 'right' }),
     preview({ vaultPassword: 'wrong', limit: 'web' }),
   ]);
-  expect(form.vault.message).toMatch(/no vault password was given.*reads word/);
+  expect(form.vault).toEqual({ message: expect.stringMatching(/no vault password was given/), certain: true });
+  await server.waitFor((await lou.ok('POST', `${at('vaulted')}/runs`, {})).id, 'failed');
   expect(wrong).toMatch(/^422 .*none of the vault passwords fits/);
   expect(existsSync(join(server.project, 'trace-'))).toBe(false);
   expect([right.diagnostics, right.tags, elsewhere.diagnostics]).toEqual([[], ['inside'], []]);
+});
+
+it('fails a run whose inventory is locked, and its form asks for the password', async () => {
+  const launch = request('deploy.yml', { inventory: ['locked/hosts'] });
+  const { diagnostics } = await server.post('/project/preview', launch);
+  expect(diagnostics.filter(({ severity }) => severity === 'error')).toMatchObject([{ rule: 'vault', fatal: true }]);
+  expect(await refusal(ann, 'POST', '/runs', { ...launch, vaultPassword: 'wrong' })).toMatch(
+    /^422 The run has no hosts/,
+  );
+  await server.waitFor((await ann.ok('POST', '/runs', launch)).id, 'failed');
 });
 
 it('asks for the Vault password of a file that an input chooses', async () => {
