@@ -30,6 +30,8 @@ export const LIMITS = {
   outputInFlightBytes: 64 * 1024 * 1024,
   /** Commands running at once on one host as one user. Further ones wait. */
   commandsPerHost: 256,
+  /** Seconds for which a lock waits for an interrupted run's command on a host where that cannot be seen. */
+  unseenCommandSeconds: 900,
   /** Lists and dicts inside one another, in JSON and in what a template gives. */
   valueDepth: 500,
   /** Characters of text that one template makes. */

@@ -34,6 +34,8 @@ const CANCELLED = 99;
 const REFUSED = 1;
 
 export interface Surroundings {
+  /** Where the run is stored. */
+  id?: string;
   recording: Recording;
   control: Control;
   onSource?(source: SourceFile): void;
@@ -141,7 +143,7 @@ export async function executeRun(launch: Launch, secrets: LaunchSecrets, surroun
       fingerprint,
       beforePlay: await surroundings.follow?.(workspace),
       actions: catalogue,
-      hosts: doorTo(workspace, launch, secrets, { warn, secret, project: surroundings.project }),
+      hosts: doorTo(workspace, launch, secrets, { warn, secret, project: surroundings.project, run: surroundings.id }),
       recording,
       control,
       warn,

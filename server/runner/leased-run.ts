@@ -74,6 +74,7 @@ export async function startLeasedRun(
       const recording = guarded(recorder, listeners);
       const versions = { ansibleVersion: recorder.tally.ansibleVersion, inheritedVersion: lineage?.ansibleVersion };
       const code = await executeRun({ ...launch, ...versions }, secrets, {
+        id,
         recording,
         control,
         watch: recorder.guard,
@@ -96,6 +97,7 @@ export async function startLeasedRun(
             store,
             lease,
             playbookLock(launch, lease.run, () => settings.inventory),
+            lineage?.earlier.map(({ run }) => run),
           ),
         interactive,
         ofServer: lease.run.origin === 'server',

@@ -12,6 +12,7 @@ import { ENDED, findRun, LIVE, lockRun } from './runs.ts';
 import { noteLeftOut } from './left-out.ts';
 import type { RunRow } from './schema.ts';
 import { openIfPossible } from './seal.ts';
+import { abandonLocks, dropClaim } from './locks.ts';
 import { readSources, shareSources } from './sources.ts';
 import type { Store } from './store.ts';
 
@@ -23,7 +24,7 @@ const CANCELLED = 99;
 /** Keeps of what is sealed what people may see. The rest goes, unless the run can be continued. */
 export async function tidyEndedRun(store: Store, db: Queries, id: string): Promise<void> {
   await db.deleteFrom('commands').where('run', '=', id).execute();
-  await db.deleteFrom('lock_claims').where('run', '=', id).execute();
+  await dropClaim(db, id);
   await db.updateTable('gates').set({ closed: 1 }).where('closed', '=', 0).where('run', '=', id).execute();
   const sources = await readSources(store, db, id);
   await shareSources(db, id, sources);
@@ -85,6 +86,7 @@ export async function interruptRun(
       const run = await lockRun(transaction, id);
       if (ENDED.includes(run.status) || run.status === 'interrupted' || !still(run)) return;
       const events: EventData[] = [{ type: 'run.interrupted', reason }];
+      await abandonLocks(transaction, id);
       if (run.cancelled_by !== null) return endCancelled(store, transaction, run, run.cancelled_by, events);
       await append(transaction, run, events, { status: 'interrupted' });
       await noteOccasion(transaction, id, 'run.interrupted', String(run.last_seq + 1));

@@ -19,10 +19,12 @@ export interface PlaybookLock {
 
 export type Lock = PlaybookLock | { kind: 'environment'; project: string; name: string };
 
+const ABANDONED = 2;
+
 export interface LockTables {
   /**
-   * `lease` is that of the runner that asked, and null for a launch whose runner has yet to. `held` says that this
-   * runner got them.
+   * `lease` is that of the runner that asked, and null for a launch whose runner has yet to. `held` is 1 where this
+   * runner got them, and `ABANDONED` where it was then interrupted.
    */
   lock_claims: { run: string; arrived_at: number; locks: string; lease: string | null; held: number };
   /** One row. Writing it makes those who take locks take turns. */
@@ -73,6 +75,67 @@ export async function reservePlace(transaction: Queries, run: string, locks: Loc
     .execute();
 }
 
+/** A claim's run, once for each of these locks that it has too. */
+function asHolders(
+  row: { run: string; playbook: string; launched_by: string; locks: string },
+  locks: readonly Lock[],
+): LockHolder[] {
+  const theirs: Lock[] = JSON.parse(row.locks);
+  return locks
+    .filter((own) => theirs.some((other) => mustYield(own, other)))
+    .map((own) => ({
+      run: row.run,
+      playbook: row.playbook,
+      by: row.launched_by,
+      environment: own.kind === 'environment' ? { project: own.project, name: own.name } : undefined,
+    }));
+}
+
+/** A holder has lost its runner. Its claim is kept until the next holder has seen its commands end. */
+export async function abandonLocks(transaction: Queries, run: string): Promise<void> {
+  await transaction
+    .updateTable('lock_claims')
+    .set({ held: ABANDONED })
+    .where('run', '=', run)
+    .where('held', '=', 1)
+    .execute();
+}
+
+/** For a run that has ended. */
+export async function dropClaim(transaction: Queries, run: string): Promise<void> {
+  await transaction.deleteFrom('lock_claims').where('run', '=', run).where('held', '!=', ABANDONED).execute();
+}
+
+/** The runs that were interrupted with one of these locks, and when each was last heard of. */
+export async function findAbandoned(
+  db: Queries,
+  locks: readonly Lock[],
+): Promise<{ holder: LockHolder; at: number }[]> {
+  const rows = await db
+    .selectFrom('lock_claims')
+    .innerJoin('runs', 'runs.id', 'lock_claims.run')
+    .select(['run', 'locks', 'playbook', 'launched_by', 'heard_at'])
+    .where('held', '=', ABANDONED)
+    .execute();
+  return rows.flatMap((row) => {
+    const holders = asHolders(row, locks);
+    const holder = holders.find(({ environment }) => environment) ?? holders[0];
+    return holder ? { holder, at: row.heard_at ?? 0 } : [];
+  });
+}
+
+/** A run that may yet be resumed keeps its place in line. */
+export async function settleAbandoned(transaction: Queries, run: string): Promise<void> {
+  const unended = transaction.selectFrom('runs').select('id').where('finished_at', 'is', null);
+  await transaction.deleteFrom('lock_claims').where('run', '=', run).where('run', 'not in', unended).execute();
+  await transaction
+    .updateTable('lock_claims')
+    .set({ held: 0 })
+    .where('run', '=', run)
+    .where('held', '=', ABANDONED)
+    .execute();
+}
+
 /**
  * The run that is in the way: a holder, or else the first of those who came earlier. One that has an environment goes
  * before both, since it takes more to override that.
@@ -93,17 +156,7 @@ export async function findHolder(
     .execute();
   const holds = (row: (typeof rows)[number]): boolean => row.held === 1 && row.lease === row.lease_holder;
   const earlier = rows.filter((row) => row.arrived_at < arrivedAt || (row.arrived_at === arrivedAt && row.run < run));
-  const holders = [...rows.filter(holds), ...earlier].flatMap((row): LockHolder[] => {
-    const theirs: Lock[] = JSON.parse(row.locks);
-    return locks
-      .filter((own) => theirs.some((other) => mustYield(own, other)))
-      .map((own) => ({
-        run: row.run,
-        playbook: row.playbook,
-        by: row.launched_by,
-        environment: own.kind === 'environment' ? { project: own.project, name: own.name } : undefined,
-      }));
-  });
+  const holders = [...rows.filter(holds), ...earlier].flatMap((row) => asHolders(row, locks));
   const standing = overridden.filter((override) => holders.some((holder) => isSameHolder(holder, override)));
   const left = holders.filter((holder) => !standing.some((override) => covers(override, holder)));
   return left.find(({ environment }) => environment) ?? left[0];

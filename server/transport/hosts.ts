@@ -4,6 +4,7 @@ import { localChannel } from './child-channel.ts';
 import { Door, type Doorkeeper } from './door.ts';
 import { Identifier, type ProjectHosts } from './identify.ts';
 import type { HostIdentity } from './identity.ts';
+import { shellNameOf } from './left-running.ts';
 import { localUser } from './local-user.ts';
 import { Devices } from './network/devices.ts';
 import { ShellPool } from './pool.ts';
@@ -19,6 +20,8 @@ export interface HostsOptions extends Configuration, ProjectHosts {
   /** What relative paths, such as that of a key, start from. */
   directory: string;
   onlyConnection?: string;
+  /** The id of a run that is recorded. */
+  run?: string;
   warn: Warn;
   /** Is told every password. */
   secret(text: string): void;
@@ -99,8 +102,13 @@ class Connections implements Hosts, HostServices, Doorkeeper {
     const become = asked?.user === user && !this.options.settings.becomeAllowSameUser ? undefined : asked;
     const key = become ? JSON.stringify([executable, become]) : executable;
     let pool = pools.get(key);
-    if (!pool)
-      pools.set(key, (pool = new ShellPool(carrier, { executable, become, timeout, local: connection === 'local' })));
+    if (!pool) {
+      const name = this.options.run && shellNameOf(this.options.run);
+      pools.set(
+        key,
+        (pool = new ShellPool(carrier, { executable, become, timeout, local: connection === 'local', name })),
+      );
+    }
     // This task may change an unprivileged user: a shell of theirs would block `usermod`, and keep their old groups.
     for (const other of pools.values()) {
       if (other !== pool && (other.settings.become?.user ?? 'root') !== 'root') other.closeIdle();

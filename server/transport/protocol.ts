@@ -13,6 +13,7 @@
  * 9 belongs to login-watch.ts.
  */
 import { InputError } from '../values/errors.ts';
+import { HELPER_NAME, takeName } from './left-running.ts';
 import { type LoginWatch, watchLogin } from './login-watch.ts';
 import { printMark } from './marks.ts';
 import { lines, quote, raw, type Script, sh } from './sh.ts';
@@ -53,10 +54,12 @@ fi`;
 export interface Duties {
   watch: LoginWatch | undefined;
   local: boolean;
+  /** See left-running.ts. */
+  name: string | undefined;
 }
 
 /** Prepares a new shell, which answers `ready PID [RELAY RELAY [GUARD]]`. */
-export function greeting(token: string, { watch, local }: Duties): Script {
+export function greeting(token: string, { watch, local, name }: Duties): Script {
   const onBoth = (text: string, ...words: Script[]): Script =>
     sh`${printMark(token, text + ' %s'.repeat(words.length), ...words)}; ${printMark(token, text)} >&7`;
   const each = (code: (pipe: number) => Script): Script[] => PIPES.map(code);
@@ -74,12 +77,13 @@ fi
 if [ -p /proc/self/fd/3 ] && true >/proc/self/fd/3; then
 ${lines(each((pipe) => sh`read __ph <&${pipe}`))}
 exec 9>&1 7>&2 >/proc/self/fd/3 2>/proc/self/fd/5
-${lines(relay(token, '3 4 ', 9), relay(token, '5 6 ', 7), local && GUARD)}
+${lines(name !== undefined && takeName(HELPER_NAME), relay(token, '3 4 ', 9), relay(token, '5 6 ', 7), local && GUARD)}
 exec 7>&2 2>/proc/self/fd/8 9>&-
 trap 'kill -s USR1 $__ph_relays $__ph_guard' EXIT
 else
 exec 7>&2 2>/dev/null
 fi
+${name ? takeName(name) : []}
 __ph_exited() {
 __ph=$? __ph_note=
 if [ $__ph -gt 128 ] && [ -n "$__ph_relays" ]; then

@@ -18,6 +18,8 @@ export interface ShellSettings {
   /** Seconds to wait for the host. */
   timeout: number;
   local: boolean;
+  /** What the host's list of processes calls it. */
+  name?: string;
 }
 
 /** The task that a request belongs to. */
@@ -45,7 +47,7 @@ export class Shell {
 
   static async start(
     channel: Channel,
-    { executable, become, timeout, local }: ShellSettings,
+    { executable, become, timeout, local, name }: ShellSettings,
     { terminal, signsInAnew }: { terminal: boolean; signsInAnew: boolean },
   ): Promise<Shell> {
     let link = new Link(channel);
@@ -67,7 +69,7 @@ export class Shell {
       await escalate(link, become, { shell: executable, seconds, terminal });
     }
     const watch = become || !local ? { session: become !== undefined || signsInAnew, login } : undefined;
-    const [, pid, ...helpers] = await meet((token) => greeting(token, { watch, local }));
+    const [, pid, ...helpers] = await meet((token) => greeting(token, { watch, local, name }));
     return new Shell(link, Number(pid), helpers.map(Number), watch !== undefined);
   }
 

@@ -9,7 +9,7 @@ export function doorTo(
   { settings, inventory }: Workspace,
   launch: Launch,
   secrets: LaunchSecrets,
-  { project = launch.directory, ...hooks }: { project?: string; warn: Warn; secret(text: string): void },
+  { project = launch.directory, ...hooks }: { project?: string; run?: string; warn: Warn; secret(text: string): void },
 ): Hosts {
   return createHosts({
     ...hooks,

@@ -1,10 +1,12 @@
-import type { EnvironmentName } from '../../../shared/approval.ts';
+import { type EnvironmentName, someOf } from '../../../shared/approval.ts';
 import type { GateAnswer } from '../../../shared/commands.ts';
 import type { LockHolder } from '../../../shared/events.ts';
+import { LIMITS } from '../../../shared/limits.ts';
 import { BY_ITSELF, describeLock, isSameHolder } from '../../../shared/locks.ts';
 import { InputError } from '../../values/errors.ts';
 import type { Question } from '../gates/gates.ts';
 import type { Run } from '../run.ts';
+import { type Interrupted, Leftovers } from './leftovers.ts';
 import type { Environment } from './protection.ts';
 
 export interface Obstacle {
@@ -16,6 +18,8 @@ export interface Obstacle {
 export interface LockKeeper {
   /** Takes the locks of these environments and of the run's playbook, all or none. */
   take(environments: readonly EnvironmentName[], overridden: readonly LockHolder[]): Promise<Obstacle | undefined>;
+  /** The runs that were interrupted while they had one of those locks, and whose commands nobody has seen end. */
+  interrupted(environments: readonly EnvironmentName[]): Promise<Interrupted[]>;
 }
 
 interface Waiting {
@@ -32,6 +36,24 @@ function questionOf(holder: LockHolder): Question {
   return {
     title: `Waits for ${nameOf(holder)}`,
     prompt: `Runs of ${describeLock(holder)} go one at a time, and that one is ahead. This one goes on by itself when its turn comes.`,
+    lock: holder,
+  };
+}
+
+function questionAbout({ of: { holder }, running, doubts }: Leftovers): Question {
+  const [first] = doubts;
+  const unsure =
+    first &&
+    `Whether they have ended on ${someOf(doubts.map(({ host }) => host))} cannot be seen, so it waits up to ${LIMITS.unseenCommandSeconds / 60} minutes from the interruption (${first.host}: ${first.doubt}).`;
+  const said = [
+    `That run was interrupted while it held ${describeLock(holder)}.`,
+    running.length > 0 && `Its commands are still running on ${someOf(running)}.`,
+    'This one goes on by itself when the commands that it had sent have ended.',
+    unsure,
+  ];
+  return {
+    title: `Waits for the last commands of ${nameOf(holder)} on ${someOf([...running, ...doubts.map(({ host }) => host)])}`,
+    prompt: said.filter(Boolean).join(' '),
     lock: holder,
   };
 }
@@ -72,7 +94,7 @@ export class Locks {
         await this.close(waiting);
         waiting = undefined;
       }
-      if (!obstacle) return waited;
+      if (!obstacle) return (await this.outwait(await locks.interrupted(locking), overridden)) || waited;
       const { holder, moved } = obstacle;
       if (!moved) throw cannotWait(holder);
       if (!waiting) {
@@ -87,10 +109,35 @@ export class Locks {
     }
   }
 
-  private ask(holder: LockHolder): Waiting {
+  /** Tells whether it had to wait. It has its locks meanwhile, and waits for no run, so it may always. */
+  private async outwait(interrupted: readonly Interrupted[], overridden: readonly LockHolder[]): Promise<boolean> {
+    let waited = false;
+    for (const each of interrupted) {
+      const leftovers = new Leftovers(this.run, each);
+      if (overridden.some((holder) => isSameHolder(holder, each.holder))) continue;
+      if (await leftovers.look(this.run.signal)) {
+        waited = true;
+        this.asked++;
+        const waiting = this.ask(each.holder, questionAbout(leftovers));
+        const over = new AbortController();
+        const ended = leftovers.ended(AbortSignal.any([over.signal, this.run.signal]));
+        const answer = await Promise.race([waiting.answer, ended])
+          .finally(() => over.abort())
+          .catch((error: unknown) => {
+            this.run.signal.throwIfAborted();
+            throw error;
+          });
+        if (!answer) await this.close(waiting);
+      }
+      await each.settle();
+    }
+    return waited;
+  }
+
+  private ask(holder: LockHolder, question = questionOf(holder)): Waiting {
     const { gates, journal } = this.run;
     const place = ['lock', this.asked] as const;
-    const answer = gates.ask(place, questionOf(holder));
+    const answer = gates.ask(place, question);
     // A cancel may reject it while nothing waits for it.
     answer.catch(() => {});
     return { gate: journal.recall('asked', place) ?? gates.latest, holder, answer };

@@ -4,6 +4,7 @@
  * with its result as JSON, and so has one of Playhead's that was done at once.
  */
 import { randomInt } from 'node:crypto';
+import { takeName } from '../../transport/left-running.ts';
 import { lines, type Script, sh } from '../../transport/sh.ts';
 import type { Host } from '../../transport/types.ts';
 import { hostVariable } from '../commands/host-variable.ts';
@@ -38,15 +39,18 @@ export class JobFiles {
   }
 
   /** Starts the job. Its timer is `sleep`: where that runs out, or USR1 comes, its whole process group is killed. */
-  start(host: Host, { script, stdin, account }: Job, seconds: number): Promise<About> {
+  start(host: Host, { script, stdin, account }: Job, seconds: number, awaited = false): Promise<About> {
     const { record, out, err, input } = this;
     const [note, stop, began, timer] = [variable().name, variable().name, variable(), variable()];
+    // A job that the run waits for takes the name of its shell, and so counts as its command if the run is interrupted.
+    const name = variable();
     const prepare = sh`: >${out} && : >${err} && ${stdin ? sh`cat >${input} &&` : []} printf 'job %s\n' ${JSON.stringify(account)} >${record}`;
     // A file that could not take all the output is removed, which works on a full disk too.
     const keep = (file: Script): Script => sh`{ cat >>${file} || rm -f ${file}; }`;
     const detach = sh`${note}() { [ ! -e ${record} ] || echo "$@" >>${record}; }
 ${stop}() { ${note} stopped; kill -s KILL 0; }
 ${began.name}=$(date +%s)
+${awaited ? sh`read -r ${name.name} 2>/dev/null </proc/$PPID/comm` : []}
 (
 trap '' HUP TERM; trap ${stop} USR1
 sleep ${seconds} & ${timer.name}=$!
@@ -54,6 +58,7 @@ sleep ${seconds} & ${timer.name}=$!
 ${stdin ? sh`{ cat ${input}; rm -f ${input}; }` : sh`:`} | (trap - HUP TERM; exec 2>&4 >&3 3>&- 4>&-; eval ${String(script)})
 ${note} exit $? $(($(date +%s) - ${began.name})); kill -s KILL ${timer.word}
 } 4>&1 | ${keep(err)}; } 3>&1 | ${keep(out)}; ${note} drained; } &
+${awaited ? takeName(name.word) : []}
 wait ${timer.word} && ${stop}
 ) </dev/null >/dev/null 2>&1 &
 ${note} pid $!`;

@@ -42,7 +42,7 @@ export async function runAsJob(
   // Ansible looks at a job every five seconds, and `sleep 2; reboot` with `async: 1` relies on that.
   const step = poll > 0 ? poll : 5;
   const seconds = Math.min(2 ** 31 - 2, Math.ceil(limit / step) * step);
-  const about = await files.start(host, job, seconds + 1);
+  const about = await files.start(host, job, seconds + 1, poll > 0);
   if (poll === 0) return { changed: true, data: { ...about, finished: false } };
 
   const deadline = Date.now() + seconds * 1000;

@@ -1,0 +1,82 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { lacks } from '../support/programs.ts';
+import { eventually, startServer } from '../support/server.ts';
+import { startSshd } from '../support/sshd.ts';
+import { killRunner } from '../support/team.ts';
+
+const note = (what) => `echo {{ who }} ${what} >> {{ log }}`;
+const work = `${note('begins')}; until [ -e {{ log }}.go ] || [ {{ who }} != first ]; do sleep 0.05; done; ${note('ends')}`;
+const play = (task) => JSON.stringify([{ hosts: 'fleet', gather_facts: false, tasks: [{ shell: work, ...task }] }]);
+const FILES = {
+  'command.yml': play({}),
+  'delegated.yml': play({ delegate_to: 'host2' }),
+  'job.yml': play({ async: 600, poll: 1 }),
+  'added.yml': JSON.stringify([
+    {
+      hosts: 'fleet',
+      gather_facts: false,
+      tasks: [{ add_host: { name: 'extra', ansible_connection: 'local' } }, { shell: work, delegate_to: 'extra' }],
+    },
+  ]),
+};
+
+describe.skipIf(lacks('sshd') || lacks('Linux', process.platform === 'linux'))('the lock of a killed run', () => {
+  let sshd, server;
+  beforeAll(async () => {
+    sshd = await startSshd({ hosts: 3 });
+    server = await startServer({ files: { ...FILES, hosts: readFileSync(sshd.inventory, 'utf8') } });
+  });
+  afterAll(async () => {
+    await server?.stop();
+    await sshd?.stop();
+  });
+
+  /** Kills a run in the middle of its command, and gives the gate at which the next one then waits. */
+  async function interrupt(playbook, name) {
+    const log = join(server.root, name);
+    const launch = (who, limit) => server.launch({ playbook, inventory: ['hosts'], limit, extraVars: { who, log } });
+    const first = await launch('first', 'host0');
+    await eventually(() => existsSync(log));
+    const second = await launch('second', 'host1');
+    await killRunner(server, first);
+    const isIt = ({ title }) => title.includes('last commands');
+    const gate = (await server.waitFor(second, ({ openGates }) => openGates.some(isIt))).openGates.find(isIt);
+    const noted = () => readFileSync(log, 'utf8').trim().split('\n');
+    return { first, second, gate, launch, noted, release: () => writeFileSync(`${log}.go`, '') };
+  }
+
+  it.each([
+    ['command.yml', 'host0'],
+    ['delegated.yml', 'host2'],
+    ['job.yml', 'host0'],
+  ])('passes on once what %s had sent to %s has ended', async (playbook, host) => {
+    const { first, second, gate, noted, release } = await interrupt(playbook, playbook);
+    try {
+      expect(gate).toMatchObject({ lock: { run: first }, prompt: expect.stringContaining(`running on ${host}.`) });
+    } finally {
+      release();
+    }
+    await server.waitFor(second, 'succeeded');
+    expect(noted()).toEqual(['first begins', 'first ends', 'second begins', 'second ends']);
+  });
+
+  it('is waited for although the run is cancelled, and so is the run that waited', async () => {
+    const { first, second, launch, noted, release } = await interrupt('command.yml', 'cancelled');
+    for (const id of [first, second]) await server.post(`/runs/${id}/cancel`);
+    await server.waitFor(second, 'cancelled');
+    const third = await launch('third', 'host1');
+    await server.waitFor(third, ({ waitsFor }) => waitsFor?.run === first).finally(release);
+    await server.waitFor(third, 'succeeded');
+    expect(noted()).toEqual(['first begins', 'first ends', 'third begins', 'third ends']);
+  });
+
+  it('says where it cannot look, and a person may override it for good', async () => {
+    const { second, gate, launch } = await interrupt('added.yml', 'unseen');
+    expect(gate.prompt).toMatch(/ended on extra cannot be seen.*not in this run's inventory/);
+    await server.post(`/runs/${second}/gates/${gate.id}`, { action: 'continue' });
+    await server.waitFor(second, 'succeeded');
+    await server.waitFor(await launch('third', 'host1'), 'succeeded');
+  });
+});
