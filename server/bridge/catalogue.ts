@@ -7,7 +7,7 @@ import { Dict, type Value } from '../values/model.ts';
 import { BUILTIN, shortName } from '../values/plugin-names.ts';
 import type { Bridge } from './bridge.ts';
 import { comesWithAnsible } from './known-modules.ts';
-import { isPlainModule } from './plain-modules.ts';
+import { plainModule } from './plain-modules.ts';
 import { PluginFiles } from './plugin-files.ts';
 import { RejectedModules } from './rejected-modules.ts';
 import { type ScriptStyle, scriptStyleOf } from './script-style.ts';
@@ -117,10 +117,11 @@ export class ModuleCatalogue {
   }
 
   private ask(name: string, collections: readonly string[]): { full?: string; action?: string } {
-    if (isPlainModule(name, this.bridge.options)) {
-      if (nativeName(name) === undefined) this.bridge.prepareAhead();
-      this.once.set(name, false);
-      return { full: name };
+    const plain = collections.length === 0 ? plainModule(name, this.bridge.options) : undefined;
+    if (plain !== undefined) {
+      if (nativeName(plain) === undefined) this.bridge.prepareAhead();
+      this.once.set(plain, false);
+      return { full: plain };
     }
     const found = this.bridge.call('describe', { name, collections: searchList(collections) });
     if (!(found instanceof Dict)) return {};

@@ -16,6 +16,9 @@ const ARCHIVE = /^( *ZIPDATA = |zip_data=)("""|')(UEsDB[\w+/=]*)\2/m;
 /** Longer input is no module: reading it as one line would cost a shell more than is saved. */
 const LARGEST_SCRIPT = 4 * 1024 * 1024;
 
+/** Tasks that differ in their `environment` often take turns, and each kind has a Python of its own. */
+const RESIDENTS_OF_A_SHELL = 4;
+
 /** A module's script, taken apart. */
 export interface ModuleScript {
   /** What starts Python. */
@@ -29,7 +32,6 @@ export interface ModuleScript {
 }
 
 interface Resident {
-  start: string;
   pid: number;
   /** Their numbers, by digest. */
   archives: Map<string, number>;
@@ -56,7 +58,8 @@ export function moduleScript(
 }
 
 export class Residents {
-  private readonly byShell = new WeakMap<object, Resident>();
+  /** For each shell by their start, the one that was used longest ago first. */
+  private readonly byShell = new WeakMap<object, Map<string, Resident>>();
   /** By machine, the last start that gave none. */
   private readonly unable = new Map<string, string>();
   private source: string | undefined;
@@ -66,25 +69,29 @@ export class Residents {
     if (this.unable.get(machine) === module.start) return undefined;
     const digest = hash('sha256', module.archive);
     for (;;) {
-      let sent!: { shell: object; resident: Resident | undefined };
+      let sent!: { kept: Map<string, Resident>; resident: Resident | undefined };
       const result = await host.run((shell) => {
-        const known = this.byShell.get(shell);
-        const resident = known?.start === module.start ? known : undefined;
-        sent = { shell, resident };
-        const found = resident ? sh`__ph_python=${resident.pid}` : this.starting(module, known);
+        const kept = this.byShell.get(shell) ?? new Map<string, Resident>();
+        this.byShell.set(shell, kept);
+        const resident = kept.get(module.start);
+        sent = { kept, resident };
+        const found = resident ? sh`__ph_python=${resident.pid}` : this.starting(module, makeRoom(kept));
         return { script: lines(found, CALL), stdin: request(module, digest, resident?.archives) };
       });
+      const { kept, resident } = sent;
+      kept.delete(module.start);
       const [line, pid] = /^(\d+)\n/.exec(result.stdout.toString('latin1', 0, 12)) ?? [];
       if (line === undefined) {
-        this.byShell.delete(sent.shell);
         // One that was there has been ended, or has found that a new Python would differ from it.
-        if (sent.resident) continue;
+        if (resident) continue;
         this.unable.set(machine, module.start);
         return undefined;
       }
-      const { archives = new Map<string, number>() } = sent.resident ?? {};
+      const { archives = new Map<string, number>() } = resident ?? {};
       if (!archives.has(digest)) archives.set(digest, archives.size);
-      this.byShell.set(sent.shell, { start: module.start, pid: Number(pid), archives });
+      // One that has ended may have had the same process id.
+      for (const [start, other] of kept) if (other.pid === Number(pid)) kept.delete(start);
+      kept.set(module.start, { pid: Number(pid), archives });
       return { ...result, stdout: result.stdout.subarray(line.length) };
     }
   }
@@ -96,6 +103,14 @@ export class Residents {
 [ -p /proc/$$/fd/8 ] || exit
 __ph_python=$(printf ${`%s${last}`} ${this.source} $$ | ${command} 2>/dev/null)`;
   }
+}
+
+/** Gives the one that is to end before another starts. */
+function makeRoom(kept: Map<string, Resident>): Resident | undefined {
+  if (kept.size < RESIDENTS_OF_A_SHELL) return undefined;
+  const [[start, oldest]] = [...kept] as [[string, Resident]];
+  kept.delete(start);
+  return oldest;
 }
 
 /** A process id may have been given out again. See transport/protocol.ts for the pipe. */

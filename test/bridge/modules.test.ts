@@ -97,7 +97,9 @@ describe.skipIf(lacks('ansible-playbook', ANSIBLE_PYTHON) || lacks('sshd'))('a b
         - {command: "kill -9 {{ customised.parent }}"}
         - {lodger: , register: replaced}
     - {lodger: , register: plain}
-    - {copy: {dest: "{{ scratch }}/parents", content: "{{ first.parent }} {{ replaced.parent }} {{ plain.parent }}"}}
+    - {lodger: , register: turns, loop: [1, 2, 1, 3, 4, 5, 1, 2], environment: {TURN: "{{ item }}"}}
+    - set_fact: {parents: "{{ turns.results | map(attribute='parent') | list }}"}
+    - {copy: {dest: "{{ scratch }}/parents", content: "{{ first.parent }} {{ replaced.parent }} {{ plain.parent }} {{ parents | join(' ') }}"}}
     - assert:
         that:
           - first.parent == second.parent == survivor.parent and first.pid != second.pid
@@ -105,7 +107,8 @@ describe.skipIf(lacks('ansible-playbook', ANSIBLE_PYTHON) || lacks('sshd'))('a b
           - crashed is failed and 'no such luck' in (crashed | string) and killed is failed and killed.rc == 137
           - customised.customised and not first.customised
           - next.parent == customised.parent and next.chance != customised.chance
-          - replaced.customised and not plain.customised`,
+          - replaced.customised and not plain.customised
+          - parents[0] == parents[2] == parents[6] and parents | unique | length == 6`,
     );
     const { stdout, stderr, code } = await runCli(directory, args(), { env: WITH_ANSIBLE });
     expect(code, stdout + stderr).toBe(0);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { isPlainModule } from '../../server/bridge/plain-modules.ts';
+import { plainModule } from '../../server/bridge/plain-modules.ts';
 import { writeProject } from '../support/project.ts';
 
 const OWN = 'collections/ansible_collections/shop/tools';
@@ -13,30 +13,56 @@ const FILES = {
   [`${OWN}/meta/runtime.yml`]: 'plugin_routing:\n  modules:\n    "moved": {redirect: shop.tools.plain}\n',
   'packages/ansible/release.py': '',
   'packages/ansible/modules/debconf.py': '',
+  'packages/ansible/config/ansible_builtin_runtime.yml': `plugin_routing:
+  connection:
+    wired:
+      redirect: shop.more.shipped
+  modules:
+    former:
+      redirect: shop.more.shipped
+    fading:
+      redirect: shop.more.shipped
+      deprecation: {}
+    twice:
+      redirect: shop.tools.moved
+    steered:
+      redirect: shop.more.shipped
+  action:
+    steered:
+      redirect: shop.tools.acting
+`,
   [`${BUNDLED}/shop/tools/plugins/modules/hidden.py`]: '',
   [`${BUNDLED}/shop/more/plugins/modules/shipped.py`]: '',
 };
 
-function isPlain(name, collectionsScanSysPath = true) {
+function fullName(name, collectionsScanSysPath = true) {
   const directory = writeProject(FILES);
   const env = { PYTHONPATH: join(directory, 'packages'), PLAYHEAD_ANSIBLE_PYTHON: process.execPath };
-  return isPlainModule(name, { folders: [directory], settings: { collectionsPath: [], collectionsScanSysPath }, env });
+  return plainModule(name, { folders: [directory], settings: { collectionsPath: [], collectionsScanSysPath }, env });
 }
 
 test.each(['shop.tools.plain', 'shop.more.shipped', 'ansible.builtin.debconf'])('%s is known by its file', (name) => {
-  expect(isPlain(name)).toBe(true);
+  expect(fullName(name)).toBe(name);
+});
+
+test('a short name is known by where it has moved', () => {
+  expect(fullName('former')).toBe('shop.more.shipped');
 });
 
 test.each([
-  ['a short name', 'debconf'],
+  ['a short name that has not moved', 'debconf'],
+  ['one of another kind of plugin', 'wired'],
+  ['one that is deprecated', 'fading'],
+  ['one that has moved again', 'twice'],
+  ['one whose action has moved', 'steered'],
   ['a redirect', 'shop.tools.moved'],
   ['an action plugin', 'shop.tools.acting'],
   ['a missing module', 'shop.tools.missing'],
   ["a collection that the project's own replaces", 'shop.tools.hidden'],
 ])('Python is asked about %s', (_what, name) => {
-  expect(isPlain(name)).toBe(false);
+  expect(fullName(name)).toBeUndefined();
 });
 
 test("the collections among Python's packages count only where Ansible looks there", () => {
-  expect(isPlain('shop.more.shipped', false)).toBe(false);
+  expect(fullName('shop.more.shipped', false)).toBeUndefined();
 });

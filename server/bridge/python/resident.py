@@ -15,11 +15,13 @@ if sys.version_info < (3, 6):
 # The current folder may be another user's.
 sys.path[:] = filter(None, sys.path)
 
+import _imp
 import atexit
 import binascii
 import contextlib
 import gc
 import importlib
+import inspect
 import io
 import random
 import select
@@ -43,7 +45,7 @@ class Archive:
     compiled = {}
 
     def __init__(self, encoded):
-        self.encoded, self.runs = encoded.decode(), 0
+        self.encoded = encoded.decode()
         with zipfile.ZipFile(io.BytesIO(binascii.a2b_base64(encoded))) as archive:
             self.files = {name: archive.read(name) for name in archive.namelist()}
 
@@ -75,7 +77,10 @@ class Loader(SourceFileLoader):
         self.archive, self.root, self.member = archive, root, member
 
     def get_code(self, _name):
-        return self.archive.code(self.member)
+        code = self.archive.code(self.member)
+        # As Python does for a compiled file that has moved. Tracebacks and `inspect` find a module by this name.
+        _imp._fix_co_filename(code, self.path)
+        return code
 
     def get_data(self, path):
         member = os.path.relpath(path, self.root)
@@ -102,6 +107,9 @@ def preload(archive):
         if not name.startswith("ansible.") or archive.find_spec(name):
             importlib.import_module(name)
     sys.meta_path.remove(archive)
+    # Ansible walks the stack for each deprecation, and `inspect` searches all modules for a file that it does not know.
+    inspect.getmodule(preload.__code__)
+    inspect.modulesbyfile.update({"<stdin>": "__main__", "<frozen runpy>": "runpy"})
     return list(archive.compiled)
 
 
@@ -160,8 +168,7 @@ def serve(shell, interpreter):
         imported = imported or preload(archive)
         if surroundings(interpreter) != known or any(archive.files.get(path, text) != text for path, text in imported):
             break
-        archive.runs += 1
-        if archive.runs == 2:
+        if size:
             precompile(archive)
         # The collector would touch, and so copy, every page in the fork.
         getattr(gc, "freeze", gc.collect)()
