@@ -5,7 +5,7 @@ import { listsAge, updateLists } from './apt/run.ts';
 import { type AptTask, perform, simulate } from './apt/transaction.ts';
 import { sh } from '../transport/sh.ts';
 import { defineModule, done } from './define.ts';
-import { ask, outputOf } from './shell/ask.ts';
+import { ask, NOTHING, outputOf } from './shell/ask.ts';
 import { decided } from './system/decided.ts';
 import { nonEmptyLines } from './system/tools.ts';
 import { ModuleFailure } from './types.ts';
@@ -18,10 +18,16 @@ export default defineModule({
   async decide(args, host, task) {
     const apt: AptTask = { args, host, task };
     const wanted = wantedOf(args);
-    const [installed, automatic, age] = await ask(host, installedPackages(), outputOf(AUTOMATIC), listsAge());
-    const start: Start = { ...wanted, installed, automatic: new Set(nonEmptyLines(automatic)) };
     const valid = args.cache_valid_time;
-    const due = valid > 0 ? age.updated + valid < age.now : args.update_cache === true;
+    const [installed, automatic = '', age, now] = await ask(
+      host,
+      installedPackages(),
+      wanted.listed.length > 0 && args.state !== 'absent' ? outputOf(AUTOMATIC) : NOTHING,
+      listsAge(),
+      valid > 0 ? outputOf(sh`date +%s`) : NOTHING,
+    );
+    const start: Start = { ...wanted, installed, automatic: new Set(nonEmptyLines(automatic)) };
+    const due = valid > 0 ? age.updated + valid < Number(now) : args.update_cache === true;
     const cache = { cache_updated: due, cache_update_time: age.updated };
 
     // A fresh image has no lists. Playbooks get away with that because Ansible fetches them for its own python3-apt.

@@ -12,7 +12,7 @@ import {
 } from './accounts/entries.ts';
 import { type Key, keyWork } from './accounts/ssh-key.ts';
 import { accountAttributes, creation, modification, wantedGroups } from './accounts/user-change.ts';
-import { USER_OPTIONS, type UserArgs } from './accounts/user-options.ts';
+import { SHADOW_OPTIONS, USER_OPTIONS, type UserArgs } from './accounts/user-options.ts';
 import { type Groups, makeHome, type Plan, planChange, planCreation } from './accounts/user-plan.ts';
 import { defineModule, done } from './define.ts';
 import type { Work } from './files/work.ts';
@@ -82,18 +82,21 @@ async function look(args: UserArgs, host: Host): Promise<Found> {
     .map((each) => each.trim())
     .filter(Boolean);
   const named = [...new Set([...(listed ?? []), ...(group === undefined ? [] : [group])])];
-  const homeWord =
-    args.home === undefined ? sh`$(${accountEntry('passwd', name)} | cut -d: -f6)` : expandingWord(args.home);
-  const folder = variable();
+  const [entry, folder] = [variable(), variable()];
+  const findHome =
+    args.home === undefined
+      ? sh`${folder.name}=\${${entry.name}%:*}; ${folder.name}=\${${folder.name}##*:}`
+      : sh`${folder.name}=${expandingWord(args.home)}`;
   const path = (text: string | undefined): ReturnType<typeof expanded> | typeof NOTHING =>
     text ? expanded(text) : NOTHING;
   const [, account, shadow, namesake, housed, home, shell, keyFile, all, ...entries] = await ask(
     host,
     shadowTools('useradd'),
-    entryNamed('passwd', name),
-    entryNamed('shadow', name),
-    entryNamed('group', name),
-    holds(sh`${folder.name}=${homeWord}; [ -e ${folder.word} ]`),
+    entryNamed('passwd', name, sh`${entry.name}=$(${accountEntry('passwd', name)}); printf '%s\n' ${entry.word}`),
+    SHADOW_OPTIONS.some((option) => args[option] !== undefined) ? entryNamed('shadow', name) : NOTHING,
+    // It matters only to a new account.
+    entryNamed('group', name, sh`case ${entry.word} in ${name}:*) ;; *) ${accountEntry('group', name)} ;; esac`),
+    holds(sh`${findHome}; [ -e ${folder.word} ]`),
     path(args.home),
     path(args.shell),
     path(args.ssh_key_file),
@@ -110,7 +113,7 @@ async function look(args: UserArgs, host: Host): Promise<Found> {
   return {
     args: { ...args, home: home ?? args.home, shell: shell ?? args.shell, ssh_key_file: keyFile },
     account: parseAccount(account),
-    shadow: parseShadow(shadow),
+    shadow: parseShadow(shadow ?? ''),
     housed,
     groups: () => ({
       primary: group === undefined ? undefined : resolve(group),

@@ -1,7 +1,7 @@
-import { lines, sh } from '../../transport/sh.ts';
-import { outputOf, type Question } from '../shell/ask.ts';
+import { lines, type Script, sh } from '../../transport/sh.ts';
+import { holds, outputOf, type Question } from '../shell/ask.ts';
 import { accountEntry } from '../shell/dialects.ts';
-import { hasProgram } from '../system/tools.ts';
+import { hasProgram, IS_LINUX } from '../system/tools.ts';
 import { NotNative } from '../types.ts';
 
 export interface Account {
@@ -46,8 +46,12 @@ export function parseGroup(line: string): Group | undefined {
 }
 
 /** The line for a name. `getent` would take a name of digits for an id, and answer with somebody else. */
-export function entryNamed(table: 'passwd' | 'shadow' | 'group', name: string): Question<string> {
-  const { script, read } = outputOf(accountEntry(table, name));
+export function entryNamed(
+  table: 'passwd' | 'shadow' | 'group',
+  name: string,
+  lookUp: Script = accountEntry(table, name),
+): Question<string> {
+  const { script, read } = outputOf(lookUp);
   return {
     script,
     read(answers) {
@@ -59,11 +63,11 @@ export function entryNamed(table: 'passwd' | 'shadow' | 'group', name: string): 
 
 /** Hands the task to the bridge unless the host manages accounts with Linux's shadow tools. */
 export function shadowTools(program: string): Question<void> {
-  const [present, system] = [hasProgram(program), outputOf(sh`uname`)];
+  const [present, linux] = [hasProgram(program), holds(IS_LINUX)];
   return {
-    script: lines(present.script, system.script),
+    script: lines(present.script, linux.script),
     read(answers) {
-      if (present.read(answers) && system.read(answers) === 'Linux') return;
+      if (present.read(answers) && linux.read(answers)) return;
       throw new NotNative(`managing accounts on a host without Linux's ${program} is not native`);
     },
   };

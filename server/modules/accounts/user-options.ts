@@ -45,4 +45,15 @@ export const USER_OPTIONS = {
   role: { type: 'str' },
 } as const;
 
+/** Those that are compared with `/etc/shadow`. */
+export const SHADOW_OPTIONS = [
+  'password',
+  'password_lock',
+  'expires',
+  'password_expire_min',
+  'password_expire_max',
+  'password_expire_warn',
+  'password_expire_account_disable',
+] as const;
+
 export type UserArgs = Args<typeof USER_OPTIONS>;

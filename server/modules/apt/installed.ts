@@ -1,6 +1,6 @@
-import { lines, sh } from '../../transport/sh.ts';
-import { END_FIELD, outputOf, type Question } from '../shell/ask.ts';
-import { nonEmptyLines } from '../system/tools.ts';
+import { sh } from '../../transport/sh.ts';
+import { END_FIELD, type Question } from '../shell/ask.ts';
+import { has, nonEmptyLines } from '../system/tools.ts';
 import { ModuleFailure } from '../types.ts';
 
 /** A package of which dpkg has something on the host, be it only configuration. */
@@ -50,14 +50,15 @@ export class Installed {
 
 export function installedPackages(): Question<Installed> {
   const format = FIELDS.map((field) => `\${${field}}`).join('\\t');
-  const architecture = outputOf(sh`dpkg --print-architecture`);
   return {
     // A listing that fails must not pass for a host without packages.
-    script: lines(architecture.script, sh`dpkg-query -W -f ${`${format}\\n`} || exit; ${END_FIELD}`),
+    script: sh`! ${has('dpkg-query')} || dpkg-query -W -f ${`${format}\\n`} || exit; ${END_FIELD}`,
     read(answers) {
-      const own = architecture.read(answers);
+      const listing = answers.field();
+      // The host's architecture is the one that dpkg itself was built for.
+      const own = /^dpkg\t(.*?)\t.*?\t\w+ \w+ (?!not-installed|config-files)/m.exec(listing)?.[1];
       if (!own) throw new ModuleFailure('The host has no dpkg');
-      return new Installed(own, answers.field());
+      return new Installed(own, listing);
     },
   };
 }

@@ -57,9 +57,8 @@ export async function updateLists(
 }
 
 export interface ListsAge {
-  /** When the lists were last refreshed, and the host's time, in seconds since the epoch. */
+  /** When the lists were last refreshed, in seconds since the epoch. */
   updated: number;
-  now: number;
   /** The time of the refresh to a fraction of a second. */
   exact: number;
   /** A fresh image has no lists. */
@@ -69,14 +68,14 @@ export interface ListsAge {
 export function listsAge(): Question<ListsAge> {
   const stat = (path: string): Script => printStat(sh`${path}`, { follow: true });
   const stamp = '/var/lib/apt/periodic/update-success-stamp';
-  const times = outputOf(sh`date +%s; if [ -e ${stamp} ]; then ${stat(stamp)}; else ${stat('/var/lib/apt/lists')}; fi`);
+  const times = outputOf(sh`if [ -e ${stamp} ]; then ${stat(stamp)}; else ${stat('/var/lib/apt/lists')}; fi`);
   const lists = holds(sh`set -- /var/lib/apt/lists/*Packages*; [ -e "$1" ]`);
   return {
     script: lines(times.script, lists.script),
     read(answers) {
-      const [now, line = ''] = times.read(answers).split('\n');
+      const line = times.read(answers);
       const exact = STAT_LINE.test(line) ? parseStat(line).mtime.seconds : 0;
-      return { now: Number(now), updated: Math.floor(exact), exact, present: lists.read(answers) };
+      return { updated: Math.floor(exact), exact, present: lists.read(answers) };
     },
   };
 }

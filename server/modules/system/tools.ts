@@ -58,7 +58,8 @@ export function has(program: string | Script): Script {
   return sh`command -v ${program} >/dev/null`;
 }
 
-export const IS_LINUX = sh`[ "$(uname)" = Linux ]`;
+/** It starts no process where /proc tells. */
+export const IS_LINUX = sh`{ [ -e /proc/sys/kernel/ostype ] || [ "$(uname)" = Linux ]; }`;
 
 /** Whether the host has a program. Later questions also find the administrator's programs. */
 export function hasProgram(name: string): Question<boolean> {
