@@ -7,13 +7,14 @@ import { Script } from 'node:vm';
 import type { Program, start } from './programs.ts';
 
 /**
- * Node 20's V8 optimises so early that a short run spends a third of its CPU time on that; later ones lack the flag.
- * And every V8 lets garbage grow to three times what is alive, which with many hosts is most of a run's memory.
+ * Node 20's V8 optimises so early that a run of a few seconds spends up to a third of its CPU time on that; later ones lack
+ * the flag. And every V8 lets garbage grow to three times what is alive, which with many hosts is most of a run's memory.
  */
 const V8_FLAGS = {
   default: { interruptBudget: 66 * 1024, heapGrowth: 0 },
   starting: { interruptBudget: 1_000_000, heapGrowth: 0 },
-  running: { interruptBudget: 66 * 1024, heapGrowth: 100 },
+  running: { interruptBudget: 1_000_000, heapGrowth: 100 },
+  lasting: { interruptBudget: 66 * 1024, heapGrowth: 100 },
 };
 
 /** V8 takes a cache of compiled code, Node's own too, only under the flags that it was written with. */
@@ -40,4 +41,5 @@ const programs = {} as { start: typeof start };
 script.runInThisContext()(programs, require, filename);
 tuneV8('starting');
 setTimeout(tuneV8, 600, 'running').unref();
+setTimeout(tuneV8, 5000, 'lasting').unref();
 programs.start(basename(__filename, '.js') as Program);
