@@ -23,8 +23,9 @@ const RARE = /[\0-\t\v-\x1f\x7f-\x9f\u2028\u2029\uFEFF]|^(?:\.\.\.|---.|%)/m;
 const KEY = /(?:[\w./](?:[\w./ -]*[\w./-])?|"[^"\\\n]*"|'[^'\n]*')(?=:(?:[ \n]|$))/y;
 const QUOTED = /"[^"\\]*(?:\\[^][^"\\]*)*"|'[^']*(?:''[^']*)*'/y;
 const PLAIN_START = /[^ \n\-?:,[\]{}#&*!|>'"%@`]|-[^ \n]/y;
+const PLAIN_GOES_ON = /[^\-?:]|-[^ \n]/y;
 const FLOW_PLAIN = /-?[\w./~](?:[\w./~=* -]*[\w./~=*])?/y;
-const BLOCK_HEADER = /[|>][-+]?(?= *\n)/y;
+const BLOCK_HEADER = /[|>][-+]?[1-9]?(?=(?: +#.*| *)\n)/y;
 const LINE_END = /(?: +#.*| *)(?:\n|$)/y;
 const MAX_KEY_LENGTH = 1000;
 
@@ -132,7 +133,7 @@ class Reader {
       if (content.includes(': ') || content.endsWith(':')) throw GIVE_UP;
       end = this.at += length;
       if (!this.endsLine()) throw GIVE_UP;
-      if (this.indent > parent && (text.slice(end, this.at).includes('#') || this.peek(PLAIN_START) === undefined))
+      if (this.indent > parent && (text.slice(end, this.at).includes('#') || this.peek(PLAIN_GOES_ON) === undefined))
         throw GIVE_UP;
     } while (this.indent > parent);
     const source = text.slice(start, end);
@@ -144,6 +145,7 @@ class Reader {
   private block(header: string, parent: number): ParsedNode {
     const { text, at: offset } = this;
     const start = this.endOfLine(offset) + 1;
+    const stated = Number(header.at(-1));
     let content: number | undefined;
     let end = start;
     for (; end < text.length; end = this.endOfLine(end) + 1) {
@@ -151,10 +153,10 @@ class Reader {
       this.skipSpaces();
       const indent = this.at - end;
       if (indent === 0 && text[end] === '\n' && content !== undefined) continue;
-      if (text[this.at] === '\n' || (content ??= indent) <= parent) throw GIVE_UP;
+      if (text[this.at] === '\n' || (content ??= stated ? parent + stated : indent) <= parent) throw GIVE_UP;
       if (indent < content) break;
     }
-    if (content === undefined || end > text.length) throw GIVE_UP;
+    if (content === undefined || end === start || end > text.length) throw GIVE_UP;
     this.at = end;
     this.skipBlankLines();
     const props = [{ type: 'block-scalar-header' as const, source: header, offset, indent: parent }];
