@@ -68,7 +68,7 @@ export class ShellHost implements Host {
           3,
           `A script of ${Buffer.byteLength(code)} bytes ended with ${result.rc} after ${Math.round(performance.now() - start)} ms`,
         );
-        if (namesLoginFiles(code)) login.edits++;
+        if (!options.changesNothing && namesLoginFiles(code)) login.edits++;
         return result;
       } catch (error) {
         if (!(error instanceof StaleShell)) throw error;

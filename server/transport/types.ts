@@ -21,6 +21,8 @@ export interface RunOptions {
    * exits first. The script prepares for it (`cd`, variables for the words). This spares the host one `sh`.
    */
   program?: Script;
+  /** It only looks at the host, so no later login can differ because of it. */
+  changesNothing?: boolean;
   /** Leaves out the task's `become`. */
   asLoginUser?: boolean;
   /** Is given output while it arrives. */

@@ -47,7 +47,7 @@ export async function ask<T extends unknown[]>(
 ): Promise<T> {
   // The C locale spares each program the loading of one, and keeps its output as it is parsed here.
   const scripts = questions.map(({ script }) => script);
-  const result = await host.run(lines(sh`export LC_ALL=C`, scripts, sh`exit 0`));
+  const result = await host.run(lines(sh`export LC_ALL=C`, scripts, sh`exit 0`), { changesNothing: true });
   if (result.rc !== 0) throw new ModuleFailure(causeOf(result));
   const answers = new Answers(result.stdout);
   return questions.map((question) => question.read(answers)) as T;
