@@ -1,4 +1,4 @@
-import { lines, type Script, sh } from '../../transport/sh.ts';
+import { lines, type Script } from '../../transport/sh.ts';
 import { holds, outputOf, type Question } from '../shell/ask.ts';
 import { accountEntry } from '../shell/dialects.ts';
 import { hasProgram, IS_LINUX } from '../system/tools.ts';
