@@ -1,4 +1,4 @@
-import type { CSSProperties, ReactNode } from 'react';
+import { type CSSProperties, type ReactNode, useSyncExternalStore } from 'react';
 import { useRun } from '../run/context.ts';
 import { formatCount } from '../ui/format.ts';
 import { failurePlaces, gatePlaces } from './landmarks.ts';
@@ -10,6 +10,8 @@ const RESOLUTION = 160;
 export function Scrubber(): ReactNode {
   const { session } = useRun();
   const { live, player } = session;
+  // The handle moves at once, and the rest of the page when the seek has arrived.
+  const position = useSyncExternalStore(session.listen, () => player.position);
   const shareOf = (seq: number): number => (live.seq > 1 ? (seq - 1) / (live.seq - 1) : 1);
   const marks = {
     play: live.batches.slice(1).map((batch) => batch.seq),
@@ -18,7 +20,7 @@ export function Scrubber(): ReactNode {
   };
 
   return (
-    <div className="scrubber" style={{ '--played': `${100 * shareOf(player.position)}%` } as CSSProperties}>
+    <div className="scrubber" style={{ '--played': `${100 * shareOf(position)}%` } as CSSProperties}>
       <div className="scrubber-track" aria-hidden>
         {Object.entries(marks).map(([kind, places]) =>
           [...new Set(places.map((seq) => Math.round(shareOf(seq) * RESOLUTION)))].map((part) => (
@@ -29,10 +31,10 @@ export function Scrubber(): ReactNode {
       <input
         type="range"
         aria-label="Position in the run"
-        aria-valuetext={`Event ${formatCount(player.position)} of ${formatCount(live.seq)}`}
+        aria-valuetext={`Event ${formatCount(position)} of ${formatCount(live.seq)}`}
         min={1}
         max={Math.max(1, live.seq)}
-        value={player.position}
+        value={position}
         onChange={(event) => {
           const seq = event.target.valueAsNumber;
           if (seq >= live.seq) player.leave();

@@ -11,6 +11,8 @@ interface Surroundings {
   log: EventLog;
   seeker: Seeker;
   live: RunState;
+  /** Only `position` has changed. */
+  aimed(): void;
   changed(): void;
   failed(error: Error): void;
 }
@@ -25,7 +27,7 @@ export class Player {
   skipIdle = true;
   /** Where a seek is heading, until it has arrived. */
   target: number | undefined;
-  /** The place of the latest seek, also after it has arrived: a quick one is over before the page is drawn. */
+  /** Where the latest seek arrived. */
   sought: number | undefined;
   #moving = false;
   #timer: ReturnType<typeof setInterval> | undefined;
@@ -41,8 +43,8 @@ export class Player {
 
   /** A failure goes to `failed`, so nobody has to wait for this. */
   seek(seq: number): Promise<void> {
-    this.target = this.sought = Math.max(1, Math.min(seq, this.#around.live.seq));
-    this.#around.changed();
+    this.target = Math.max(1, Math.min(seq, this.#around.live.seq));
+    this.#around.aimed();
     return this.#move();
   }
 
@@ -89,6 +91,7 @@ export class Player {
         await seeker.seek(target);
         if (this.target === undefined) break;
         this.state = seeker.state;
+        this.sought = target;
         this.clock = seeker.state.at;
         if (this.target === target) this.target = undefined;
         changed();

@@ -1,4 +1,3 @@
-import { flushSync } from 'react-dom';
 import type { RunDetail } from '../../shared/api.ts';
 import { applyEvent, type RunState, restore, settledRows } from '../../shared/run-state/index.ts';
 import type { EventBatch } from '../../shared/socket.ts';
@@ -8,9 +7,7 @@ import { Player } from '../replay/player.ts';
 import { Seeker } from '../replay/seeker.ts';
 import { showError } from '../ui/Toasts.tsx';
 import { EventLog } from './event-log.ts';
-
-/** However fast events come, the page rests at least this long between two drawings. */
-const REST_MS = 30;
+import { Pace } from './pace.ts';
 
 /** One open run: its state at the end of the log, and a player for the places before that. */
 export class RunSession {
@@ -21,8 +18,10 @@ export class RunSession {
   /** Rises with every change, since the states themselves change in place. */
   revision = 0;
   readonly #listeners = new Set<() => void>();
-  #redraw: ReturnType<typeof setTimeout> | undefined;
-  #nextDraw = 0;
+  readonly #pace = new Pace(() => {
+    this.revision++;
+    this.#tell();
+  });
 
   static async open(id: string, signal: AbortSignal): Promise<RunSession> {
     const [detail, { state }] = await Promise.all([
@@ -44,7 +43,14 @@ export class RunSession {
       const { state } = await request('GET /runs/:id/snapshot', { params, query: { at, skip: settled.length } });
       return restore(state, settled);
     });
-    this.player = new Player({ log: this.log, seeker, live, changed: () => this.#changed(), failed: showError });
+    this.player = new Player({
+      log: this.log,
+      seeker,
+      live,
+      aimed: () => this.#tell(),
+      changed: () => this.#pace.changed(),
+      failed: showError,
+    });
   }
 
   readonly listen = (listener: () => void): (() => void) => {
@@ -67,8 +73,10 @@ export class RunSession {
         applyEvent(this.live, event);
         this.log.add(event);
       }
+      // The next batch is asked for only when it can be drawn: one that waited here would be old by then.
+      if (this.live.seq >= batch.head) return this.#pace.changed(acknowledge);
       acknowledge();
-      this.#changed();
+      this.#pace.changed();
     };
     socket.on('connect', subscribe).on('events', receive);
     if (socket.connected) subscribe();
@@ -80,20 +88,10 @@ export class RunSession {
 
   update(detail: RunDetail): void {
     this.detail = detail;
-    this.#changed();
+    this.#pace.changed();
   }
 
-  #changed(): void {
-    if (this.#redraw === undefined) this.#redraw = setTimeout(() => this.#draw(), this.#nextDraw - performance.now());
-  }
-
-  /** A slow drawing earns as long a rest, so that drawing never starves the events. */
-  #draw(): void {
-    const began = performance.now();
-    this.#redraw = undefined;
-    this.revision++;
-    flushSync(() => this.#listeners.forEach((listener) => listener()));
-    const now = performance.now();
-    this.#nextDraw = now + Math.max(REST_MS, now - began);
+  #tell(): void {
+    for (const listener of this.#listeners) listener();
   }
 }

@@ -1,0 +1,34 @@
+import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { Pace } from '../../web/run/pace.ts';
+
+describe('the pace of a live page', () => {
+  beforeEach(() => void vi.useFakeTimers());
+  afterEach(() => void vi.useRealTimers());
+
+  it('draws at once, and asks for more only after its rest', () => {
+    const happened = [];
+    const pace = new Pace(() => happened.push('drawn'));
+    pace.changed(() => happened.push('rested'));
+    pace.changed();
+    vi.advanceTimersByTime(5);
+    expect(happened).toEqual(['drawn']);
+    vi.runAllTimers();
+    expect(happened).toEqual(['drawn', 'rested']);
+    pace.changed();
+    vi.advanceTimersByTime(1);
+    expect(happened).toEqual(['drawn', 'rested', 'drawn']);
+  });
+
+  it('still rests, and asks for more, while every drawing brings another change', () => {
+    const times = [];
+    const rested = vi.fn();
+    const pace = new Pace(() => {
+      times.push(performance.now());
+      pace.changed();
+    });
+    pace.changed(rested);
+    vi.advanceTimersByTime(50);
+    expect(times.map((time) => time - times[0])).toEqual([0, 20, 40]);
+    expect(rested).toHaveBeenCalledOnce();
+  });
+});
