@@ -17,8 +17,8 @@ export const WORTH_STORING = 2000;
 const FOLDS_KEPT = 8;
 
 /** Events between two checkpoints: the most that a seek has to fold. */
-const CHECKPOINT_EVENTS = 3000;
-const CHECKPOINTS_KEPT = 160;
+const CHECKPOINT_EVENTS = 1500;
+const CHECKPOINTS_KEPT = 320;
 
 interface Fold {
   state: RunState;

@@ -69,6 +69,17 @@ export class Cells {
     return offset === undefined ? undefined : this.#read(offset);
   }
 
+  /** By host. For a whole row this costs far less than `get`, and leaves it packed. */
+  statuses(): (CellStatus | undefined)[] {
+    const width = this.#cells ? CELL_WIDTH : 2;
+    const cells = this.#cells ?? unpackNumbers(this.#packed![0], CELL_WIDTH, width);
+    const statuses: CellStatus[] = [];
+    for (let offset = 0; offset < cells.length; offset += width) {
+      statuses[cells[offset]!] = CELL_STATUSES[cells[offset + 1]!]!;
+    }
+    return statuses;
+  }
+
   *[Symbol.iterator](): Iterator<Cell> {
     const { length } = this.#open();
     for (let offset = 0; offset < length; offset += CELL_WIDTH) yield this.#read(offset);

@@ -19,15 +19,17 @@ import {
 import { packNumbers, unpackNumbers } from './varint.ts';
 
 /** Snapshots are disposable: one of another version is thrown away and folded again from the log. */
-export const SNAPSHOT_VERSION = 4;
+export const SNAPSHOT_VERSION = 5;
 
 export type PackedRow = readonly [name: string, numbers: string, cells: string, trail: string];
-type PackedHost = readonly [name: string, numbers: string];
+/** A host's time, latest row and counts. */
+const HOST_WIDTH = 2 + CELL_STATUSES.length;
 
 interface Snapshot {
   version: number;
   summary: Summary;
-  hosts: PackedHost[];
+  hosts: string[];
+  hostNumbers: string;
   batches: Batch[];
   sites: Site[];
   passes: Pass[];
@@ -51,7 +53,8 @@ export function snapshot(state: RunState): Json {
   const taken: Snapshot = {
     version: SNAPSHOT_VERSION,
     summary: { ...summary, counts: { ...summary.counts } },
-    hosts: hosts.map((host) => [host.name, packFields([host.ms, host.task], host.counts)]),
+    hosts: hosts.map(({ name }) => name),
+    hostNumbers: packHosts(hosts),
     batches: batches.slice(),
     sites: sites.slice(),
     passes: passes.slice(),
@@ -95,10 +98,7 @@ export function restore(json: Json, settled: PackedRow[] = []): RunState {
   return {
     ...taken.summary,
     counts: { ...taken.summary.counts },
-    hosts: taken.hosts.map(([name, text]) => {
-      const fields = unpackFields(text);
-      return { name, counts: countsAt(fields, 2), ms: fields[0]!, task: fields[1]! };
-    }),
+    hosts: unpackHosts(taken.hosts, taken.hostNumbers),
     batches: taken.batches.slice(),
     sites: taken.sites.slice(),
     passes: taken.passes.slice(),
@@ -110,11 +110,28 @@ export function restore(json: Json, settled: PackedRow[] = []): RunState {
     waits: byCell(taken.waits),
     failures: byCell(taken.failures),
     places: {
-      hosts: placesOf(taken.hosts, ([name]) => name),
+      hosts: placesOf(taken.hosts, (name) => name),
       sites: placesOf(taken.sites, siteKey),
       passes: placesOf(taken.passes, ([id]) => id),
     },
   };
+}
+
+function packHosts(hosts: RunState['hosts']): string {
+  const numbers: number[] = [];
+  for (const { ms, task, counts } of hosts) {
+    numbers.push(ms, task);
+    for (const status of CELL_STATUSES) numbers.push(counts[status]);
+  }
+  return packNumbers(numbers, HOST_WIDTH);
+}
+
+function unpackHosts(names: string[], text: string): RunState['hosts'] {
+  const numbers = unpackNumbers(text, HOST_WIDTH);
+  return names.map((name, place) => {
+    const at = place * HOST_WIDTH;
+    return { name, counts: countsAt(numbers, at + 2), ms: numbers[at]!, task: numbers[at + 1]! };
+  });
 }
 
 /** Times are kept as the distance from that of the first row. */
@@ -156,7 +173,7 @@ function unpackFields(text: string): number[] {
   return unpackNumbers(text, Infinity);
 }
 
-/** In the order of `CELL_STATUSES`, written out because it runs once for each row. */
+/** In the order of `CELL_STATUSES`, written out because it runs once for each row and host. */
 function countsAt(fields: number[], at: number): Counts {
   return {
     running: fields[at]!,

@@ -18,19 +18,26 @@ export function packNumbers(numbers: readonly number[], stride: number): string 
   return characters.join('');
 }
 
-export function unpackNumbers(text: string, stride: number): number[] {
+/** With `wanted`, only so many from the start of each `stride` numbers are given, and the rest cost next to nothing. */
+export function unpackNumbers(text: string, stride: number, wanted = stride): number[] {
   const numbers: number[] = [];
+  let place = 0;
   let value = 0;
   let scale = 1;
   for (let index = 0; index < text.length; index++) {
     const digit = VALUES[text.charCodeAt(index)]!;
-    value += (digit & 31) * scale;
-    scale *= 32;
+    if (place < wanted) {
+      value += (digit & 31) * scale;
+      scale *= 32;
+    }
     if (digit >= 32) continue;
-    const difference = value % 2 === 1 ? -(value + 1) / 2 : value / 2;
-    numbers.push(difference + (numbers.length < stride ? 0 : numbers[numbers.length - stride]!));
-    value = 0;
-    scale = 1;
+    if (place < wanted) {
+      const difference = value % 2 === 1 ? -(value + 1) / 2 : value / 2;
+      numbers.push(difference + (numbers.length < wanted ? 0 : numbers[numbers.length - wanted]!));
+      value = 0;
+      scale = 1;
+    }
+    if (++place === stride) place = 0;
   }
   return numbers;
 }

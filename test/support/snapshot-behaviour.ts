@@ -22,7 +22,7 @@ const rows = (first, count) =>
     task(row),
     ...HOSTS.map((host, place) => finished(row, host, (row + place) % 41 === 0 ? 'failed' : 'ok')),
   ]);
-// One host comes back to a row that is two checkpoints old, as it may under `free`.
+// One host comes back to a row that is several checkpoints old, as it may under `free`.
 const EVENTS = logOf([
   started,
   play(HOSTS),
@@ -103,7 +103,7 @@ export function snapshotBehaviour(database) {
   it('deletes them with the run, and stores none after that', async () => {
     const id = await record();
     await open(id);
-    expect(await checkpointsOf(id)).toHaveLength(3);
+    expect(await checkpointsOf(id)).toHaveLength(6);
     await deleteRun(store, id);
     const late = { run: id, version: 'late', seq: 3000, data: Buffer.from('') };
     await saveSnapshots(store.db, late, [late]);

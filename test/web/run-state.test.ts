@@ -27,6 +27,7 @@ function fold(events, state = createRunState()) {
 function readable(state) {
   const rows = state.rows.map(({ cells, ...row }) => ({
     ...row,
+    statuses: cells.statuses(),
     cells: state.hosts.map((_, host) => cells.get(host) && [cells.get(host), cells.trail(host)]),
   }));
   return {
@@ -92,6 +93,8 @@ describe('the reducer', () => {
         const counts = noCounts();
         for (const { status } of row.cells) counts[status]++;
         expect(row.counts).toEqual(counts);
+        const statuses = row.cells.statuses();
+        for (const host of state.hosts.keys()) expect(statuses[host]).toBe(row.cells.get(host)?.status);
         for (const status of CELL_STATUSES) total[status] += counts[status];
       }
       expect(state.counts).toEqual(total);
