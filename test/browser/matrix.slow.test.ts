@@ -11,6 +11,11 @@ const playbook = (hosts, tasks) => JSON.stringify([{ hosts, gather_facts: false,
 const files = {
   hosts: 'host[1:200] ansible_connection=local\n',
   'narrow.yml': playbook('all[0:2]', [pause, ...steps(80), linger, pause]),
+  'mixed.yml': playbook('all[0:79]', [
+    { debug: {}, when: 'inventory_hostname is search("[12]")', changed_when: 'inventory_hostname is search("2")' },
+    { fail: {}, when: 'inventory_hostname is search("3")' },
+    { name: 'Last', debug: {} },
+  ]),
   'wide.yml': playbook('all', steps(50)),
 };
 
@@ -59,6 +64,35 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false))('a matrix that is longer t
     await page.locator('.run-header [data-status=succeeded]').waitFor();
     expect(await row('Step 1.').count()).toBe(1);
     expect(await row('Step 80.').count()).toBe(0);
+  });
+
+  it('draws the glyph of each cell in its middle, also when scrolled sideways and in forced colours', async () => {
+    const id = await server.launch({ playbook: 'mixed.yml', inventory: ['hosts'] });
+    await server.waitFor(id);
+    await page.visit(`/runs/${id}?columns=cells`);
+    await page.getByRole('grid').evaluate((matrix) => matrix.scrollTo({ left: 500 }));
+    await row('Last').getByRole('gridcell', { name: 'host44: OK' }).waitFor();
+    await page.emulateMedia({ forcedColors: 'active' });
+    const cells = await page.locator('.matrix-cell').evaluateAll((all) =>
+      all.map((cell) => {
+        const box = cell.getBoundingClientRect();
+        const middle = (line, point) => {
+          const { x, y } = point.matrixTransform(line.getScreenCTM());
+          return Math.hypot(x - box.x - box.width / 2, y - box.y - box.height / 2) < 1;
+        };
+        const markers = [...cell.parentElement.querySelectorAll('polyline')]
+          .filter((line) => [...line.points].slice(1, -1).some((point) => middle(line, point)))
+          .map((line) => document.querySelector(line.getAttribute('marker-mid').slice('url('.length, -1)));
+        return {
+          status: cell.dataset.status ?? '',
+          glyph: markers.map((marker) => marker.dataset.glyph).join(),
+          legible: markers.every((marker) => getComputedStyle(marker).color === getComputedStyle(cell).color),
+        };
+      }),
+    );
+    await page.emulateMedia({ forcedColors: 'none' });
+    expect(new Set(cells.map(({ status }) => status))).toEqual(new Set(['', 'ok', 'changed', 'skipped', 'failed']));
+    expect(cells.filter(({ status, glyph, legible }) => glyph !== status || !legible)).toEqual([]);
   });
 
   it('shows far places of a replay as they were, also after the server has started again', async () => {

@@ -1,11 +1,11 @@
 import { Columns3, Shrink } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { useRun, useRunAddress } from '../run/context.ts';
 import { isActive } from '../run/standing.ts';
 import { ViewerLink } from '../session/ViewerLink.tsx';
 import { Button } from '../ui/Button.tsx';
 import { plural } from '../ui/format.ts';
-import { STATUSES, StatusGlyph } from '../ui/Status.tsx';
+import { STATUSES, type Status, StatusGlyph } from '../ui/Status.tsx';
 import type { Layout } from './layout.ts';
 
 interface HostHeaderProps {
@@ -51,27 +51,49 @@ export function HostHeader({ layout, hosts, columns, width, selected }: HostHead
         const ending = isActive(state) ? undefined : endings.get(name)?.ending;
         const mark = ending ?? (counts.failed + counts.unreachable > 0 ? 'failed' : undefined);
         return (
-          <div
+          <HostColumn
             key={name}
-            role="columnheader"
-            aria-colindex={column + 2}
-            className="matrix-host"
-            data-tone={mark && STATUSES[mark].tone}
-            data-selected={hosts[column] === selected || undefined}
-            style={{ left: layout.lead + column * layout.column, width: layout.column }}
-          >
-            {mark && <StatusGlyph status={mark} />}
-            <ViewerLink
-              to={`/hosts/${encodeURIComponent(name)}`}
-              className="clip"
-              title={mark ? `${name}: ${STATUSES[mark].label}` : name}
-              tabIndex={-1}
-            >
-              {name}
-            </ViewerLink>
-          </div>
+            name={name}
+            mark={mark}
+            column={column}
+            left={layout.lead + column * layout.column}
+            width={layout.column}
+            selected={hosts[column] === selected}
+          />
         );
       })}
     </div>
   );
 }
+
+interface HostColumnProps {
+  name: string;
+  mark: Status | undefined;
+  column: number;
+  left: number;
+  width: number;
+  selected: boolean;
+}
+
+const HostColumn = memo(function HostColumn({ name, mark, column, left, width, selected }: HostColumnProps): ReactNode {
+  return (
+    <div
+      role="columnheader"
+      aria-colindex={column + 2}
+      className="matrix-host"
+      data-tone={mark && STATUSES[mark].tone}
+      data-selected={selected || undefined}
+      style={{ left, width }}
+    >
+      {mark && <StatusGlyph status={mark} />}
+      <ViewerLink
+        to={`/hosts/${encodeURIComponent(name)}`}
+        className="clip"
+        title={mark ? `${name}: ${STATUSES[mark].label}` : name}
+        tabIndex={-1}
+      >
+        {name}
+      </ViewerLink>
+    </div>
+  );
+});

@@ -4,6 +4,7 @@ import { useRun, useRunAddress } from '../run/context.ts';
 import { isActive, mostUrgentHost } from '../run/standing.ts';
 import type { Filter } from '../run/useFilter.ts';
 import { useFollow, useViewport, visiblePlaces } from '../ui/useViewport.ts';
+import { GlyphMarkers } from './Glyphs.tsx';
 import { HeadingLine } from './HeadingLine.tsx';
 import { HostHeader } from './HostHeader.tsx';
 import { LINE_HEIGHT, layOut } from './layout.ts';
@@ -51,9 +52,12 @@ export function Matrix({ filter }: { filter: Filter }): ReactNode {
   useEffect(() => {
     if (playing) setFollowing(true);
   }, [playing, setFollowing]);
-  useEffect(() => {
+  // Not in an effect, which would first draw the lines at the old place.
+  const [followed, setFollowed] = useState<number>();
+  if (followed !== sought) {
+    setFollowed(sought);
     if (sought !== undefined) setFollowing(true);
-  }, [sought, setFollowing]);
+  }
 
   const reveal = useEffectEvent(() => {
     const element = scroller.current!;
@@ -90,11 +94,16 @@ export function Matrix({ filter }: { filter: Filter }): ReactNode {
 
   // Following scrolls only after the lines are drawn, and those at the old place would be drawn for nothing.
   const atEnd = following && !task;
-  const places = visiblePlaces(atEnd ? Infinity : viewport.top, viewport.height, LINE_HEIGHT, lines.length);
+  const places = atEnd
+    ? visiblePlaces(Infinity, viewport.height, LINE_HEIGHT, lines.length, 0)
+    : visiblePlaces(viewport.top, viewport.height, LINE_HEIGHT, lines.length);
   // While lines stream in, each takes over the elements of one that has left, which costs far less than making its own.
   // That puts them out of order in the document, so it is not done while the matrix stands still to be read.
   const streaming = atEnd && state.status === 'running' && (playing || !run.replaying);
-  const slotOf = (place: number): number => (streaming ? place % places.length : place);
+  // After a far seek, which brings a new state, all lines take over those that were there, in order.
+  // oxlint-disable-next-line react/exhaustive-deps -- scrolling must not move it
+  const origin = useMemo(() => places[0] ?? 0, [state]);
+  const slotOf = (place: number): number => (streaming ? place % places.length : place - origin);
   const overview = layout.mode === 'overview';
   const columns = overview
     ? []
@@ -117,6 +126,7 @@ export function Matrix({ filter }: { filter: Filter }): ReactNode {
       data-mode={layout.mode}
       onKeyDown={move}
     >
+      {layout.mode === 'slim' && <GlyphMarkers />}
       <HostHeader layout={layout} hosts={hosts} columns={columns} width={width} selected={host} />
       <div role="rowgroup" className="matrix-lines" style={{ height: lines.length * LINE_HEIGHT, width }}>
         {viewport.width > 0 &&

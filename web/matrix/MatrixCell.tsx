@@ -15,6 +15,8 @@ interface MatrixCellProps {
   left: number;
   width: number;
   status: Status | undefined;
+  /** Otherwise its line draws that. */
+  glyph: boolean;
   text: string | undefined;
   wait: Wait | undefined;
   selected: boolean;
@@ -23,7 +25,7 @@ interface MatrixCellProps {
 
 /** A thousand of these are on the page, so it takes only values that stay equal while the cell does. */
 export const MatrixCell = memo(function MatrixCell(props: MatrixCellProps): ReactNode {
-  const { task, host, column, left, width, status, text, wait, selected, select } = props;
+  const { task, host, column, left, width, status, glyph, text, wait, selected, select } = props;
   const label = `${host}: ${status ? STATUSES[status].label : 'not run'}`;
   return (
     <div
@@ -45,7 +47,7 @@ export const MatrixCell = memo(function MatrixCell(props: MatrixCellProps): Reac
           aria-label={text ? `${label}, ${text}` : label}
           data-tone={STATUSES[status].tone}
         >
-          <StatusGlyph status={status} />
+          {glyph && <StatusGlyph status={status} />}
           {text}
         </span>
       )}

@@ -36,10 +36,11 @@ export function Strip({ run, row, hosts, width, selected, select }: StripProps):
   const pitch = width / count;
   const barOf = (place: number): number => Math.floor((place * count) / hosts.length);
   const bars: { status: Status; host: number }[] = [];
+  const statuses = row.cells.statuses();
   hosts.forEach((host, place) => {
-    const status = standingOf(run, row, host, row.cells.get(host));
+    const status = standingOf(run, row, host, statuses[host]);
     const rival = bars[barOf(place)];
-    if (status && (!rival || URGENCY.indexOf(status) < URGENCY.indexOf(rival.status)))
+    if (status && status !== rival?.status && (!rival || URGENCY.indexOf(status) < URGENCY.indexOf(rival.status)))
       bars[barOf(place)] = { status, host };
   });
   const pointed = (event: MouseEvent): (typeof bars)[number] | undefined =>

@@ -5,6 +5,7 @@ import { SiteMarks } from '../run/SiteMarks.tsx';
 import { isActive, mostUrgentHost, standingOf } from '../run/standing.ts';
 import { formatClock, formatCount, formatDuration, plural } from '../ui/format.ts';
 import { type Status, StatusCounts } from '../ui/Status.tsx';
+import { Glyphs } from './Glyphs.tsx';
 import { INDENT } from './HeadingLine.tsx';
 import { type Layout, ROOMY_COLUMN } from './layout.ts';
 import { MatrixCell, SELECTED_CELL, Waiting } from './MatrixCell.tsx';
@@ -44,6 +45,13 @@ function Line({ run, row, depth, layout, hosts, columns, selectedColumn, changeA
   const worded = layout.column >= ROOMY_COLUMN;
   const waits = isActive(state) && row.counts.running > 0 ? state.waits : undefined;
   const rowWait = waits && !worded ? [...waits.values()].find((wait) => wait.task === row.task) : undefined;
+  const slim = layout.mode === 'slim';
+  const cells = columns.map((column) => {
+    const host = hosts[column]!;
+    const cell = row.cells.get(host);
+    const status = standingOf(run, row, host, cell?.status);
+    return { column, host, cell, status, wait: status === 'running' ? waits?.get(cellKey(row.task, host)) : undefined };
+  });
 
   return (
     <>
@@ -78,28 +86,23 @@ function Line({ run, row, depth, layout, hosts, columns, selectedColumn, changeA
           />
         </div>
       )}
-      {columns.map((column) => {
-        const host = hosts[column]!;
-        const { name } = state.hosts[host]!;
-        const cell = row.cells.get(host);
-        const status = standingOf(run, row, host, cell);
-        const wait = status === 'running' ? waits?.get(cellKey(row.task, host)) : undefined;
-        return (
-          <MatrixCell
-            key={host}
-            task={row.task}
-            host={name}
-            column={column}
-            left={layout.lead + column * layout.column}
-            width={layout.column}
-            status={status}
-            text={worded && status ? detailOf(status, cell) : undefined}
-            wait={wait}
-            selected={column === selectedColumn}
-            select={changeAddress}
-          />
-        );
-      })}
+      {slim && <Glyphs layout={layout} cells={cells.filter(({ wait }) => !wait)} />}
+      {cells.map(({ column, host, cell, status, wait }) => (
+        <MatrixCell
+          key={host}
+          task={row.task}
+          host={state.hosts[host]!.name}
+          column={column}
+          left={layout.lead + column * layout.column}
+          width={layout.column}
+          status={status}
+          glyph={!slim}
+          text={worded && status ? detailOf(status, cell) : undefined}
+          wait={wait}
+          selected={column === selectedColumn}
+          select={changeAddress}
+        />
+      ))}
     </>
   );
 }

@@ -23,7 +23,7 @@ export function ResultPanel({ row }: { row: Row }): ReactNode {
   const name = address('host') || mostUrgentHost(state, row) || '';
   const host = state.places.hosts.get(name) ?? -1;
   const cell = row.cells.get(host);
-  const status = standingOf(run, row, host, cell);
+  const status = standingOf(run, row, host, cell?.status);
   const site = state.sites[row.site]!;
 
   /** Leads through the hosts with that status, round and round. */

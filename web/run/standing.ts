@@ -1,11 +1,4 @@
-import {
-  type Cell,
-  type CellStatus,
-  cellKey,
-  type Row,
-  type RunState,
-  type Wait,
-} from '../../shared/run-state/index.ts';
+import { type CellStatus, cellKey, type Row, type RunState, type Wait } from '../../shared/run-state/index.ts';
 import { formatCountdown } from '../ui/format.ts';
 import type { Status } from '../ui/Status.tsx';
 
@@ -47,15 +40,15 @@ export function heldCells(state: RunState): Held {
   return held;
 }
 
-/** How a host stands with a task, given its cell if it has one. Undefined where it has not come to the task. */
+/** How a host stands with a task, given the status of its cell if it has one. Undefined where it has not come to the task. */
 export function standingOf(
   { state, held }: { state: RunState; held: Held },
   row: Row,
   host: number,
-  cell: Cell | undefined,
+  status: CellStatus | undefined,
 ): Status | undefined {
   const gated = held.size > 0 ? held.get(cellKey(row.task, host)) : undefined;
-  return gated ?? (cell?.status === 'running' && !isActive(state) ? 'unfinished' : cell?.status);
+  return gated ?? (status === 'running' && !isActive(state) ? 'unfinished' : status);
 }
 
 /** The name of the host whose result says most about a row. */

@@ -52,7 +52,7 @@ export function Lane({ host, rows, scale }: { host: number; rows: Row[]; scale: 
   const bars: Bar[] = [];
   for (const row of rows) {
     const cell = row.cells.get(host);
-    const status = standingOf(run, row, host, cell);
+    const status = standingOf(run, row, host, cell?.status);
     if (!status) continue;
     const from = row.at + (cell?.start ?? 0);
     const ms = cell && cell.status !== 'running' ? cell.ms : scale.now - from;
