@@ -1,9 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { loadSettings } from '../config/load.ts';
 import type { Settings } from '../config/settings.ts';
+import { limitTerms } from '../inventory/limit.ts';
 import { parseVaultId } from '../project/vault.ts';
 import type { Launch, LaunchSecrets } from '../workspace/launch.ts';
-import { InputError } from '../values/errors.ts';
+import { ifItLoads, InputError } from '../values/errors.ts';
+import { ask } from './ask.ts';
 import { printWarning } from './errors.ts';
 import { askPassword, readPasswordFile } from './passwords.ts';
 
@@ -177,6 +179,7 @@ export async function readLaunch(
     becomeMethod: options.becomeMethod,
     becomeUser: options.becomeUser,
   };
+  if (connects && !options.check) await confirmEmptyLimit(options.limit, directory);
   const passwords = connects ? await readHostPasswords(options, settings, directory) : {};
   const asksVault = options.askVaultPassword || settings.askVaultPass;
   const vaultPasswords = await askVaultPasswords([
@@ -216,4 +219,12 @@ async function askVaultPasswords(ids: readonly string[]): Promise<NonNullable<La
     passwords.push({ label, password });
   }
   return passwords;
+}
+
+/** As in Ansible, an empty retry file limits nothing. Whoever is there to be asked has hardly meant that. */
+async function confirmEmptyLimit(limit: string | undefined, directory: string): Promise<void> {
+  if (!limit?.includes('@') || !process.stdin.isTTY || ifItLoads(() => limitTerms(limit, directory))?.length !== 0)
+    return;
+  const answer = await ask({ prompt: `The limit "${limit}" names no host. Run on all hosts? (y/N) ` });
+  if (!/^y(es)?$/i.test(answer?.trim() ?? '')) throw new InputError('Nothing was run.');
 }

@@ -25,7 +25,7 @@ export function limitHosts(inventory: Inventory, limit: string, directory: strin
 }
 
 /** The terms of a limit, with the lines of each `@file` in its place. */
-function limitTerms(limit: string, directory: string): string[] {
+export function limitTerms(limit: string, directory: string): string[] {
   return splitPattern(limit).flatMap((term) => {
     if (!term.startsWith('@')) return [term];
     const path = resolve(directory, term.slice(1));

@@ -2,6 +2,7 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { LaunchSettings } from '../../shared/api.ts';
+import { splitPattern } from '../inventory/patterns.ts';
 import type { AdHocTask } from '../playbook/types.ts';
 import { Refusal } from '../store/refusal.ts';
 import type { Launch } from '../workspace/launch.ts';
@@ -62,6 +63,9 @@ export async function confineLaunch(
   const { playbook, inventory, ...rest } = settings;
   if (/(?:^|[\s,:!&])@/.test(settings.limit ?? '')) {
     throw new Refusal('invalid', 'A limit cannot name a file with "@" here: list the hosts.');
+  }
+  if (settings.limit && splitPattern(settings.limit).length === 0) {
+    throw new Refusal('invalid', 'The limit names no host. Leave it out to run on all hosts.');
   }
   checkExtraVars(settings.extraVars);
   return {

@@ -44,7 +44,8 @@ export const launchSettings = z.strictObject({
   inventory: z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(name).max(100)).default([]),
   /** Data, never templates. Names that start with `ansible_` are refused. */
   extraVars: z.record(name, variable).optional(),
-  limit: z.preprocess((value) => (Array.isArray(value) ? value.join(',') : value), typed).optional(),
+  /** An empty list must not pass for no limit. */
+  limit: z.preprocess((value) => (Array.isArray(value) ? value.join(',') || ',' : value), typed).optional(),
   tags: words.optional(),
   skipTags: words.optional(),
   check: flag,

@@ -88,6 +88,16 @@ describe('playhead run', () => {
 describe.skipIf(lacksTerminal())('playhead run in a terminal', () => {
   const start = (directory: string, ...flags: string[]) => startCli(directory, [...RUN, ...flags], { terminal: true });
 
+  it.each([
+    ['\r', 1, false],
+    ['y\r', 0, true],
+  ])('asks before an empty limit file lets it run on all hosts', async (keys, exitCode, ran) => {
+    const run = start(project(['ping:'], '', { 'site.retry': '\n' }), '--limit', '@site.retry');
+    await run.answers('Run on all hosts? (y/N) ', keys);
+    const { code, stdout } = await run.done;
+    expect([code, stdout.includes('ok: [two]')]).toEqual([exitCode, ran]);
+  });
+
   it('takes input for a pause, hides it where asked, and lets a timed pause be cut short', async () => {
     const run = start(
       project([

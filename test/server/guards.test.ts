@@ -91,6 +91,8 @@ describe('a launch', () => {
     [{ inventory: ['door'] }, /outside the project/],
     [{ inventory: ['linked'] }, /link linked\/more is outside/],
     [{ inventory: ['web9,'] }, /has no inventory/],
+    [{ limit: [] }, /names no host/],
+    [{ limit: ' , ' }, /names no host/],
     [{ limit: '@hosts' }, /cannot name a file/],
     [{ limit: 'web1, @hosts' }, /cannot name a file/],
     [{ extraVars: { ansible_host: 'x' } }, /ansible_host cannot be set/],
