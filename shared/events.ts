@@ -99,8 +99,11 @@ const gateField = z.object({
 export type GateField = z.infer<typeof gateField>;
 
 const approvalAsked = z.object({
-  /** `real-step`: a check run has come to `check_mode: false`. `joined`: a host came by `add_host` or `delegate_to`. */
-  occasion: z.enum(['start', 'real-step', 'joined', 'edited']),
+  /**
+   * `real-step`: a check run has come to `check_mode: false`. `joined`: a host came by `add_host` or `delegate_to`.
+   * `protected`: an environment was saved while the run was going.
+   */
+  occasion: z.enum(['start', 'real-step', 'joined', 'protected', 'edited']),
   /** None where only a second person was asked for. */
   environments: z.array(z.object({ project: verbatim, name: verbatim })),
   hosts: hostNames,

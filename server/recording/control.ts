@@ -37,6 +37,8 @@ export class StoredControl extends Mailbox implements Control {
     private readonly run: RunRow,
     private readonly recording: Recording,
     readonly attended: boolean,
+    /** For what else in the store concerns the run. */
+    private readonly lookAround: () => Promise<void>,
   ) {
     super();
   }
@@ -65,7 +67,10 @@ export class StoredControl extends Mailbox implements Control {
 
   private read(): Promise<void> {
     const read = this.reading.then(async () => {
-      for (const { seq, command, secrets } of await readCommands(this.store, this.run.id, this.delivered)) {
+      const commands = await readCommands(this.store, this.run.id, this.delivered);
+      // What was saved before an answer was given holds for the step after its gate.
+      await this.lookAround();
+      for (const { seq, command, secrets } of commands) {
         this.delivered = seq;
         for (const secret of secrets) this.recording.secret(secret);
         if (command.type !== 'cancel' || seq > this.run.last_command) this.deliver(command);

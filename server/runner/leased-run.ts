@@ -57,7 +57,7 @@ export async function startLeasedRun(
   const continuing = lineage && (await readEarlierRuns(store, id, lineage));
   recallSecrets(recorder.guard, continuing?.secrets ?? []);
   const leftOut: string[] = JSON.parse(lease.run.left_out ?? '[]');
-  const control = new StoredControl(store, lease.run, recorder, attended);
+  const control = new StoredControl(store, lease.run, recorder, attended, protection.look);
   await control.open();
 
   const abandon = async (error: unknown): Promise<void> => {

@@ -62,6 +62,12 @@ export async function readEnvironments(db: Queries, project?: string): Promise<S
   return (await (project === undefined ? all : all.where('project', '=', project)).execute()).map(parse);
 }
 
+/** Differs after any has been saved or removed. */
+export async function stampOfEnvironments(db: Queries): Promise<string> {
+  const all = db.selectFrom('environments').select(['project', 'name', 'saved_at']).orderBy('project').orderBy('name');
+  return JSON.stringify(await all.execute());
+}
+
 export async function writeEnvironment(db: Queries, environment: StoredEnvironment): Promise<void> {
   const { project, name } = environment;
   const columns = {

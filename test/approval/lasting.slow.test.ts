@@ -219,3 +219,30 @@ describe.skipIf(lacks('git'))("a repository's environment", () => {
     await server.waitFor(foreign, 'succeeded');
   });
 });
+
+test.each([
+  ['added', undefined],
+  ['made stricter', { approval: false }],
+])('an environment that is %s while a run is going holds its next step', async (name, before) => {
+  const path = '/projects/default/environments/staging';
+  const put = (rules) => owner.ok('PUT', path, { inventory: ['staging'], ...rules });
+  const mark = `mid-run-${name.length}`;
+  writeFiles(server.project, { 'twice.yml': play('all', touch(), '{pause: {}}', touch(), '{pause: {}}', touch()) });
+  if (before) await put(before);
+  const id = await team.launch('twice.yml', mark, { inventory: ['staging'] });
+  await team.gateOf(id);
+  await put({});
+  const next = (kind) => server.waitFor(id, ({ openGates }) => openGates[0]?.kind === kind);
+  await team.pass(id);
+  const [gate] = (await next('approval')).openGates;
+  expect([gate.approval.occasion, team.touched(mark)]).toEqual(['protected', ['stage1']]);
+  expect((await team.answer(ann, id, gate)).status).toBe(403);
+  await team.pass(id);
+  await next('pause');
+  // Saving it again asks nobody anew.
+  await put({});
+  await team.pass(id);
+  await server.waitFor(id, 'succeeded');
+  expect(await gatesOf(id)).toEqual(['pause', 'approval', 'pause']);
+  await owner.ok('DELETE', path);
+});

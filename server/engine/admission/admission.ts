@@ -1,3 +1,4 @@
+import { isSameEnvironment } from '../../../shared/approval.ts';
 import type { Play } from '../../playbook/types.ts';
 import type { HostVariables } from '../../transport/types.ts';
 import { ifItLoads, InputError } from '../../values/errors.ts';
@@ -32,6 +33,9 @@ export class Admission {
   private readonly visited = new Set<Environment>();
   /** And any step to these. */
   private readonly entered = new Set<Environment>();
+  /** Those that were added, or made stricter, after the run had begun. */
+  private readonly added = new Set<Environment>();
+  private renewing: Promise<void> | undefined;
   private changesThings = false;
   private turn: Promise<unknown> = Promise.resolve();
 
@@ -46,6 +50,26 @@ export class Admission {
   /** Whether a step can be held at all. */
   get watches(): boolean {
     return this.environments.length > 0 || this.protection.secondPerson || this.approvals.given;
+  }
+
+  /** A promise while the environments are read again. Steps that are out by then end under the rules that they had. */
+  renewed(): Promise<void> | undefined {
+    if (!this.protection.outdated) return this.renewing;
+    return (this.renewing ??= this.inTurn(() => this.renew()).finally(() => (this.renewing = undefined)));
+  }
+
+  private async renew(): Promise<void> {
+    const before = this.environments;
+    do this.environments = await this.protection.environments(this.run.world.inventory.sources);
+    while (this.protection.outdated);
+    for (const now of this.environments) {
+      const was = before.find((each) => isSameEnvironment(each, now));
+      const stricter = !was || (now.approval && !was.approval) || (now.lock && !was.lock);
+      if (stricter || this.added.has(was)) this.added.add(now);
+      if (!stricter && this.entered.has(was)) this.entered.add(now);
+      if (was && this.visited.has(was)) this.visited.add(now);
+    }
+    this.addressed = this.environments.filter((now) => this.addressed.some((was) => isSameEnvironment(was, now)));
   }
 
   /** Before anything touches a host. Throws `InputError` where the run is refused. */
@@ -120,7 +144,7 @@ export class Admission {
   }
 
   private async enter(late: readonly Environment[], hosts: readonly string[]): Promise<void> {
-    await this.approvals.obtain(late, 'joined', hosts);
+    await this.approvals.obtain(late, late.some((each) => this.added.has(each)) ? 'protected' : 'joined', hosts);
     await this.locks.take(late);
     for (const environment of late) this.entered.add(environment);
   }

@@ -21,6 +21,7 @@ function questionOf(approval: ApprovalAsked): Question {
     start: `No task runs until it is approved. It addresses ${hosts.length} host${hosts.length === 1 ? '' : 's'}${where}.`,
     'real-step': `This check run has reached a step with check_mode: false, which runs for real${where}.`,
     joined: `The run is about to reach ${someOf(hosts)}${where}, which none of its plays addressed at the start. Once approved, it may reach any host there.`,
+    protected: `The run was under way when ${someOf(hosts)} came to need approval${where}. No further step goes out there until it is approved.`,
     edited: `Changed since the run was approved: ${someOf(edited)}.`,
   };
   if (occasion === 'edited') return { title: 'Approve the edited files', prompt: prompts.edited, approval };

@@ -49,6 +49,8 @@ export interface Protection {
   readonly files: FileWatch;
   /** Those of all projects, as they stand now. Rejects where they cannot be read. `sources` are the run's inventory. */
   environments(sources: readonly string[]): Promise<readonly Environment[]>;
+  /** One has been saved or removed since they were last asked for. */
+  readonly outdated?: boolean;
   /** From now on, only approvers who did not choose its settings answer the run's gates. */
   guard(environments: readonly EnvironmentName[]): Promise<void>;
   /** The approval of the run that this one continues, or of its schedule, if that is of these settings and files. */

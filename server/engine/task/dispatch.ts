@@ -43,6 +43,8 @@ export function* dispatch(
   const limit = timeout > 0 || job ? new AbortController() : undefined;
   const signal = limit ? AbortSignal.any([at.run.signal, limit.signal]) : at.run.signal;
   const context = new ModuleContext(at, task, keywords, job ? { ...call, async: undefined } : call, signal);
+  const renewing = action.touchesWorld ? at.run.admission?.renewed() : undefined;
+  if (renewing) yield* awaited(renewing);
   const admit = admissionOf(at, keywords.scope, call);
   const open = (): Host => openHost(at, keywords.scope, { signal, environment, delegate, keywords: connection, admit });
   const host = action.touchesWorld ? open() : new LazyHost(delegate ?? at.host, open);

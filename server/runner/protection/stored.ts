@@ -9,7 +9,7 @@ import {
 } from '../../launching/approvals.ts';
 import type { Guard } from '../../masking/guard.ts';
 import { guardRun } from '../../store/choosers.ts';
-import { readEnvironments } from '../../store/environments.ts';
+import { readEnvironments, stampOfEnvironments } from '../../store/environments.ts';
 import { type Lease, whileLeased } from '../../store/leases.ts';
 import { outlastOutage } from '../../store/outage.ts';
 import type { Store } from '../../store/store.ts';
@@ -22,10 +22,12 @@ export function storedProtection(
   lease: Lease,
   { launch, lineage, pin, schedule }: SealedLaunch,
   guard: Guard,
-): Protection & { files: ProjectFileWatch } {
+): Protection & { files: ProjectFileWatch; look(): Promise<void> } {
   const { id, project } = lease.run;
   const texts = new ApprovedTexts(launch.directory);
   const files = new ProjectFileWatch(launch, store.location.folder, texts);
+  let stamp: string | undefined;
+  let outdated = false;
 
   async function candidate(): Promise<(Approval & { settings: string; of: string }) | undefined> {
     if (schedule && launch.savedLaunch !== undefined) {
@@ -44,7 +46,18 @@ export function storedProtection(
   return {
     secondPerson: launch.secondPerson ?? false,
     files,
+    get outdated() {
+      return outdated;
+    },
+    async look() {
+      const known = stamp;
+      if (known === undefined || outdated) return;
+      const now = await stampOfEnvironments(store.db);
+      outdated ||= stamp === known && now !== known;
+    },
     async environments(sources) {
+      stamp = await outlastOutage(() => stampOfEnvironments(store.db));
+      outdated = false;
       const rows = await outlastOutage(() => readEnvironments(store.db));
       if (rows.length === 0) return [];
       const { environmentsFor } = await import('./environments.ts');
