@@ -3,7 +3,18 @@ import type { Block, Task } from '../../playbook/types.ts';
 import { shortDigest } from '../journal/codec.ts';
 import type { Known, Outline } from './outline.ts';
 
-function extended(trail: string, { node, turn }: { node: Known; turn: string }): string {
+interface Link {
+  readonly node: Known;
+  readonly turn: string;
+  /** The turn as the log has it, which every step below would otherwise work out again. */
+  hidden?: string;
+}
+
+function hiddenTurn(link: Link, hide: (text: string) => string): string {
+  return (link.hidden ??= hide(link.turn).slice(0, 12));
+}
+
+function extended(trail: string, { node, turn }: Link): string {
   return shortDigest(JSON.stringify([trail, node.id, turn]));
 }
 
@@ -17,7 +28,7 @@ export class Lineage {
     /** Tells apart hosts that an include has split, each part of which has its own `run_once`. */
     readonly party: string,
     readonly play: Known,
-    private readonly chain: readonly { node: Known; turn: string }[],
+    private readonly chain: readonly Link[],
     private readonly outline: Outline,
   ) {}
 
@@ -64,16 +75,16 @@ export class Lineage {
 
   /** For the log. `hide` keeps an item's digest from telling its value. */
   identity(node: Task | Block, hide: (text: string) => string): StepIdentity {
-    const chain = this.chain.map(({ node: known, turn }) => ({ node: known.shown(), turn: hide(turn).slice(0, 12) }));
+    const chain = this.chain.map((link) => ({ node: link.node.shown(), turn: hiddenTurn(link, hide) }));
     return { play: this.play.shown(), chain, task: this.known(node).shown() };
   }
 
   /** Whether a node here is the step that another run's log tells of. */
   leadsTo(node: Task | Block, { play, chain, task }: StepIdentity, hide: (text: string) => string): boolean {
     if (chain.length !== this.chain.length || !this.known(node).is(task) || !this.play.is(play)) return false;
-    return this.chain.every(({ node: known, turn }, index) => {
+    return this.chain.every((own, index) => {
       const link = chain[index];
-      return link?.turn === hide(turn).slice(0, 12) && known.is(link.node);
+      return link?.turn === hiddenTurn(own, hide) && own.node.is(link.node);
     });
   }
 }
