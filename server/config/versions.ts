@@ -80,6 +80,26 @@ export const DIFFERENCES = {
     before: 'A condition may give any value, and is rendered as a template first',
     after: 'A condition must give a boolean',
   },
+  controllerErrorsAreFinal: {
+    since: 19,
+    before: '`failed_when` and `until` also judge a missing source file and a faulty template',
+    after: 'These fail the task at once',
+  },
+  itemsKeepDicts: {
+    since: 19,
+    before: '`with_items` goes through the keys of a dict',
+    after: 'The dict is its one item',
+  },
+  delegatesBeforeWhen: {
+    since: 19,
+    before: 'An undefined `delegate_to` is no error in a task that `when` skips',
+    after: 'It fails the task',
+  },
+  resultsHoldExceptions: {
+    since: 19,
+    before: 'The result of a failure has no `exception`',
+    after: 'It has, or `failed_when_suppressed_exception`',
+  },
   diskUsage: {
     since: 21,
     before: '`stat` returns no `disk_usage_bytes`',
@@ -123,8 +143,33 @@ export const DIFFERENCES = {
   },
   keepsChangedWhenResult: {
     since: 21,
-    before: 'A result has `changed_when_result` only where the condition is faulty',
-    after: 'It has it wherever there is a `changed_when`',
+    before: 'A result has `changed_when_result` only where the condition is faulty, and no `break_when_result`',
+    after: 'It has each wherever the task has that keyword',
+  },
+  ignoresWholeLoop: {
+    since: 21,
+    before: 'A loop goes on to the next task if `ignore_errors` holds for every item that failed',
+    after: 'One of them is enough',
+  },
+  decryptsToYaml: {
+    since: 21,
+    before: '`to_yaml` writes an inline Vault value encrypted, unless `vault_behavior` says otherwise',
+    after: 'It writes it decrypted, unless that says otherwise',
+  },
+  firstFoundFollowsTask: {
+    since: 21,
+    before: 'Outside a loop, the `first_found` lookup looks in `files/`',
+    after: "It looks in `templates/` or `vars/` where the task's module reads these, as its loop does",
+  },
+  formatsFractions: {
+    since: 21,
+    before: 'The `strftime` filter leaves `%f` and `%:z` as they are',
+    after: 'It fills them in',
+  },
+  judgesMissingTemplates: {
+    since: 22,
+    before: 'From 2.19, `failed_when` does not judge a missing template',
+    after: 'It does again',
   },
   vaultValuesStayMarked: {
     since: 19,

@@ -55,7 +55,10 @@ export function titleOf(batch: Batch, step: Step, host: string): string {
   return `${rendered ?? 'block'} (${ASKED_ABOUT[step.question.ask]})`;
 }
 
-/** A name never fails its task: a numbered note stands for each part that cannot be rendered, as in Ansible. */
+/**
+ * A name never fails its task: as in Ansible, a numbered note stands for each part that cannot be rendered. Before 2.19
+ * such a name stays as it is written.
+ */
 function renderName(batch: Batch, step: Step, host: string, name: TemplateText): string {
   const scope = batch.scope(host, step);
   let errors = 0;
@@ -64,6 +67,7 @@ function renderName(batch: Batch, step: Step, host: string, name: TemplateText):
       return str(batch.run.world.templar.resolve(text, scope) ?? '');
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
+      if (!batch.run.world.settings.ansible.rules.lazyTemplates) return name.source;
       if (!inParts || !(error instanceof UndefinedError)) return `<< error ${++errors} - ${error.message} >>`;
       return text.source.replace(/\{\{.*?\}\}/gs, (part) => render(new TemplateText(part, text.position), false));
     }

@@ -31,6 +31,8 @@ export class Listing {
     ];
     const folders = playbookDirs.length > 0 ? playbookDirs : [workingDirectory];
     const vars = flatten(exported ? own() : this.inventory.layers(host.name, folders), this.settings);
+    // Where facts are no variables, this one still is.
+    if (!exported && !this.settings.injectFactsAsVars) vars.set('ansible_local', new Dict());
     vars.delete('inventory_file');
     vars.delete('inventory_dir');
     return vars;

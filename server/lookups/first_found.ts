@@ -1,4 +1,4 @@
-import { findInProject } from '../project/search.ts';
+import { findInProject, subfolderFor } from '../project/search.ts';
 import { isSequence } from '../template/filters/members.ts';
 import { joinPaths } from '../template/filters/paths.ts';
 import { acceptingUndefined, anyValue, defined } from '../template/filters/signature.ts';
@@ -42,8 +42,10 @@ export default acceptingUndefined(
       const folders = split(options.paths, /[,:;]/);
       return folders.length === 0 ? files : folders.flatMap((folder) => files.map((file) => joinPaths([folder, file])));
     });
+    const action = context.settings.ansible.rules.firstFoundFollowsTask ? context.scope.action : undefined;
+    const subfolder = str(loopSubfolder ?? subfolderFor(action ?? ''));
     for (const name of names) {
-      const path = findInProject(context.files, searchPath(context), str(loopSubfolder ?? 'files'), name || '.');
+      const path = findInProject(context.files, searchPath(context), subfolder, name || '.');
       if (path !== undefined) return [path];
     }
     if (options.skip) return [];

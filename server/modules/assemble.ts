@@ -14,7 +14,7 @@ import { decisionOn } from './files/work.ts';
 import { ask, holds, outputOf } from './shell/ask.ts';
 import { escapedCharacter } from './shell/escapes.ts';
 import { below, variable } from './shell/words.ts';
-import { ModuleFailure, type TaskContext } from './types.ts';
+import { ControllerFailure, ModuleFailure, type TaskContext } from './types.ts';
 
 interface Fragments {
   parts: Buffer[];
@@ -77,7 +77,8 @@ function inProject(
   choose: (names: string[]) => string[],
 ): Fragments {
   const folder = findSource(task, 'files', args.src);
-  if (task.files.stat(folder)?.kind !== 'directory') throw new ModuleFailure(`Source (${folder}) is not a directory`);
+  if (task.files.stat(folder)?.kind !== 'directory')
+    throw new ControllerFailure(`Source (${folder}) is not a directory`);
   const paths = choose(task.files.list(folder).map(({ name }) => name)).map((name) => join(folder, name));
   const fragments: Fragments = { parts: [], vaulted: false };
   for (const path of paths.filter((candidate) => task.files.stat(candidate)?.kind === 'file')) {

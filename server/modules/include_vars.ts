@@ -48,11 +48,8 @@ export default defineModule({
       return done({ data: { ansible_included_var_files: paths }, effects: [{ type: 'include-vars', vars }] });
     } catch (error) {
       if (!(error instanceof ModuleFailure)) throw error;
-      throw new ModuleFailure(error.message, {
-        message: error.message,
-        ansible_included_var_files: [],
-        ansible_facts: {},
-      });
+      const { message } = error;
+      return done({ failed: true, data: { message, ansible_included_var_files: [], ansible_facts: {}, msg: message } });
     }
   },
 });

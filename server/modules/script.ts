@@ -10,7 +10,7 @@ import { defineModule } from './define.ts';
 import { findSource, onController, withInput } from './files/content.ts';
 import { causeOf, removeOnExit } from './shell/steps.ts';
 import { expandingWord, variable } from './shell/words.ts';
-import { ModuleFailure, type Report, type TaskContext } from './types.ts';
+import { ControllerFailure, ModuleFailure, type Report, type TaskContext } from './types.ts';
 
 const FIRST_WORD = /^(?:[^\s'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+/s;
 
@@ -33,7 +33,7 @@ export default defineModule({
     const [name] = splitWords(line);
     if (!name) throw new ModuleFailure('script needs the name of a file, as its text or in "cmd".');
     if (chdir && !chdir.startsWith('/'))
-      throw new ModuleFailure(`"chdir" of script has to start with a slash: ${chdir}`);
+      throw new ControllerFailure(`"chdir" of script has to start with a slash: ${chdir}`);
     const source = findSource(task, 'files', name);
     if (task.files.stat(source)?.kind !== 'file') throw new ModuleFailure(`the script ${source} is not a file`);
     const content = onController(task, source, { decrypt: args.decrypt });

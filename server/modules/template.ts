@@ -6,7 +6,7 @@ import { DELIVERY_OPTIONS, deliver } from './files/deliver.ts';
 import { bytesToText } from '../values/text-bytes.ts';
 import { fileEncoding } from './files/encoding.ts';
 import { decisionOn } from './files/work.ts';
-import { ModuleFailure } from './types.ts';
+import { ControllerFailure, ModuleFailure } from './types.ts';
 
 const NEWLINES = ['\n', '\r', '\r\n'];
 
@@ -34,11 +34,11 @@ export default defineModule({
   repeatable: true,
   async: false,
   async decide(args, host, task, others) {
-    if (others.has('state')) throw new ModuleFailure('template has no state: use the file module to remove a file');
+    if (others.has('state')) throw new ControllerFailure('template has no state: use the file module to remove a file');
     if (others.has('content')) throw new ModuleFailure('src and content are mutually exclusive');
     const newlineSequence = args.newline_sequence.replace('\\r', '\r').replace('\\n', '\n');
     if (!NEWLINES.includes(newlineSequence))
-      throw new ModuleFailure(String.raw`newline_sequence must be one of: \n, \r, \r\n`);
+      throw new ControllerFailure(String.raw`newline_sequence must be one of: \n, \r, \r\n`);
     const codec = fileEncoding(args.output_encoding || 'utf-8');
     const path = findSource(task, 'templates', args.src);
     const source = bytesToText(task.files.readBytes(path, { from: task.position }));

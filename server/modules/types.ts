@@ -101,6 +101,9 @@ export class ModuleFailure extends Error {
   }
 }
 
+/** A failure that Ansible raises on the controller, in place of a result. `failed_when` and `until` may not see it. */
+export class ControllerFailure extends ModuleFailure {}
+
 /** The task asks for what the native module does not do. It is thrown before any change, and the bridge takes over. */
 export class NotNative extends Error {}
 

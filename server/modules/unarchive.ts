@@ -14,7 +14,7 @@ import { FILE_OPTIONS, refuseFlagsOnTree, type Wanted, wantedAttributes } from '
 import { needingAccounts, type Work } from './files/work.ts';
 import { ask, holds, NOTHING, outputOf } from './shell/ask.ts';
 import { below, temporaryName } from './shell/words.ts';
-import { type Args, ModuleFailure, type Report, type TaskContext } from './types.ts';
+import { type Args, ControllerFailure, ModuleFailure, type Report, type TaskContext } from './types.ts';
 
 const options = {
   src: { type: 'path', required: true },
@@ -68,7 +68,7 @@ export default defineModule({
     );
     if (created?.target) return done({ skipped: true, data: { msg: `skipped, since ${created.path} exists` } });
     if (dest.target?.kind !== 'directory')
-      throw new ModuleFailure(`Cannot unpack into ${dest.path}: there is no such directory`);
+      throw new ControllerFailure(`Cannot unpack into ${dest.path}: there is no such directory`);
     const source = sourceOf(args, task, archive, readable);
 
     const workFor = async (extracted: Extracted): Promise<Work<void>> => {

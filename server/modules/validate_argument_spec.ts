@@ -27,10 +27,7 @@ export default defineModule({
     const errors = new SpecCheck(render, (text) => task.secret(text)).errors(spec, values);
     const context = { validate_args_context: args.validate_args_context ?? {} };
     if (errors.length === 0) return done({ data: { ...context, msg: 'The arg spec validation passed' } });
-    throw new ModuleFailure(`Validation of arguments failed:\n${errors.join('\n')}`, {
-      ...context,
-      argument_errors: errors,
-      argument_spec_data: spec,
-    });
+    const msg = `Validation of arguments failed:\n${errors.join('\n')}`;
+    return done({ failed: true, data: { ...context, argument_errors: errors, argument_spec_data: spec, msg } });
   },
 });

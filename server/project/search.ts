@@ -48,3 +48,8 @@ function isRole(folder: string): boolean {
     ['main.yml', 'main.yaml', 'main'].some((file) => statOf(join(folder, part, file))),
   );
 }
+
+/** Where `first_found` looks: Ansible guesses it from the name of the task's module. */
+export function subfolderFor(action: string): string {
+  return action.includes('template') ? 'templates' : action.includes('var') ? 'vars' : 'files';
+}

@@ -38,7 +38,8 @@ export function callPlugin(
   }
   const marker = plugin.acceptsUndefined ? undefined : firstUndefined(args, keywords);
   if (marker) return marker;
-  const asksIfDefined = input === MISSING_ELSE && kind === 'test' && plugin.acceptsUndefined;
+  const asksIfDefined =
+    input === MISSING_ELSE && plugin.acceptsUndefined && (kind === 'test' || (!lazyTemplates && name !== 'ternary'));
   try {
     return filtered(name, input, plugin(asksIfDefined ? new Undefined() : input, args, keywords, context));
   } catch (error) {

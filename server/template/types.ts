@@ -9,6 +9,8 @@ export interface Scope {
   /** The value as it was set: it may be or hold `TemplateText` and `VaultText`. It must not be changed. */
   get(name: string): Value | undefined;
   names(): Iterable<string>;
+  /** The module of the task that the scope is for. */
+  readonly action?: string;
   /** Whether the value comes from `set_fact`. */
   isStored?(name: string): boolean;
   /** The project, where what lookups and includes read is noted against a step. */

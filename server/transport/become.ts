@@ -4,7 +4,7 @@ import { splitWords } from '../values/shell-words.ts';
 import { type Link, Transcript } from './link.ts';
 import { printMark } from './marks.ts';
 import { sh } from './sh.ts';
-import { BecomeError } from './types.ts';
+import { BecomeDenied, BecomeError } from './types.ts';
 
 export interface Become {
   method: BecomeMethod;
@@ -111,7 +111,7 @@ export function escalate(link: Link, become: Become, { shell, seconds, terminal 
         const wrong = answered && name === 'su' && !/not available|failed to execute/.test(said.text);
         if (password) said.text = said.text.replaceAll(password, '********');
         reject(
-          new BecomeError(
+          new (wrong ? BecomeError : BecomeDenied)(
             said.after(
               wrong
                 ? 'Incorrect su password'

@@ -89,6 +89,9 @@ export class IncompleteData extends InputError {}
 /** The host was reached, but privilege escalation failed. */
 export class BecomeError extends Error {}
 
+/** The program that escalates has said no, for another reason than the password. To Ansible, that is a result. */
+export class BecomeDenied extends BecomeError {}
+
 /** The connection keywords of a task, rendered. Variables such as `ansible_user` win over them. */
 export interface ConnectionKeywords {
   connection?: string;

@@ -25,6 +25,7 @@ export interface ScopeParts {
   host?: string;
   play?: PlayVariables;
   context?: Context;
+  action?: string;
   /** Loop variables, the outermost loop first. */
   locals?: readonly VarLayer[];
   /** What the task's earlier items and attempts have set, which the host does not have yet. */
@@ -147,6 +148,10 @@ export class HostScope implements Scope {
     this.reads = reads;
     this.read = new Map();
     return this;
+  }
+
+  get action(): string | undefined {
+    return this.parts.action;
   }
 
   /** The same task as another host sees it. What is read there is not watched. */

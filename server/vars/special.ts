@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import type { Context, RoleUse } from '../playbook/types.ts';
 import type { Scope } from '../template/types.ts';
-import { Dict, type Value } from '../values/model.ts';
+import { Dict, Tuple, type Value } from '../values/model.ts';
 import type { HostVariables } from './host-variables.ts';
 import { ScopeDict } from './live-dicts.ts';
 import type { PlayVariables } from './play-variables.ts';
@@ -55,6 +55,11 @@ function delegatedVars(scope: Viewpoint, delegate: string): Dict {
   return new ScopeDict({ get, names: () => theirs.names() }, scope.variables.templar);
 }
 
+/** Ansible keeps what the command line lists in tuples, which templates see as such from 2.19. */
+function optionList({ settings }: RunVariables, items: readonly string[]): Value {
+  return settings.ansible.rules.nativeTemplates ? new Tuple([...items]) : [...items];
+}
+
 /** What a host knows of itself, unless a variable of that name is set. */
 export const OF_HOST: ReadonlyMap<string, Special> = new Map(
   Object.entries<Special>({
@@ -84,9 +89,9 @@ export const SPECIAL: ReadonlyMap<string, Special> = new Map(
     ansible_diff_mode: ({ variables }) => variables.options.diff,
     ansible_forks: ({ variables }) => variables.options.forks,
     ansible_verbosity: ({ variables }) => variables.options.verbosity,
-    ansible_inventory_sources: ({ variables }) => [...variables.inventory.sources],
-    ansible_run_tags: ({ variables }) => variables.options.tags,
-    ansible_skip_tags: ({ variables }) => variables.options.skipTags,
+    ansible_inventory_sources: ({ variables }) => optionList(variables, variables.inventory.sources),
+    ansible_run_tags: ({ variables }) => optionList(variables, variables.options.tags),
+    ansible_skip_tags: ({ variables }) => optionList(variables, variables.options.skipTags),
     ansible_limit: ({ variables }) => variables.options.limit,
     ansible_play_name: ({ play }) => play?.name,
     ansible_play_hosts_all: ({ play }) => play?.allHosts,

@@ -78,10 +78,20 @@ export class Variables implements RunVariables {
   }
 
   scope(
-    parts: Pick<ScopeParts, 'host' | 'locals' | 'pending'> & { play?: Play; task?: { readonly context: Context } },
+    parts: Pick<ScopeParts, 'host' | 'locals' | 'pending'> & {
+      play?: Play;
+      task?: { readonly context: Context; readonly action?: string };
+    },
   ): HostScope {
     const { host, play, task, locals, pending } = parts;
-    return new HostScope(this, { host, play: play && this.ofPlay(play), context: task?.context, locals, pending });
+    return new HostScope(this, {
+      host,
+      play: play && this.ofPlay(play),
+      context: task?.context,
+      action: task?.action,
+      locals,
+      pending,
+    });
   }
 
   ofPlay(play: Play): PlayVariables {

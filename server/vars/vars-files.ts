@@ -50,6 +50,8 @@ export class VarsFiles {
     if (path === undefined) return undefined;
     const vars = this.files.readYaml(path, { from: position }) ?? new Dict();
     if (vars instanceof Dict) return { level: 'vars_files', vars };
+    if (Array.isArray(vars) && vars.every((part) => part instanceof Dict))
+      return { level: 'vars_files', vars: new Dict(vars.flatMap((part) => part.entries())) };
     throw new InputError(`The vars file ${path} must hold a mapping, not a ${typeName(vars)}.`, { position });
   }
 }

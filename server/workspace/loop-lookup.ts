@@ -2,7 +2,8 @@ import type { World } from '../engine/world.ts';
 import type { CallContext } from '../template/types.ts';
 import { gathered } from '../template/vault-trail.ts';
 import { didYouMean, InputError } from '../values/errors.ts';
-import { Tuple, type Value } from '../values/model.ts';
+import { Dict, Tuple, type Value } from '../values/model.ts';
+import { shortName } from '../values/plugin-names.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Calls the lookup behind a `with_NAME` loop. */
@@ -22,7 +23,8 @@ export function createLoopLookup(
   const itemsOf: World['loopLookup'] = (name, written, scope) => {
     const lookup = find(plugins.lookups, name);
     const terms: Value = lookup.acceptsUndefined ? written : templar.resolveItems(written, scope);
-    const items = lookup([untupled(terms)].flat(), new Map(), {
+    const byKeys = terms instanceof Dict && shortName(name) === 'items' && !settings.ansible.rules.itemsKeepDicts;
+    const items = lookup(byKeys ? terms.keys() : [untupled(terms)].flat(), new Map(), {
       ...hooks,
       templar,
       scope,

@@ -106,3 +106,30 @@ test('from 2.21 a missing tasks_from can be rescued, unless rescuable is false',
     expect([run.code > 0, run.said('a')]).toEqual([true, []]);
   }
 });
+
+test.each([
+  ['2.20.3', [['files', '00.%f', false]], 'failed'],
+  ['2.21.0', [['vars', '00.500000', true]], 'ok'],
+])('under %s, loops, first_found and strftime follow that version', async (version, said, last) => {
+  const tasks = `
+    - {include_vars: "{{ lookup('first_found', 'found.yml') }}"}
+    - {debug: {msg: x, verbosity: 1}, loop: [1], loop_control: {break_when: item == 1}, register: broken}
+    - debug: {msg: "{{ [folder, '%S.%f' | strftime(0.5, utc=true), broken.results[0].break_when_result | d(false)] }}"}
+    - {name: Ignored, fail: {}, loop: [1, 2], ignore_errors: "{{ item == 1 }}"}
+    - {name: Last, set_fact: {reached: true}}`;
+  const files = { 'files/found.yml': 'folder: files', 'vars/found.yml': 'folder: vars' };
+  const run = await runEngine(play(tasks, files), under(version));
+  expect(run.said('a')).toEqual(said);
+  expect(run.lines.at(-1)).toBe(last === 'ok' ? 'Last: a ok' : 'Ignored: a failed');
+});
+
+test.each([
+  ['2.21.0', 'failed'],
+  ['2.22.0', 'ok'],
+])('under %s, a missing template that failed_when excuses ends %s', async (version, status) => {
+  const run = await runEngine(
+    play(' [{name: T, template: {src: absent, dest: x}, failed_when: false}]'),
+    under(version),
+  );
+  expect(run.lines).toEqual([`T: a ${status}`]);
+});

@@ -39,3 +39,10 @@ test('vault_behavior says what else becomes of it', () => {
   expect(render("db | to_nice_yaml(vault_behavior='redact')")).toBe('password: <redacted>\n');
   expect(() => render("db | to_nice_yaml(vault_behavior='fail')")).toThrow('it holds a Vault value');
 });
+
+test('from 2.21 it is written decrypted, unless it is asked to stay', () => {
+  const later = realTemplar({ PLAYHEAD_ANSIBLE_VERSION: '2.21' });
+  const written = (options: string) => later.resolve(new TemplateText(`{{ db | to_nice_yaml(${options}) }}`), scope);
+  expect(written('')).toBe('password: plain\n');
+  expect(written("vault_behavior='keep_encrypted'")).toBe(SEALED);
+});

@@ -1,6 +1,7 @@
 import { LIMITS } from '../../../shared/limits.ts';
 import type { Position } from '../../../shared/position.ts';
 import type { Loop } from '../../playbook/types.ts';
+import { subfolderFor } from '../../project/search.ts';
 import { InputError } from '../../values/errors.ts';
 import { Dict, Tuple, type Value } from '../../values/model.ts';
 import type { VarLayer } from '../../values/origin.ts';
@@ -71,11 +72,6 @@ function itemsOf(
         [[]],
       );
   }
-}
-
-/** Where `with_first_found` looks: Ansible guesses it from the name of the task's module. */
-function subfolderFor(action: string): string {
-  return action.includes('template') ? 'templates' : action.includes('var') ? 'vars' : 'files';
 }
 
 function asList(value: Value, { position }: Loop): Value[] {

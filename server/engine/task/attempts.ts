@@ -103,7 +103,8 @@ function judge({ at, task, keywords }: ItemRun, outcome: Outcome, effects: Aimed
   if (outcome.status === 'failed' && !failed) {
     result.delete('exception');
     // Ansible's own actions, such as `fail`, have no exception yet at this point.
-    if (at.dispatched) result.set('failed_when_suppressed_exception', NO_TRACEBACK);
+    if (at.dispatched && at.world.settings.ansible.rules.resultsHoldExceptions)
+      result.set('failed_when_suppressed_exception', NO_TRACEBACK);
   }
   return restated(outcome, { failed, changed: truthy(result.get('changed') ?? false) });
 }

@@ -1,6 +1,6 @@
-import type { Action, Effect, ModuleResult } from '../../modules/types.ts';
+import { type Action, ControllerFailure, type Effect, ModuleFailure, type ModuleResult } from '../../modules/types.ts';
 import { readsResult } from '../../playbook/register.ts';
-import type { Host } from '../../transport/types.ts';
+import { BecomeDenied, BecomeError, type Host } from '../../transport/types.ts';
 import { InputError } from '../../values/errors.ts';
 import { askAboutUnknown } from '../continuing/doubts.ts';
 import { failureFrom, RunEnding, TimedOut } from '../failures.ts';
@@ -81,9 +81,8 @@ export function* dispatch(
     at.run.signal.throwIfAborted();
     at.inFlight = false;
     recordChanges(run, call, host, { failed: true, changes: begun }, context.hidden);
-    // A template's error, or the time limit, is past the reach of `failed_when` and `until`.
     const late: unknown = limit?.signal.reason;
-    if (late instanceof TimedOut || (error instanceof InputError && !action.touchesWorld)) throw late ?? error;
+    if (late instanceof TimedOut || isPastJudging(error, action, at.run)) throw late ?? error;
     if (error instanceof Objected) returned = error;
     else {
       const outcome = failureFrom(late ?? error, at);
@@ -118,6 +117,14 @@ export function* dispatch(
   if (readsResult(task) && context.warnings.length > 0 && action.touchesWorld)
     outcome.result.set('warnings', context.warnings);
   return { outcome: readsResult(task) ? withDiff(outcome, action) : outcome, effects: returned.effects };
+}
+
+/** What Ansible raises, where other failures are results, is past the reach of `failed_when` and `until`. */
+function isPastJudging(error: unknown, { touchesWorld }: Action, { world }: Run): boolean {
+  if (error instanceof BecomeError) return !(error instanceof BecomeDenied);
+  if (!touchesWorld) return error instanceof InputError || error instanceof ModuleFailure;
+  const onController = error instanceof InputError || error instanceof ControllerFailure;
+  return onController && world.settings.ansible.rules.controllerErrorsAreFinal;
 }
 
 function mayHaveWrittenHere({ changed, failed, changes }: ModuleResult, action: Action, host: Host): boolean {

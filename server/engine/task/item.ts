@@ -3,7 +3,7 @@ import type { Task } from '../../playbook/types.ts';
 import { didYouMean, InputError } from '../../values/errors.ts';
 import { type Dict, TemplateText } from '../../values/model.ts';
 import { UndefinedUse } from '../../values/undefined.ts';
-import { skippedByWhen } from '../conditions.ts';
+import { skippedByWhen, skippedDespite } from '../conditions.ts';
 import type { Course } from '../continuing/course.ts';
 import { doubtAbout, settleDoubt } from '../continuing/doubts.ts';
 import { standIn } from '../continuing/preview.ts';
@@ -53,6 +53,10 @@ export function* runItem(at: HostStep, task: Task, turn: Turn): Work<ItemResult>
     outcome = yield* act(run, begun ?? undefined, course);
   } catch (error) {
     at.run.checkGoing();
+    const noDelegate = written instanceof TemplateText && keywords.scope.delegate === undefined && !run.call;
+    const excusable = noDelegate && error instanceof InputError && !at.world.settings.ansible.rules.delegatesBeforeWhen;
+    const skipped = excusable ? skippedDespite(task.context, keywords.scope) : undefined;
+    if (skipped) return { outcome: withPolicy(at, keywords, skipped), trace: () => run.trace(skipped) };
     outcome = failureFrom(withNearestName(error, keywords), at);
   }
   if (isFailure(outcome) && !outcome.result.has('exception')) outcome.result.set('exception', NO_TRACEBACK);

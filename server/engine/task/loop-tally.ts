@@ -93,7 +93,8 @@ export class LoopTally {
     this.failure = {
       status: before.status === 'unreachable' ? before.status : status,
       cause: CAUSES.indexOf(cause) < CAUSES.indexOf(before.cause) ? cause : before.cause,
-      ignored: (before.ignored && ignored) || undefined,
+      ignored:
+        (this.ansible.rules.ignoresWholeLoop ? before.ignored || ignored : before.ignored && ignored) || undefined,
       fatal: before.fatal || fatal,
     };
   }

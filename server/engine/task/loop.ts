@@ -144,6 +144,8 @@ class TaskLoop {
           : (keywords.value(loop.label) ?? null);
       // The pause is for the host's sake, to which nothing was sent for a carried item.
       if (!at.run.continuation?.preview) next = afterItem(keywords, loop, last || outcome.carried === true);
+      if (loop.breakWhen.length > 0 && at.world.settings.ansible.rules.keepsChangedWhenResult)
+        outcome.result.set('break_when_result', next.kind === 'break');
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       outcome = withPolicy(at, keywords, { ...failureFrom(error, at), changed: hasChanged(outcome) });

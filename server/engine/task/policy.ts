@@ -2,7 +2,7 @@ import { InputError } from '../../values/errors.ts';
 import type { HostStep } from '../host-step.ts';
 import type { Keywords } from '../keywords.ts';
 import { failureFrom } from '../failures.ts';
-import { isFailure, type Outcome } from '../outcome.ts';
+import { isFailure, NO_TRACEBACK, type Outcome } from '../outcome.ts';
 
 /** `no_log`. One that cannot be evaluated hides the result, as if it were true. */
 export function isHidden({ step, world }: HostStep, keywords: Keywords): boolean {
@@ -18,6 +18,8 @@ export function isHidden({ step, world }: HostStep, keywords: Keywords): boolean
 export function withPolicy(at: HostStep, keywords: Keywords, outcome: Outcome): Outcome {
   const secrecy = isHidden(at, keywords) ? 'hidden' : outcome.secrecy;
   if (!isFailure(outcome)) return Object.assign(outcome, { secrecy });
+  if (!at.world.settings.ansible.rules.resultsHoldExceptions && outcome.result.get('exception') === NO_TRACEBACK)
+    outcome.result.delete('exception');
   const written = at.step.node.context.keywords;
   const ignoring = outcome.status === 'failed' ? 'ignore_errors' : 'ignore_unreachable';
   try {

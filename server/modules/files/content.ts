@@ -5,7 +5,7 @@ import { findInProject, searchCandidates } from '../../project/search.ts';
 import { isVault } from '../../project/vault.ts';
 import type { RunOptions } from '../../transport/types.ts';
 import { MATCHED } from '../../values/matched-words.ts';
-import { ModuleFailure, type TaskContext } from '../types.ts';
+import { ControllerFailure, ModuleFailure, type TaskContext } from '../types.ts';
 
 /** What a file is to hold. */
 export type Content =
@@ -30,7 +30,10 @@ export function findSource(task: TaskContext, subfolder: string, name: string): 
   const path = findInProject(task.files, task.searchPath, subfolder, name);
   if (path !== undefined) return path;
   const tried = searchCandidates(task.searchPath, subfolder, name).map((candidate) => `\n\t${candidate}`);
-  throw new ModuleFailure(`${MATCHED.fileMissing(name)}. These paths of the controller were tried:${tried.join('')}`);
+  const judged = subfolder === 'templates' && task.settings.ansible.rules.judgesMissingTemplates;
+  throw new (judged ? ModuleFailure : ControllerFailure)(
+    `${MATCHED.fileMissing(name)}. These paths of the controller were tried:${tried.join('')}`,
+  );
 }
 
 export function onController(

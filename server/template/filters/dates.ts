@@ -19,13 +19,13 @@ function zoneName(milliseconds: number): string {
 
 const SECONDS = optional((value, what) => readFloat(value) ?? wrongType(value, what, 'seconds since 1970'));
 
-const formatTime = define({ second: SECONDS, utc: false }, (input, { second, utc }) => {
+const formatTime = define({ second: SECONDS, utc: false }, (input, { second, utc }, { settings }) => {
   const milliseconds = second === null ? varying(Date.now()) : second * 1000;
   const { fields } = PyDateTime.at(milliseconds, { utc });
   const time = new PyDateTime({ ...fields, offset: utc ? 0 : localOffset(milliseconds) });
-  // The filter has the directives of C alone; `%f` and `%:z` belong to the method of a datetime.
+  // Older versions have the directives of C alone; `%f` and `%:z` belong to the method of a datetime.
   const format = asText(input).replace(/%(?:%|(f|:z))/g, (directive, added?: string) =>
-    added ? `%${directive}` : directive,
+    added && !settings.ansible.rules.formatsFractions ? `%${directive}` : directive,
   );
   return strftime(format, time, () => (utc ? 'GMT' : zoneName(milliseconds)));
 });

@@ -75,11 +75,12 @@ function yamlFilter(indent: number, flow: boolean | null): Filter {
     vault_behavior: optional(among(['keep_encrypted', 'decrypt', 'redact', 'fail'])),
   };
   return define(signature, (input, args, context) => {
-    const marked = context.settings.ansible.rules.vaultValuesStayMarked;
+    const { vaultValuesStayMarked: marked, decryptsToYaml } = context.settings.ansible.rules;
+    const behavior = args.vault_behavior ?? (decryptsToYaml ? 'decrypt' : 'keep_encrypted');
     const standIn = (vault: Value | undefined): Value | undefined => {
-      if (!(vault instanceof VaultText) || args.vault_behavior === 'decrypt') return undefined;
-      if (args.vault_behavior === 'fail') throw new InputError('it holds a Vault value, and vault_behavior is "fail"');
-      return args.vault_behavior === 'redact' ? '<redacted>' : vault;
+      if (!(vault instanceof VaultText) || behavior === 'decrypt') return undefined;
+      if (behavior === 'fail') throw new InputError('it holds a Vault value, and vault_behavior is "fail"');
+      return behavior === 'redact' ? '<redacted>' : vault;
     };
     const text = toYaml(standIn(vaultOf(input)) ?? input, {
       // Ansible copies what a variable holds, so only a variable that the template itself repeats becomes an alias.

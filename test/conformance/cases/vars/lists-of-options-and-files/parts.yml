@@ -1,0 +1,3 @@
+- colour: red
+  size: 1
+- size: 2
