@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import { LIMITS } from '../../shared/limits.ts';
 import type { ActionContext, ModuleResult } from '../modules/types.ts';
 import { identityKey } from '../transport/identity.ts';
+import { sh } from '../transport/sh.ts';
 import { type Host, type RunResult, UnreachableError } from '../transport/types.ts';
 import { truthy } from '../values/compare.ts';
 import { Dict } from '../values/model.ts';
@@ -48,7 +49,7 @@ export class PythonModules {
     const { signal } = task;
     signal.throwIfAborted();
     const taken = this.take();
-    const kill = (): void => taken.worker.kill();
+    const kill = (): void => (host.plugin ? taken.worker.abandon() : taken.worker.kill());
     signal.addEventListener('abort', kill);
     try {
       return await this.runIn(taken.worker, module, args, host, task);
@@ -96,13 +97,20 @@ export class PythonModules {
         interpreter: this.interpreters.get(machine) ?? null,
       },
     };
-    const reply = (await worker.call('task', call, {
+    let folder: string | undefined;
+    const using = (path: string | undefined): void => void (folder = path);
+    const calling = worker.call('task', call, {
       ...bridge.services,
       // It looks for its destination in the same way as for its source, which has been noted.
       ...(isSynchronize(module) ? { read: () => null } : bridge.readService(() => task.files)),
-      ...hostServices({ run, reset: () => host.reset() }, { sending, runModule }),
+      ...hostServices({ run, reset: () => host.reset() }, { sending, using, runModule }),
       warn: (given) => void task.warn(str(given.get('message') ?? '')),
       variable: variableService(task.templar, (root) => (root === 'task' ? task.scope : reached)),
+    });
+    const reply = (await calling.catch((error: unknown) => {
+      // Its Python is gone, and what an action plugin has sent may be secret.
+      if (folder) host.tidy?.(sh`rm -rf ${folder}`);
+      throw error;
     })) as Dict;
     for (const secret of reply.get('secrets') as string[]) task.secret(secret);
     const result = reply.get('result') as Dict;

@@ -15,6 +15,7 @@ export type AsyncServices = Readonly<Record<string, (parameters: Dict) => Plain 
 /** A fork of the helper, which runs one task at a time. */
 export class Worker {
   ended = false;
+  private abandoned = false;
   private readonly socket: Socket;
   private readonly lines: AsyncIterator<string>;
   private readonly closed: Promise<void>;
@@ -44,6 +45,8 @@ export class Worker {
       const line = await this.lines.next().catch(() => undefined);
       if (!line || line.done) throw new ModuleFailure("Ansible's Python ended during the task, which may have run.");
       const reply: Message = JSON.parse(line.value);
+      // It was through before the signal came, which will still end it.
+      if (this.abandoned && reply[0] !== 'call') this.kill();
       if (reply[0] === 'result') return decode(reply[1]);
       if (reply[0] === 'error') throw new ModuleFailure(reply[2]);
       try {
@@ -54,18 +57,32 @@ export class Worker {
     }
   }
 
+  /** Lets it remove its files from a host that only it can reach, and then ends it. */
+  abandon(): void {
+    if (this.ended) return;
+    this.abandoned = true;
+    const timer = setTimeout(() => this.kill(), CLOSE_MS);
+    void this.closed.then(() => {
+      clearTimeout(timer);
+      this.signal(-this.pid, 'SIGKILL');
+    });
+    this.signal(this.pid, 'SIGTERM');
+  }
+
   /** Ends it now, with the programs that it has started. */
   kill(): void {
     if (this.ended) return;
     this.ended = true;
     this.socket.destroy();
     // The second is for a worker so new that it has no group yet.
-    for (const target of [-this.pid, this.pid]) {
-      try {
-        process.kill(target, 'SIGKILL');
-      } catch {
-        // It has ended by itself.
-      }
+    for (const target of [-this.pid, this.pid]) this.signal(target, 'SIGKILL');
+  }
+
+  private signal(target: number, signal: NodeJS.Signals): void {
+    try {
+      process.kill(target, signal);
+    } catch {
+      // It has ended by itself.
     }
   }
 

@@ -1,9 +1,10 @@
 import type { HostIdentity } from './identity.ts';
 import type { Device } from './network/types.ts';
+import type { Script } from './sh.ts';
 import type { ConnectionPlugin, Host, HostRequest } from './types.ts';
 
 /** The ways to a host, before anyone has asked whether the step may use them. */
-export type Reach = Pick<Host, 'connection' | 'device' | 'run' | 'reset'>;
+export type Reach = Pick<Host, 'connection' | 'device' | 'run' | 'tidy' | 'reset'>;
 
 export interface Doorkeeper {
   /** How to close the connections that Ansible's plugins keep, by inventory name. */
@@ -45,6 +46,11 @@ export class Door implements Host {
   }
 
   readonly run: Host['run'] = (script, options) => this.enter(() => this.reach.run(script, options));
+
+  /** It only takes away what a step that was let in has brought. */
+  tidy(script: Script): void {
+    this.reach.tidy?.(script);
+  }
 
   async reset(): Promise<void> {
     const close = this.keeper.closers.get(this.name);

@@ -34,6 +34,7 @@ export class ShellHost implements Host {
   readonly name: string;
   private readonly task = Symbol();
   private destination: Destination | undefined;
+  private stopped: Promise<void> | undefined;
 
   constructor(
     private readonly request: HostRequest,
@@ -111,15 +112,25 @@ export class ShellHost implements Host {
     return (this.destination ??= this.services.locate(this.request, this.connection));
   }
 
+  tidy(script: Script): void {
+    void this.aside(this.locate().pool, script, `Temporary files may be left on ${this.name}`, this.stopped);
+  }
+
   private stop(pool: ShellPool, busy: Shell): Promise<void> {
+    const script = stopScript(busy.pid, busy.helpers, 'TERM');
+    return (this.stopped = this.aside(pool, script, `A command on ${this.name} may still be running`));
+  }
+
+  /** In a shell of its own, and whatever has become of the task. */
+  private aside(pool: ShellPool, script: Script, otherwise: string, after?: Promise<void>): Promise<void> {
     const attempt = async (): Promise<void> => {
+      await after;
       const second = await pool.start({ ...this.request, signal: AbortSignal.timeout(STOP_MS) });
-      const script = stopScript(busy.pid, busy.helpers, 'TERM');
       await second.send(String(script), undefined, {}).result.finally(() => second.close());
     };
     const late = sleep(STOP_MS, undefined, { ref: false }).then(() => Promise.reject(new Error('no answer')));
     const stopping = Promise.race([attempt(), late])
-      .catch((error) => this.services.warn(`A command on ${this.name} may still be running: ${messageOf(error)}`))
+      .catch((error) => this.services.warn(`${otherwise}: ${messageOf(error)}`))
       .finally(() => this.services.stopping.delete(stopping));
     this.services.stopping.add(stopping);
     return stopping;

@@ -59,6 +59,8 @@ export interface Host {
   readonly identity?: HostIdentity;
   /** Runs a POSIX shell script in a subshell, in one round trip. Throws `UnreachableError`, `BecomeError` or `IncompleteData`. */
   run(script: Script | Errand, options?: RunOptions): Promise<RunResult>;
+  /** Runs a script once the task's commands have been stopped, although it was cancelled. The run's end waits for it. */
+  tidy?(script: Script): void;
   /** Drops the connection. The next `run` opens a new one. */
   reset(): Promise<void>;
 }

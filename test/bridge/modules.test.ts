@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { packagesOfAnsible } from '../../server/config/installed-ansible.ts';
@@ -154,6 +163,25 @@ AnsibleModule({}).exit_json(word=WORD)
     expect((await done).code).toBe(99);
     const pid = Number(readFileSync(file, 'utf8'));
     await vi.waitUntil(() => !isRunning(pid), { timeout: 100_000 });
+  });
+
+  it.each([
+    ['in a Python that stays', [], true],
+    ['in a Python of its own', ['-e', '{"ansible_python_interpreter": "{{ playbook_dir }}/shim"}'], true],
+    ["on one of Ansible's connections", ['-e', 'ansible_connection=marked'], false],
+  ])('leaves no temporary files when it is cancelled %s', async (_where, more, ofModule) => {
+    const directory = pluginProject('fleet', '\n    - hoard: {note: "{{ playbook_dir }}/note"}');
+    writeFileSync(join(directory, 'shim'), `#!/bin/sh\nexec ${ANSIBLE_PYTHON} "$@"\n`, { mode: 0o755 });
+    const { child, done } = startCli(directory, [...args(), ...more], { env: WITH_ANSIBLE });
+    const note = join(directory, 'note');
+    await vi.waitUntil(() => existsSync(note), { timeout: 100_000, interval: 100 });
+    const [sent, ...own] = JSON.parse(readFileSync(note, 'utf8'));
+    const paths = ofModule ? [sent, ...own] : [sent];
+    expect(paths.filter((path) => !existsSync(path))).toEqual([]);
+    child.kill('SIGINT');
+    expect((await done).code).toBe(99);
+    expect(paths.filter((path) => existsSync(path))).toEqual([]);
+    for (const path of own) rmSync(path, { recursive: true, force: true });
   });
 
   it("reports a host that cannot be reached, and uses Ansible's connection where Playhead has none", async () => {

@@ -5,6 +5,7 @@ import os
 import shlex
 import traceback
 
+from ansible import constants
 from ansible.errors import AnsibleError
 from ansible.plugins.connection import ConnectionBase
 
@@ -71,10 +72,15 @@ class Connection(ConnectionBase):
                     "The action plugin wants the login user to work on its temporary files, "
                     "which in Playhead belong to the become user. Run this task without become."
                 )
-        return tuple(ask("run", command=command, input=in_data, as_login_user=as_login_user))
+        return tuple(ask("run", command=command, input=in_data, as_login_user=as_login_user, folder=self.leftover()))
+
+    def leftover(self):
+        """What Playhead must remove if it ends this process."""
+        folder = self._shell.tmpdir
+        return str(folder) if folder and "-tmp-" in folder and not constants.DEFAULT_KEEP_REMOTE_FILES else None
 
     def put_file(self, in_path, out_path):
-        ask("put", local=os.path.abspath(os.fsdecode(in_path)), remote=os.fsdecode(out_path))
+        ask("put", local=os.path.abspath(os.fsdecode(in_path)), remote=os.fsdecode(out_path), folder=self.leftover())
 
     def fetch_file(self, in_path, out_path):
         ask("fetch", remote=os.fsdecode(in_path), local=os.path.abspath(os.fsdecode(out_path)))

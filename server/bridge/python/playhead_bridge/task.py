@@ -3,6 +3,8 @@
 import contextlib
 import functools
 import gc
+import os
+import signal
 from types import SimpleNamespace
 
 from ansible import constants
@@ -88,9 +90,12 @@ def run(action, args, keywords, environment, place, host, target):
         "variable_manager": SimpleNamespace(get_delegated_vars_and_hostname=lambda *_: (delegated, delegate)),
     }
     executor = Executor.of(parts, target, environment)
+    if target["carried_by"] is None:
+        signal.signal(signal.SIGTERM, functools.partial(abandon, executor, os.getpid()))
     try:
         result, changes = execute(executor, parts)
     finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
         session.files.cleanup_all_tmp_files()
         socket = getattr(executor._connection, "socket_path", None)
         sockets.add(socket)
@@ -101,6 +106,18 @@ def run(action, args, keywords, environment, place, host, target):
         "secrets": registered_secrets([args, result]),
         "interpreter": reached["ansible_facts"].get(INTERPRETER),
     }
+
+
+def abandon(executor, pid, _number, _frame):
+    """Cancel, where only one of Ansible's connections can reach the task's temporary folder on the host."""
+    try:
+        if os.getpid() == pid:
+            signal.signal(signal.SIGTERM, lambda *_: None)
+            os.killpg(0, signal.SIGTERM)
+            handler = executor._handler
+            handler._remove_tmp_path(handler._connection._shell.tmpdir)
+    finally:
+        os._exit(1)
 
 
 def prepare(variables, target):
