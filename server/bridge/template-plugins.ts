@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { beginExcursion } from '../template/budget.ts';
 import { defined, finish } from '../template/finish.ts';
 import type { CallContext, Filter, Keywords, Lookup, PluginTable, TemplatePlugins, Test } from '../template/types.ts';
 import { truthy } from '../values/compare.ts';
@@ -19,6 +20,7 @@ export function withPythonPlugins(native: TemplatePlugins, bridge: Bridge): Temp
   const apply =
     (kind: Kind, name: string): Filter =>
     (input, args, keywords, context) => {
+      beginExcursion();
       const call = { kind, name, value: rendered(input), args: args.map(rendered), keywords: dictOf(keywords) };
       return varyingByName(name, bridge.call('apply', call, servicesOf(bridge, context)));
     };

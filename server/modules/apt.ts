@@ -14,6 +14,7 @@ const AUTOMATIC = sh`sed -n '/^Package: /h; /^Auto-Installed: 1/{g; s/^Package: 
 
 export default defineModule({
   options: APT_OPTIONS,
+  asksAtOnce: true,
   repeatable: true,
   async decide(args, host, task) {
     const apt: AptTask = { args, host, task };

@@ -24,6 +24,7 @@ type Given = Args<typeof options>;
 
 export default defineModule({
   options,
+  asksAtOnce: true,
   repeatable: true,
   decide(args, host, task) {
     refuseTogether(args, 'insertbefore', 'insertafter');

@@ -2,6 +2,7 @@ import { toValue } from '../values/convert.ts';
 import type { Dict } from '../values/model.ts';
 import { argumentChecker } from './arguments/check.ts';
 import { carryOut } from './carry-out.ts';
+import { firstQuestionOf } from './first-question.ts';
 import {
   type Decision,
   type ModuleDefinition,
@@ -19,7 +20,7 @@ export function done(report: Report = {}): Decision {
 
 /** Makes a module of a schema and a function that decides, given the checked arguments. */
 export function defineModule<const S extends Options>(definition: ModuleDefinition<S>): NativeModule {
-  const { options, touchesWorld = true } = definition;
+  const { options, touchesWorld = true, asksAtOnce } = definition;
   const check = argumentChecker(definition);
   const unrendered = Object.entries(options).flatMap(([name, option]) =>
     option.unrendered ? [name, ...(option.aliases ?? [])] : [],
@@ -50,6 +51,13 @@ export function defineModule<const S extends Options>(definition: ModuleDefiniti
         throw error;
       }
     },
+    firstQuestion:
+      asksAtOnce &&
+      ((given, task) =>
+        firstQuestionOf((host, silent) => {
+          const { args, others } = check(given, silent);
+          return (asksAtOnce === true || asksAtOnce(args)) && definition.decide(args, host, silent, others);
+        }, task)),
     decide,
     run(given, host, task) {
       const work = (): ReturnType<typeof carryOut> => carryOut(() => decide(given, host, task), task);

@@ -33,6 +33,7 @@ export default defineModule({
     access_time_format: TIME_FORMAT,
     ...FILE_OPTIONS,
   },
+  asksAtOnce: ({ recurse }) => !recurse,
   repeatable: ({ state, modification_time, access_time }) =>
     state !== 'touch' && modification_time !== 'now' && access_time !== 'now',
   async decide(args, host, task) {

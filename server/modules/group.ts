@@ -18,6 +18,7 @@ export default defineModule({
     local: { type: 'bool', default: false },
     non_unique: { type: 'bool', default: false },
   },
+  asksAtOnce: true,
   repeatable: true,
   async decide(args, host) {
     const { name, state, gid, system } = args;

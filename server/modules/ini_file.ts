@@ -30,6 +30,7 @@ export default defineModule({
     backup: { type: 'bool', default: false },
     ...FILE_OPTIONS,
   },
+  asksAtOnce: true,
   repeatable: true,
   oneDiff: true,
   decide(args, host, task) {

@@ -24,6 +24,7 @@ type Given = Args<typeof options>;
 export default defineModule({
   options,
   // What back-references put in may match again.
+  asksAtOnce: true,
   repeatable: ({ backrefs }) => !backrefs,
   decide(args, host, task) {
     checkCombination(args);

@@ -14,6 +14,7 @@ export default defineModule({
     before: { type: 'str' },
   },
   // What it puts in may match again.
+  asksAtOnce: true,
   repeatable: false,
   oneDiff: true,
   decide(args, host, task) {

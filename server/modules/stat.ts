@@ -40,6 +40,7 @@ export default defineModule({
     get_selinux_context: { type: 'bool', default: false },
     checksum_algorithm: { type: 'str', choices: CHECKSUMS, default: 'sha1', aliases: ['checksum', 'checksum_algo'] },
   },
+  asksAtOnce: true,
   repeatable: true,
   async decide(args, host, task) {
     if (args.get_selinux_context) throw new NotNative('get_selinux_context is not native');

@@ -3,6 +3,7 @@ import type { Position } from '../../shared/position.ts';
 import type { Settings } from '../config/settings.ts';
 import type { ProjectFiles } from '../project/files.ts';
 import type { Scope, Templar } from '../template/types.ts';
+import type { Script } from '../transport/sh.ts';
 import type { ConnectionKeywords, Host } from '../transport/types.ts';
 import type { Plain } from '../values/convert.ts';
 import type { Dict, Value } from '../values/model.ts';
@@ -170,6 +171,8 @@ export interface Action {
   moduleArgs?(args: Dict): Dict;
   /** Whether it only brings about a state with these arguments, so that a second run does no harm. */
   repeatable(args: Dict): boolean;
+  /** What it would ask the host first. Finding that out has no effect. */
+  firstQuestion?(args: Dict, task: TaskContext): Script | undefined;
   /** Free-form text is in `args` under `_raw_params`. Bad arguments are a `ModuleFailure`. */
   run(args: Dict, host: Host, task: ActionContext): Promise<ModuleResult> | ModuleResult;
 }
@@ -230,6 +233,11 @@ export interface ModuleDefinition<Schema extends Options> extends ModuleSchema<S
   /** Whether it only brings about a state. Commands, `restarted` and `touch` act each time. */
   readonly repeatable: boolean | ((args: Args<Schema>, others: Dict) => boolean);
   readonly oneDiff?: Action['oneDiff'];
+  /**
+   * Its `decide` asks a question before it awaits or does anything else, and never asks one again to see whether the answer
+   * has changed. In a loop, that question may be asked ahead: not so where it may take long.
+   */
+  readonly asksAtOnce?: true | ((args: Args<Schema>) => boolean);
   decide(args: Args<Schema>, host: Host, task: TaskContext, others: Dict): Promise<Decision> | Decision;
 }
 

@@ -25,6 +25,7 @@ import { type Decision, ModuleFailure, NotNative, type Report, type TaskContext 
 
 export default defineModule({
   options: USER_OPTIONS,
+  asksAtOnce: true,
   repeatable: (args) => !(args.generate_ssh_key && args.force),
   decide(args, host, task) {
     if (args.password !== undefined) checkPassword(args.password, task);

@@ -26,6 +26,9 @@ export const activity = {
   deadline: 0,
   /** The running template reads private copies of its variables, and may change them. */
   onCopies: false,
+  /** Counts what templates have done that costs much or may have effects, and so is never done on a guess. */
+  excursions: 0,
+  tentative: false,
 };
 
 const STEPS_BETWEEN_LOOKS = 64;
@@ -61,6 +64,21 @@ export function deeper<Result>(work: () => Result): Result {
   } finally {
     leave();
   }
+}
+
+/** Renders on a guess. Throws `LimitError` in place of an excursion. */
+export function tentatively<Result>(work: () => Result): Result {
+  activity.tentative = true;
+  try {
+    return work();
+  } finally {
+    activity.tentative = false;
+  }
+}
+
+export function beginExcursion(): void {
+  if (activity.tentative) throw new LimitError('This cannot be rendered ahead of its turn.');
+  activity.excursions++;
 }
 
 /** Waits for the world outside, whose time does not count against the template. */

@@ -3,7 +3,7 @@ import { InputError, UndefinedError } from '../values/errors.ts';
 import { PyObject, type Value } from '../values/model.ts';
 import { repr } from '../values/repr.ts';
 import { Undefined, UndefinedUse } from '../values/undefined.ts';
-import { LimitError, offTheClock } from './budget.ts';
+import { beginExcursion, LimitError, offTheClock } from './budget.ts';
 import { defined, finish } from './finish.ts';
 import { firstUndefined } from './markers.ts';
 import { pluginFailure } from './plugins.ts';
@@ -34,6 +34,7 @@ export class LookupFunction extends PyObject {
     for (const own of ['wantlist', 'errors', 'allow_unsafe']) options.delete(own);
     const marker = lookup.acceptsUndefined ? undefined : firstUndefined(terms, options);
     if (marker) return marker;
+    beginExcursion();
     let results: Value[];
     try {
       const given = lookup.acceptsUndefined ? terms : terms.map((term) => finish(term, defined));

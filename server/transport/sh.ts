@@ -1,3 +1,5 @@
+import { randomBytes } from 'node:crypto';
+
 /** Code for a POSIX shell. Text becomes code only through `sh`, which quotes it, or through `raw`. */
 class Script {
   readonly #text: string;
@@ -43,6 +45,25 @@ export type Step = Script | false | undefined;
 /** One script after the other, each on a line of its own. */
 export function lines(...steps: readonly (Step | readonly Step[])[]): Script {
   return new Script(steps.flat().filter(Boolean).join('\n'));
+}
+
+/** No text that a playbook gives can pass for one of these names. */
+const OWN_NAME = `_${randomBytes(4).toString('hex')}_`;
+const OWN_NAMES = new RegExp(`${OWN_NAME}[\\da-z]+`, 'g');
+let names = 0;
+
+/** For a variable or function. No other part of any script has it. */
+export function newName(): Script {
+  return new Script(OWN_NAME + (names++).toString(36));
+}
+
+/** Equal for scripts that differ only in what `newName` gave them. */
+export function withPlainNames(script: Script): string {
+  const numbers = new Map<string, number>();
+  return String(script).replace(OWN_NAMES, (name) => {
+    if (!numbers.has(name)) numbers.set(name, numbers.size);
+    return `${OWN_NAME}${numbers.get(name)}`;
+  });
 }
 
 function render(part: Word | readonly Word[]): string {

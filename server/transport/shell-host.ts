@@ -45,6 +45,17 @@ export class ShellHost implements Host {
   }
 
   async run(script: Script | Errand, options: RunOptions = {}): Promise<RunResult> {
+    const { looking, environment, signal } = this.request;
+    if (looking && options.changesNothing && typeof script !== 'function') {
+      signal.throwIfAborted();
+      const from = { pool: this.locate().pool, environment };
+      return looking.looks.answer(script, from, looking.foresee, (whole) => this.send(whole, options));
+    }
+    looking?.looks.forget();
+    return this.send(script, options);
+  }
+
+  private async send(script: Script | Errand, options: RunOptions): Promise<RunResult> {
     const { signal, environment } = this.request;
     signal.throwIfAborted();
     const { pool, executable, login } = options.asLoginUser

@@ -2,6 +2,7 @@ import type { Readable, Writable } from 'node:stream';
 import { InputError } from '../values/errors.ts';
 import type { Value } from '../values/model.ts';
 import type { HostIdentity } from './identity.ts';
+import type { Looking } from './looks.ts';
 import type { Device } from './network/types.ts';
 import type { Script } from './sh.ts';
 
@@ -21,7 +22,7 @@ export interface RunOptions {
    * exits first. The script prepares for it (`cd`, variables for the words). This spares the host one `sh`.
    */
   program?: Script;
-  /** It only looks at the host, so no later login can differ because of it. */
+  /** It only looks at the host, and has no input. */
   changesNothing?: boolean;
   /** Leaves out the task's `become`. */
   asLoginUser?: boolean;
@@ -120,6 +121,8 @@ export interface HostRequest extends HostVariables {
   directory?: string;
   /** Aborting it stops what runs on the host, and rejects `run` with the signal's reason. */
   signal: AbortSignal;
+  /** For an item of a loop, whose questions may have been answered already. */
+  looking?: Looking;
   /** Asks people about a key that `known_hosts` lacks. Missing where nobody can be asked. */
   confirmHostKey?(key: { address: string; type: string; fingerprint: string }): Promise<boolean>;
   /** Is told what the connection does, with the verbosity that shows it. Never a script or its output. */

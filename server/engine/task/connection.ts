@@ -13,7 +13,10 @@ import { connectionVariables } from '../machine.ts';
 export function openHost(
   at: HostStep,
   taskScope: HostScope,
-  { delegate, ...request }: Pick<HostRequest, 'signal' | 'environment' | 'keywords' | 'admit'> & { delegate?: string },
+  {
+    delegate,
+    ...request
+  }: Pick<HostRequest, 'signal' | 'environment' | 'keywords' | 'admit' | 'looking'> & { delegate?: string },
 ): Host {
   const { hosts } = at.world;
   const name = delegate ?? at.host;

@@ -46,7 +46,9 @@ export function* dispatch(
   const renewing = action.touchesWorld ? at.run.admission?.renewed() : undefined;
   if (renewing) yield* awaited(renewing);
   const admit = admissionOf(at, keywords.scope, call);
-  const open = (): Host => openHost(at, keywords.scope, { signal, environment, delegate, keywords: connection, admit });
+  const looking = run.turn.ahead?.of(run.turn.place[6], action, call, context);
+  const open = (): Host =>
+    openHost(at, keywords.scope, { signal, environment, delegate, keywords: connection, admit, looking });
   const host = action.touchesWorld ? open() : new LazyHost(delegate ?? at.host, open);
   // Before its intent, so that the wait is no part of its time limit, and a resume knows that nothing went out.
   const held = action.touchesWorld ? admit?.() : undefined;

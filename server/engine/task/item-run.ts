@@ -9,11 +9,13 @@ import type { Keywords } from '../keywords.ts';
 import type { Outcome } from '../outcome.ts';
 import { CENSORED_LABEL } from '../repetition/items.ts';
 import { labelText } from '../report.ts';
+import type { LookAhead } from './look-ahead.ts';
 import { isHidden } from './policy.ts';
 
 /** One item of a task's loop, or the whole of a task that has none. */
 export interface Turn extends Part {
   readonly place: ItemPlace;
+  readonly ahead?: LookAhead;
   /** Tells from a result whether `until` is for this item, and not for the whole loop. */
   repeats?(result: Dict): boolean;
 }

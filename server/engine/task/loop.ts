@@ -37,6 +37,7 @@ import { labelText, reportItem, reportRetry } from '../report.ts';
 import { afterTaskAttempt } from './attempts.ts';
 import { keepEarlierChange } from './earlier-change.ts';
 import { runItem } from './item.ts';
+import { LookAhead } from './look-ahead.ts';
 import { LoopTally } from './loop-tally.ts';
 import { withPolicy } from './policy.ts';
 import { between, type Work } from './work.ts';
@@ -82,6 +83,7 @@ class TaskLoop {
   private readonly parts: string[];
   /** The scope of the first item that failed, whose variables explain the task's failure. */
   private failedIn: HostScope | undefined;
+  private ahead: LookAhead | undefined;
 
   constructor(
     private readonly at: HostStep,
@@ -111,6 +113,7 @@ class TaskLoop {
     const { at, items } = this;
     const tally = new LoopTally(at.world.settings.ansible, at.step, items.plan.items.length, earlierTask(at));
     this.failedIn = undefined;
+    this.ahead = new LookAhead(at, this.task, items.plan);
     if (readsResult(this.task)) at.currentTask().beginLoop();
     yield* looped(items.plan, (item) => this.item(item, [...this.round, number, item.index], tally));
     at.lastScope = this.failedIn ?? at.lastScope;
@@ -127,11 +130,11 @@ class TaskLoop {
   }
 
   private *takeItem({ plan, index, last, vars }: Item, place: ItemPlace): Work<DecisionOf<'item'>> {
-    const { at, task, loop, untilFor, parts } = this;
+    const { at, task, loop, untilFor, parts, ahead } = this;
     // A module that returns `results` of its own, such as dnf, keeps an `until` that reads them for each item.
     const repeats = (result: Dict): boolean => untilFor === 'item' || (untilFor === 'implied' && result.has('results'));
     const part = parts[index] as string;
-    const taken = yield* runItem(at, task, { place, part, parts, vars, repeats, mayCarry: place[5] === 1 });
+    const taken = yield* runItem(at, task, { place, part, parts, vars, ahead, repeats, mayCarry: place[5] === 1 });
     let { outcome } = taken;
     let next: DecisionOf<'item'>['next'] = { kind: 'again' };
     let label: Value | undefined;

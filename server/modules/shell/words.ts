@@ -1,5 +1,5 @@
 import { printfFormat } from '../../transport/protocol.ts';
-import { quote, raw, type Script, sh } from '../../transport/sh.ts';
+import { newName, quote, raw, type Script, sh } from '../../transport/sh.ts';
 import { hasEscapedBytes, textToBytes } from '../../values/text-bytes.ts';
 import { ModuleFailure } from '../types.ts';
 
@@ -34,10 +34,8 @@ export interface Variable {
   readonly word: Script;
 }
 
-let variables = 0;
-
 export function variable(): Variable {
-  const name = raw(`_v${(variables++).toString(36)}`);
+  const name = newName();
   return { name, word: sh`"$${name}"` };
 }
 

@@ -2,6 +2,7 @@ import { decrypt, encrypt, isVault } from '../../project/vault.ts';
 import { InputError } from '../../values/errors.ts';
 import { hashPassword } from '../../values/password-hash.ts';
 import { str, typeName } from '../../values/repr.ts';
+import { beginExcursion } from '../budget.ts';
 import type { Filter } from '../types.ts';
 import { asIntegerOrDigits } from './conversions.ts';
 import { bytesOf, textOf } from './encoding.ts';
@@ -18,6 +19,7 @@ const passwordHash = define(
     ident: optional(str),
   },
   (input, { hashtype, salt, salt_size, rounds, ident }, context) => {
+    beginExcursion();
     const hash = hashPassword(asText(input), {
       scheme: hashtype,
       salt: salt ?? undefined,
