@@ -38,7 +38,7 @@ export class Looks {
     foresee: Looking['foresee'],
     send: (script: Script) => Promise<RunResult>,
   ): Promise<RunResult> {
-    const [key, environment, { seen }] = [withPlainNames(script), JSON.stringify(variables), this];
+    const [key, environment, seen] = [withPlainNames(script), JSON.stringify(variables), this.seen];
     const holds = seen?.pool === pool && seen.environment === environment;
     let answer = holds && performance.now() - seen.at < KEPT_MS ? seen.answers.get(key) : undefined;
     if (!answer) {
