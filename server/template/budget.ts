@@ -20,6 +20,8 @@ export function checkItems(count: number): void {
 
 /** What is being rendered now. Templates are synchronous, so one record serves them all. */
 export const activity = {
+  /** See filters/markup.ts. */
+  escaped: undefined as Set<string> | undefined,
   depth: 0,
   steps: 0,
   /** Set at the first look at the clock, which short templates never take. */
@@ -45,7 +47,10 @@ export function step(): void {
 
 /** Goes one template, macro or recursive loop deeper. Unless it throws, `leave` must follow. */
 export function enter(): void {
-  if (activity.depth === 0) activity.steps = activity.deadline = 0;
+  if (activity.depth === 0) {
+    activity.steps = activity.deadline = 0;
+    activity.escaped = undefined;
+  }
   if (activity.depth >= LIMITS.templateRecursion) {
     throw new LimitError(`Recursive loop detected in template: over the limit of ${LIMITS.templateRecursion} levels.`);
   }

@@ -8,8 +8,8 @@ import { Undefined } from '../values/undefined.ts';
 import { getAttribute, getItem, getSlice } from './access.ts';
 import { add, divide, floorDivide, modulo, multiply, negate, positive, power, subtract } from './arithmetic.ts';
 import type { Arguments, ArithmeticOperator, Call, ComparisonOperator, Expression, PluginCall } from './ast.ts';
-import { checkText } from './budget.ts';
-import { asMember, escapeHtml, isText, Markup } from './filters/markup.ts';
+import { activity, checkText } from './budget.ts';
+import { asMember, escapeHtml, isText, Markup, marked, passedOn } from './filters/markup.ts';
 import type { Evaluate, Frame } from './frame.ts';
 import { LookupFunction } from './lookup.ts';
 import { Macro } from './macro.ts';
@@ -54,6 +54,8 @@ const COMPARISONS: Readonly<Record<ComparisonOperator, (left: Value, right: Valu
   'not in': (left, right) => !contains(right, left),
 };
 
+const CHAINED: readonly Expression['kind'][] = ['filter', 'conditional', 'arithmetic', 'name'];
+
 const NO_KEYWORDS: Keywords = new Map();
 
 function same(left: Value, right: Value): boolean {
@@ -64,11 +66,7 @@ export function compileExpression(node: Expression, around: Surroundings): Evalu
   const keepsEmbedding = around.embedding !== 'here' || node.kind === 'list' || node.kind === 'dict';
   const inner: Surroundings = keepsEmbedding ? around : { ...around, embedding: 'lookups' };
   const compile = (child: Expression): Evaluate => compileExpression(child, inner);
-  const member = (child: Expression): Evaluate => {
-    if (!['name', 'filter', 'conditional', 'arithmetic'].includes(child.kind)) return compile(child);
-    const chain = compileChain(child, inner.embedding === 'here' ? { ...inner, embedding: 'lookups' } : inner);
-    return (frame) => asMember(chain(frame), frame.rendering);
-  };
+  const member = (child: Expression): Evaluate => compileWhole(child, inner);
   switch (node.kind) {
     case 'constant': {
       const { value } = node;
@@ -151,11 +149,13 @@ export function compileExpression(node: Expression, around: Surroundings): Evalu
 
 /** Filters, sums and the names that a template sets, along which text stays marked as escaped. */
 export function compileChain(node: Expression, around: Surroundings): Evaluate {
-  if (node.kind === 'name') {
-    const read = compileExpression(node, around);
+  if (node.kind === 'name' || node.kind === 'attribute' || node.kind === 'item') {
+    const [read, root] = [compileExpression(node, around), rootOf(node)];
     return (frame) => {
       const value = read(frame);
-      return typeof value === 'string' && frame.isEscaped(node.name) ? new Markup(value) : value;
+      if (typeof value !== 'string') return value;
+      if (node.kind === 'name' && frame.isEscaped(node.name)) return new Markup(value);
+      return activity.escaped && (root === undefined || !frame.isPlainData(root)) ? marked(value) : value;
     };
   }
   if (node.kind === 'conditional') {
@@ -170,7 +170,24 @@ export function compileChain(node: Expression, around: Surroundings): Evaluate {
   }
   if (node.kind !== 'filter' && node.kind !== 'test') return compileExpression(node, around);
   const [input, apply] = [compileChain(node.input, around), compilePluginCall(node.kind, node.call, around)];
-  return (frame) => apply(input(frame), frame);
+  const { name } = node.call;
+  return (frame) => {
+    const given = input(frame);
+    return passedOn(name, given, apply(given, frame));
+  };
+}
+
+/** The variable that `a.b[0]` begins with. */
+function rootOf(node: Expression): string | undefined {
+  if (node.kind === 'attribute' || node.kind === 'item') return rootOf(node.object);
+  return node.kind === 'name' ? node.name : undefined;
+}
+
+/** A member, or a template that is one expression: whatever reads its value may escape that again. */
+export function compileWhole(node: Expression, around: Surroundings): Evaluate {
+  if (!CHAINED.includes(node.kind)) return compileExpression(node, around);
+  const chain = compileChain(node, around.embedding === 'here' ? { ...around, embedding: 'lookups' } : around);
+  return (frame) => asMember(chain(frame));
 }
 
 function addMarked(left: Value, right: Value): Value {
@@ -242,8 +259,8 @@ export function compileCall(node: Call, around: Surroundings): (frame: Frame, ca
     compileKeywords(node.args, around),
   ];
   return (frame, caller) => {
-    const [target, marked, given] = [callee(frame), positional(frame), keywords(frame)];
-    const args = target instanceof Macro ? marked : marked.map((value) => asMember(value, frame.rendering));
+    const [target, inputs, given] = [callee(frame), positional(frame), keywords(frame)];
+    const args = target instanceof Macro ? inputs : inputs.map(asMember);
     const named = caller ? new Map([...given, ['caller', caller]]) : given;
     if (!frame.rendering.settings.ansible.rules.lazyTemplates) return callAtOnce(target, args, named, frame);
     if (target instanceof Undefined) return target;

@@ -2,6 +2,7 @@ import type { Value } from '../values/model.ts';
 import { Undefined } from '../values/undefined.ts';
 import { Markup } from './filters/markup.ts';
 import { GLOBALS } from './globals.ts';
+import { isInert } from './lazy.ts';
 import type { LookupContext } from './lookup.ts';
 import { OMIT_TEXT } from './older/variables.ts';
 import type { Output } from './output.ts';
@@ -82,6 +83,12 @@ export class Frame {
 
   isEscaped(name: string): boolean {
     return this.locals?.has(name) ? (this.escaped?.has(name) ?? false) : (this.parent?.isEscaped(name) ?? false);
+  }
+
+  /** Whether the name is a variable that holds no template, so that nothing in it has been escaped. */
+  isPlainData(name: string): boolean {
+    if (this.locals?.has(name)) return false;
+    return this.parent ? this.parent.isPlainData(name) : isInert(this.rendering.scope.get(name) ?? null);
   }
 
   get(name: string): Value {

@@ -2,8 +2,8 @@ import { didYouMean, InputError, messageOf, UndefinedError } from '../values/err
 import type { Value } from '../values/model.ts';
 import { shortName } from '../values/plugin-names.ts';
 import { Undefined } from '../values/undefined.ts';
-import { LimitError, step, tooMuchText } from './budget.ts';
-import { asMember, Markup } from './filters/markup.ts';
+import { activity, LimitError, step, tooMuchText } from './budget.ts';
+import { asMember, Markup, marked, passedOn } from './filters/markup.ts';
 import { defer, Failed, firstUndefined, MISSING_ELSE, Sealed } from './markers.ts';
 import type { CallContext, Filter, Keywords, PluginTable, Test } from './types.ts';
 import { filtered } from './vault-trail.ts';
@@ -12,6 +12,9 @@ type Kind = 'filter' | 'test' | 'lookup';
 
 /** Before 2.19 these say no to an undefined value. */
 const KIND_TESTS = new Set('string mapping none number sequence boolean true false integer float sameas'.split(' '));
+
+/** To all others, escaped text is text like any other. */
+const HEEDS_MARKUP = /(?:^|\.)(?:e|escaped?|string|d|default|mandatory|pprint|type_debug)$/;
 
 export function findPlugin<Plugin>(kind: Kind, table: PluginTable<Plugin>, name: string): Plugin {
   const plugin = table.find(name);
@@ -30,6 +33,8 @@ export function callPlugin(
   keywords: Keywords,
   context: CallContext,
 ): Value {
+  if (input instanceof Markup && !HEEDS_MARKUP.test(name))
+    return callPlugin(kind, name, plugin, input.text, args, keywords, context);
   if (input instanceof Sealed && plugin.whenSealed !== undefined) return plugin.whenSealed;
   const { lazyTemplates } = context.settings.ansible.rules;
   if (input instanceof Undefined && (!plugin.acceptsUndefined || input instanceof Failed)) {
@@ -48,17 +53,21 @@ export function callPlugin(
   }
 }
 
-/** Text counts as escaped only along a chain of filters. To everything else it is a plain string. */
+/** To all but filters, tests and sums, escaped text is a plain string. */
 export function unmarked(value: Value): Value {
   return value instanceof Markup ? value.text : value;
 }
 
 /** A filter as `map` calls it. */
 export function guardedFilter(name: string, filter: Filter): Filter {
-  const guarded: Filter = (input, args, keywords, context) => {
+  // An item that looks like what an earlier one has become is not escaped by that.
+  let made: Set<Value> | undefined;
+  const guarded: Filter = (given, args, keywords, context) => {
     step();
-    const result = callPlugin('filter', name, filter, input, args, keywords, context);
-    return result instanceof Failed ? result.fail() : asMember(result, context);
+    const input = made?.has(given) ? given : marked(given);
+    const result = passedOn(name, input, callPlugin('filter', name, filter, input, args, keywords, context));
+    if (result instanceof Markup && !activity.escaped?.has(result.text)) (made ??= new Set()).add(result.text);
+    return result instanceof Failed ? result.fail() : asMember(result);
   };
   guarded.acceptsUndefined = true;
   return guarded;

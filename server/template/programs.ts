@@ -1,5 +1,5 @@
 import type { Settings } from '../config/settings.ts';
-import { compileExpression } from './compile-expression.ts';
+import { compileWhole } from './compile-expression.ts';
 import { compileStatements, type Place } from './compile-statement.ts';
 import type { Program } from './frame.ts';
 import type { Token } from './lexer.ts';
@@ -77,7 +77,7 @@ export class Programs {
     const hasTags = tokens.some(({ type }) => type === 'tagStart');
     return {
       body: compileStatements(bare ? [] : body, place),
-      expression: bare ? compileExpression(only, place) : undefined,
+      expression: bare ? compileWhole(only, place) : undefined,
       blocks: place.blocks,
       syntax,
       hasTags,

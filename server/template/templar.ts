@@ -36,7 +36,10 @@ export function createTemplar(options: TemplarOptions): Templar {
     const leaf: Leaf = (object, depth) => {
       if (object instanceof VaultText) return traced(undefined, false, () => decrypted(object, object.decrypt()));
       if (!(object instanceof TemplateText)) return storable(object);
-      if (activity.depth === 1) releaseAll();
+      if (activity.depth === 1) {
+        releaseAll();
+        activity.escaped = undefined;
+      }
       try {
         const { source, position } = object;
         return traced(object, false, () => finish(renderText(environment, source, position, scope), leaf, depth));

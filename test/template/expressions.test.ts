@@ -74,8 +74,6 @@ describe('a template in YAML', () => {
 
 describe('a fault is named', () => {
   test.each([
-    ["{{ ['<' | e][0] | e }}", 'already escaped', expect.stringContaining('forceescape')],
-    ["{{ ['<'] | map('e') | map('e') | list }}", 'already escaped', expect.stringContaining('forceescape')],
     ['{{ 1 / 0 }}', 'division by zero', undefined],
     ["{{ 'a' + 1 }}", 'can only concatenate str (not "int") to str', undefined],
     ['{{ mapping.b }}', "object of type 'dict' has no attribute 'b'", undefined],

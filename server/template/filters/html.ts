@@ -4,7 +4,7 @@ import { InputError } from '../../values/errors.ts';
 import type { Value } from '../../values/model.ts';
 import { str } from '../../values/repr.ts';
 import type { Filter } from '../types.ts';
-import { escapeHtml, Markup, mayBeEscaped } from './markup.ts';
+import { escapeHtml, Markup } from './markup.ts';
 import { itemsOf } from './members.ts';
 import { type Arguments, asDict, asInteger, asText, define, optional, simple } from './signature.ts';
 
@@ -85,13 +85,7 @@ const urlize = define(LINKING, (input, args) =>
   }),
 );
 
-const escapeOnce = simple((input) => new Markup(escapeHtml(input)));
-const escape: Filter = (input, args, keywords, context) => {
-  if (!mayBeEscaped(input, context)) return escapeOnce(input, args, keywords, context);
-  throw new InputError('this text was already escaped when it was put in a list or dict', {
-    help: 'Escape it only once, or use forceescape to escape it twice.',
-  });
-};
+const escape = simple((input) => new Markup(escapeHtml(input)));
 
 export const htmlFilters: Record<string, Filter> = {
   e: escape,

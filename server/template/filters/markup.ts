@@ -1,5 +1,6 @@
 import { PyObject, type Value } from '../../values/model.ts';
 import { repr, str } from '../../values/repr.ts';
+import { activity } from '../budget.ts';
 
 const ENTITIES: Readonly<Record<string, string>> = {
   '&': '&amp;',
@@ -35,19 +36,29 @@ export class Markup extends PyObject {
   }
 }
 
-/** For each rendering, the escaped texts that went into a list or dict, where they are plain strings. */
-const stored = new WeakMap<object, Set<string>>();
-
-/** A value as the member of a list or dict. */
-export function asMember(value: Value, rendering: object): Value {
+/**
+ * In a list or dict, and as the value of a variable, escaped text is a plain string. Until the outermost template is
+ * through, such a string is known again by its text.
+ */
+export function asMember(value: Value): Value {
   if (!(value instanceof Markup)) return value;
-  if (/[&<>"']/.test(value.text)) stored.set(rendering, (stored.get(rendering) ?? new Set<string>()).add(value.text));
+  (activity.escaped ??= new Set()).add(value.text);
   return value.text;
 }
 
-/** It may be such a member, which Ansible would not escape again, or only look like one. */
-export function mayBeEscaped(value: Value, rendering: object): boolean {
-  return typeof value === 'string' && (stored.get(rendering)?.has(value) ?? false);
+/** For a value that may have gone through `asMember`. */
+export function marked(value: Value): Value {
+  return typeof value === 'string' && activity.escaped?.has(value) ? new Markup(value) : value;
+}
+
+const PICKS = /(?:^|\.)(?:first|last|min|max|random)$/;
+const KEEPS = /(?:^|\.)(?:lower|upper|capitalize|trim|center|indent)$/;
+
+/** What a filter gives is escaped where it has picked such a member, or only reshaped such a text. */
+export function passedOn(filter: string, input: Value, result: Value): Value {
+  if (typeof result !== 'string') return result;
+  if (input instanceof Markup) return KEEPS.test(filter) ? new Markup(result) : result;
+  return activity.escaped && Array.isArray(input) && PICKS.test(filter) ? marked(result) : result;
 }
 
 export function isText(value: Value): value is string | Markup {
