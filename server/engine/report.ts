@@ -95,12 +95,17 @@ function verdict(at: HostStep, outcome: Outcome, explain = false) {
 }
 
 /** The result of a carried step is in the log of the run that made it. That of each item is in the item's event. */
-function bodyOf({ lastScope }: HostStep, { secrecy, carried, items, result, diff }: Outcome): Body<Value> | undefined {
+function bodyOf(
+  { lastScope }: HostStep,
+  { secrecy, carried, items, result, diff, shown }: Outcome,
+): Body<Value> | undefined {
   if (secrecy === 'hidden' || carried) return undefined;
   if (secrecy === 'input') return { result: result.copy().set('user_input', '(hidden)') };
   // With the diff of a file beside it, its checksum would let a viewer try out what a masked password is.
   const telling = result.has('checksum') && lastScope && holdsSecret(lastScope);
   const leftOut: Value[] = [...(items === undefined ? [] : ['results']), ...(telling ? ['checksum', 'md5sum'] : [])];
+  // A registered diff holds whole files, in which a replaced password is not hidden as it is in the body's own diff.
+  if (!shown && typeof result.get('diff') === 'object') leftOut.push('diff');
   return {
     result: leftOut.length === 0 ? result : new Dict(result.entries().filter(([name]) => !leftOut.includes(name))),
     diff,

@@ -11,55 +11,58 @@ import { startServer, writeFiles } from '../support/server.ts';
 import { startSshd } from '../support/sshd.ts';
 import { caller } from '../support/team.ts';
 
-/** The word in every secret: as it is, reversed, and at the start of base64. The short secrets are little else. */
-const CANARY = /[ -~]{0,60}(?:zqxv|ZQXV|vxqz|enF4di)[ -~]{0,30}/g;
-const PASSWORDS = { vaultPassword: 'zqxv-vault', becomePassword: 'zqxv-become', connectionPassword: 'zqxv-ssh' };
+/**
+ * The word in every secret: as it is, reversed, and at the start of base64. The short secrets are little else.
+ * No other test may use it, since this one looks for it in all processes of the machine.
+ */
+const CANARY = /[ -~]{0,60}(?:zqkv|ZQKV|vkqz|enFrdi)[ -~]{0,30}/g;
+const PASSWORDS = { vaultPassword: 'zqkv-vault', becomePassword: 'zqkv-become', connectionPassword: 'zqkv-ssh' };
 
 const vault = (text) => encrypt(text, { label: 'default', password: PASSWORDS.vaultPassword });
 const inline = (text) => `!vault ${JSON.stringify(vault(text))}`;
 
 const CREDENTIALS = {
-  api: { kind: 'variables', secrets: { SHOP_ID: 'zqxv-variable', SHOP_DSN: 'db://app:zqxv-in-url@db/app' } },
+  api: { kind: 'variables', secrets: { SHOP_ID: 'zqkv-variable', SHOP_DSN: 'db://app:zqkv-in-url@db/app' } },
   account: {
     kind: 'file',
     variable: 'SHOP_ACCOUNT',
-    secret: JSON.stringify({ token: 'zqxv-in-file', blob: 'zqxv1234567890abcdefghij\nzqxv0987654321abcdefghij\n' }),
+    secret: JSON.stringify({ token: 'zqkv-in-file', blob: 'zqkv1234567890abcdefghij\nzqkv0987654321abcdefghij\n' }),
   },
 };
 
 const FILES = {
-  'vault.yml': vault(`word: 'zqxv-"vaulted"/value'\nshort: zqxv1\nkey_lines: "zqxv-line-1\\nzqxv-line-2\\n"\n`),
+  'vault.yml': vault(`word: 'zqkv-"vaulted"/value'\nshort: zqkv1\nkey_lines: "zqkv-line-1\\nzqkv-line-2\\n"\n`),
   'inline.yml': [
-    `inline: ${inline('zqxv-inline')}`,
-    `inline_short: ${inline('zqxv2')}`,
-    `holder: {pin: ${inline('zqxv3')}}`,
-    `never_read: ${inline('zqxv-never-read')}`,
+    `inline: ${inline('zqkv-inline')}`,
+    `inline_short: ${inline('zqkv2')}`,
+    `holder: {pin: ${inline('zqkv3')}}`,
+    `never_read: ${inline('zqkv-never-read')}`,
   ].join('\n'),
-  'plain.yml': 'site: here\nusers:\n  - name: ada\n    password: zqxv-user\nansible_ssh_pass: zqxv-written\n',
-  'later.yml': vault('later: zqxv-later'),
+  'plain.yml': 'site: here\nusers:\n  - name: ada\n    password: zqkv-user\nansible_ssh_pass: zqkv-written\n',
+  'later.yml': vault('later: zqkv-later'),
   'deep.yml': '- include_vars: {file: deep-vars.yml, name: deep}\n',
-  'deep-vars.yml': vault('long: zqxv-deep\npin: zqxv6'),
-  'app.env': vault('PORT=80\nDB_PASSWORD=zqxv-env-file\n'),
+  'deep-vars.yml': vault('long: zqkv-deep\npin: zqkv6'),
+  'app.env': vault('PORT=80\nDB_PASSWORD=zqkv-env-file\n'),
   'host_vars/host0.yml': [
     'port: 443',
-    'tls_private_key: |\n  zqxv-block-1\n  zqxv7',
-    'smtp_password:\n  zqxv-next-line',
-    'apiKey: zqxv8',
+    'tls_private_key: |\n  zqkv-block-1\n  zqkv7',
+    'smtp_password:\n  zqkv-next-line',
+    'apiKey: zqkv8',
     `shop: "{{ lookup('env', 'SHOP_ID') }}"`,
-    'database: {url: "postgres://app:zqxv-url@db/app", password: zqxv9}',
-    `generated_password: "{{ 'zq' ~ 'xv-made' }}"`,
+    'database: {url: "postgres://app:zqkv-url@db/app", password: zqkv9}',
+    `generated_password: "{{ 'zq' ~ 'kv-made' }}"`,
   ].join('\n'),
-  'imported.yml': '- command: true --login zqxv-imported\n',
-  'hidden.yml': '- command: true --login zqxv-inherited\n',
-  'roles/hidden/tasks/main.yml': '- command: true --login zqxv-role\n',
+  'imported.yml': '- command: true --login zqkv-imported\n',
+  'hidden.yml': '- command: true --login zqkv-inherited\n',
+  'roles/hidden/tasks/main.yml': '- command: true --login zqkv-role\n',
   'roles/spec/meta/argument_specs.yml':
     'argument_specs: {main: {options: {login: {no_log: true}, code: {no_log: true}}}}',
   'roles/spec/tasks/main.yml': '- command: true {{ login }} {{ code }}\n',
-  'included.yml': 'included: zqxv-included\n',
+  'included.yml': 'included: zqkv-included\n',
   'inner.yml': '- debug: {msg: inner}\n  when: item is string\n',
-  'key.txt': 'zqxv-lookup',
-  'vaulted.txt': vault('zqxv-copied\n'),
-  'vaulted.j2': vault('{{ site }} zqxv-template\n'),
+  'key.txt': 'zqkv-lookup',
+  'vaulted.txt': vault('zqkv-copied\n'),
+  'vaulted.j2': vault('{{ site }} zqkv-template\n'),
   'plain.j2': 'password = {{ word }}\n',
 };
 
@@ -85,19 +88,19 @@ describe.skipIf(lacks('sshd') || lacks('ps'))('secrets planted by every route', 
     const sshd = await startSshd({ config: [`SetEnv HOME=${temporary} TMPDIR=${temporary}`] });
     const server = await startServer({
       files: FILES,
-      env: { PLAYHEAD_ADMIN_TOKEN: 'zqxv-token', TMPDIR: temporary, CLOUD_LOGIN: 'zqxv-cloud' },
+      env: { PLAYHEAD_ADMIN_TOKEN: 'zqkv-token', TMPDIR: temporary, CLOUD_LOGIN: 'zqkv-cloud' },
     });
     const socket = io(server.url, { transports: ['websocket'], auth: { token: server.token } });
     onTestFinished(async () => (socket.close(), await server.stop(), await sshd.stop()));
     const [{ scratch }] = sshd.hosts;
     writeFiles(scratch, {
-      'old.conf': 'zqxv-never-read zqxv-later zqxv-deep zqxv-env-file zqxv-next-line',
-      'reply.json': '{"data": ["zqxv-json"]}',
-      'app.fact': '{"said": "zqxv-inline", "db_password": "zqxv-local-fact"}',
-      generated: 'zqxv-generated',
-      unregistered: 'zqxv-output',
+      'old.conf': 'zqkv-never-read zqkv-later zqkv-deep zqkv-env-file zqkv-next-line',
+      'reply.json': '{"data": ["zqkv-json"]}',
+      'app.fact': '{"said": "zqkv-inline", "db_password": "zqkv-local-fact"}',
+      generated: 'zqkv-generated',
+      unregistered: 'zqkv-output',
     });
-    writeFiles(scratch, { 'rotated.conf': 'password = zqxv-former\ntoken = zqxv-unknown\n' });
+    writeFiles(scratch, { 'rotated.conf': 'password = zqkv-former\ntoken = zqkv-unknown\n' });
     cpSync(new URL('canaries', import.meta.url), server.project, { recursive: true });
     sshd.writeInventory(join(server.project, 'hosts'));
 
@@ -108,7 +111,7 @@ describe.skipIf(lacks('sshd') || lacks('ps'))('secrets planted by every route', 
     const launch = {
       playbook: 'site.yml',
       inventory: ['hosts'],
-      extraVars: { db_password: 'zqxv-extra', release: '1.3.0', dsn: 'db://app:zqxv-in-dsn@db', same: 'zqxv-extra' },
+      extraVars: { db_password: 'zqkv-extra', release: '1.3.0', dsn: 'db://app:zqkv-in-dsn@db', same: 'zqkv-extra' },
       credentials,
     };
     const id = await server.launch({ ...launch, ...PASSWORDS, diff: true, verbosity: 3 });
@@ -154,7 +157,7 @@ describe.skipIf(lacks('sshd') || lacks('ps'))('secrets planted by every route', 
         seen[path] = text;
       }
       // Nor does a search tell whether a guess is right.
-      for (const q of ['zqxv', 'qxv-', 'vxqz', 'enF4di']) {
+      for (const q of ['zqkv', 'qkv-', 'vkqz', 'enFrdi']) {
         expect([q, (await server.get(`${run}/search?q=${q}`)).matches]).toEqual([q, []]);
       }
       // Whether a search finds anything must not tell of a secret either.
@@ -162,7 +165,7 @@ describe.skipIf(lacks('sshd') || lacks('ps'))('secrets planted by every route', 
         (await server.get(`/runs?search=${search}`)).runs.length,
         (await server.get(`/hosts?search=${search}`)).total,
       ];
-      expect(await found('zqxv')).toEqual([0, 0]);
+      expect(await found('zqkv')).toEqual([0, 0]);
       expect((await found('1.3.0'))[0]).toBe(1);
       seen.blame = (await runCli(server.project, ['blame', 'host0', '--diff'], { env: server.env })).stdout;
       const inventory = { inventory: ['hosts'], host: 'host0', credentials };
@@ -179,8 +182,8 @@ describe.skipIf(lacks('sshd') || lacks('ps'))('secrets planted by every route', 
 
     await answer('');
     expect.soft(await leaks()).toEqual([]);
-    await answer('', { values: { asked: 'zqxv-asked', asked_short: 'zqxv5' } });
-    await answer('Password', { input: 'zqxv-typed' });
+    await answer('', { values: { asked: 'zqkv-asked', asked_short: 'zqkv5' } });
+    await answer('Password', { input: 'zqkv-typed' });
     await answer('Last');
     expect.soft(await leaks()).toEqual([]);
     await answer('Last', {});
@@ -217,16 +220,16 @@ describe.skipIf(lacks('sshd') || lacks('ps'))('secrets planted by every route', 
 });
 
 describe('a terminal run', () => {
-  const MANY = Array.from({ length: 201 }, (_, index) => `zqxv-many-${index}`);
+  const MANY = Array.from({ length: 201 }, (_, index) => `zqkv-many-${index}`);
   const project = (tasks, files = {}) =>
     writeProject({
-      'vault.yml': vault('word: zqxv-word\npin: zqxv1\nuser: app\ncount: 1\nwanted: true\nproduct: grafana'),
-      'extra.json': '{"deploy_token": "zqxv-extra-file"}',
+      'vault.yml': vault('word: zqkv-word\npin: zqkv1\nuser: app\ncount: 1\nwanted: true\nproduct: grafana'),
+      'extra.json': '{"deploy_token": "zqkv-extra-file"}',
       password: PASSWORDS.vaultPassword,
       'site.yml': JSON.stringify([{ hosts: 'localhost', gather_facts: false, ignore_errors: true, tasks }], null, 1),
       ...files,
     });
-  const ARGS = 'run site.yml -v -e @vault.yml -e @extra.json -e db_password=zqxv-extra --vault-password-file password';
+  const ARGS = 'run site.yml -v -e @vault.yml -e @extra.json -e db_password=zqkv-extra --vault-password-file password';
 
   it.each(['recorded', 'unrecorded'])('masks its output and its JUnit file, and no more, %s', async (kind) => {
     const directory = project([
@@ -245,11 +248,11 @@ describe('a terminal run', () => {
   });
 
   it.each([
-    ['2.20', 'zqxv-word zqxv1 zqxv-own'],
+    ['2.20', 'zqkv-word zqkv1 zqkv-own'],
     ['2.22', '$REDACTED$ $REDACTED$ $REDACTED$'],
   ])('prints what debug is told to as ansible-core %s does', async (version, printed) => {
     const directory = project([
-      { debug: { msg: "{{ word }} {{ pin }} {{ 'zqxv-own' | register_secret }}" } },
+      { debug: { msg: "{{ word }} {{ pin }} {{ 'zqkv-own' | register_secret }}" } },
       { debug: { msg: "{{ ('a ' ~ word ~ pin) | mask_secrets('#') }}" } },
       { debug: { msg: "{{ ' ' | register_secret }}" } },
     ]);

@@ -9,7 +9,7 @@
     - { name: asked_short, prompt: PIN }
   roles:
     - { role: hidden, no_log: true }
-    - { role: spec, login: zqxv-spec, code: zqxvA }
+    - { role: spec, login: zqkv-spec, code: zqkvA }
   tasks:
     - name: A host tells a secret that no task has read yet
       command: cat {{ scratch }}/old.conf
@@ -35,7 +35,7 @@
     - { debug: { var: said.stdout } }
     - { include_tasks: inner.yml, loop: ["-p{{ asked_short }}"] }
     - { command: "true {{ database.url }} {{ database.password }} {{ generated_password }} {{ port }}" }
-    - { command: true --password zqxv-option }
+    - { command: true --password zqkv-option }
     - { include_tasks: deep.yml }
     - { command: "true {{ deep.pin }}" }
     - { setup: { gather_subset: ["!all", "!min", env] }, delegate_to: localhost }
@@ -47,7 +47,7 @@
     - copy: { src: vaulted.txt, dest: "{{ scratch }}/copied" }
     - template: { src: vaulted.j2, dest: "{{ scratch }}/rendered" }
     - template: { src: plain.j2, dest: "{{ scratch }}/rendered" }
-    - { template: { src: plain.j2, dest: "{{ scratch }}/rotated.conf" } }
+    - { template: { src: plain.j2, dest: "{{ scratch }}/rotated.conf" }, register: rotation }
     - lineinfile: { path: "{{ scratch }}/rendered", line: "more {{ inline }}" }
     - { template: { src: plain.j2, dest: "{{ scratch }}/refused", validate: "false %s" }, ignore_errors: true }
     - slurp: { src: "{{ scratch }}/content" }
@@ -66,24 +66,24 @@
         - { set_fact: { key: "{{ lookup('file', 'key.txt') }}" } }
         - { command: "cat {{ scratch }}/generated", register: generated }
         - { shell: "cat {{ scratch }}/unregistered; sleep 0.3; false" }
-        - { command: echo zqxv-literal }
+        - { command: echo zqkv-literal }
         - { import_tasks: imported.yml }
         - { include_tasks: hidden.yml }
         - { command: "cat {{ scratch }}/reply.json", register: reply }
         - { slurp: { src: "{{ scratch }}/unregistered" }, register: slurped }
-        - { set_fact: { brief: zqxvB } }
+        - { set_fact: { brief: zqkvB } }
         - { debug: { msg: "{{ item }}" }, loop: "{{ users }}" }
-        - { fail: { msg: "{{ item }}" }, loop: [zqxv-item] }
-        - { debug: { msg: hello }, loop: "{{ 'zqxv-not-a-list' }}" }
+        - { fail: { msg: "{{ item }}" }, loop: [zqkv-item] }
+        - { debug: { msg: hello }, loop: "{{ 'zqkv-not-a-list' }}" }
         - { command: "cat {{ scratch }}/unregistered", until: false, retries: 1, delay: 0 }
-        - { file: { path: /, state: zqxv-bad-choice } }
-        - { file: { path: /, no_such_option: zqxv-bad-option } }
-        - { debug: { msg: "{{ 'zqxv-template' | int(base=99) | no_such_filter }}" } }
-        - { copy: { content: zqxv-diff, dest: "{{ scratch }}/hidden" } }
+        - { file: { path: /, state: zqkv-bad-choice } }
+        - { file: { path: /, no_such_option: zqkv-bad-option } }
+        - { debug: { msg: "{{ 'zqkv-template' | int(base=99) | no_such_filter }}" } }
+        - { copy: { content: zqkv-diff, dest: "{{ scratch }}/hidden" } }
         - { include_vars: included.yml }
-        - { include_tasks: inner.yml, loop: [zqxv-include] }
-        - { add_host: { name: added, note: zqxv-added } }
-        - { foreach: "each in ['zqxv-block']", block: [{ debug: { var: each } }] }
+        - { include_tasks: inner.yml, loop: [zqkv-include] }
+        - { add_host: { name: added, note: zqkv-added } }
+        - { foreach: "each in ['zqkv-block']", block: [{ debug: { var: each } }] }
     - debug: { msg: "{{ key }} {{ generated.stdout }} {{ included }} {{ users[0].password }}" }
     - debug: { msg: "{{ (reply.stdout | from_json).data[0] }} {{ slurped.content | b64decode }} {{ brief }}" }
     - { assert: { that: [note is string] }, delegate_to: added, vars: { note: "{{ hostvars.added.note }}" } }
