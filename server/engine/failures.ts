@@ -3,6 +3,7 @@ import { ModuleFailure } from '../modules/types.ts';
 import { BecomeError, UnreachableError } from '../transport/types.ts';
 import { toDict } from '../values/convert.ts';
 import { InputError, messageOf } from '../values/errors.ts';
+import { MATCHED } from '../values/matched-words.ts';
 import { Dict } from '../values/model.ts';
 import { type Failure, failure } from './outcome.ts';
 import type { World } from './world.ts';
@@ -17,7 +18,7 @@ export class RunEnding extends Error {
 /** The task's `timeout` has run out. */
 export class TimedOut extends ModuleFailure {
   constructor(seconds: number) {
-    super(`Timed out after ${seconds} second(s).`, { timedout: { period: seconds, frame: null } });
+    super(MATCHED.timedOut(seconds), { timedout: { period: seconds, frame: '' } });
   }
 }
 

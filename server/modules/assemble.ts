@@ -42,9 +42,20 @@ export default defineModule({
       names.filter((name) => pattern.search(name) && !(args.ignore_hidden && name.startsWith('.'))).sort();
     const { parts, vaulted } = args.remote_src ? await onHost(host, args.src, choose) : inProject(task, args, choose);
     const bytes = joined(parts, args.delimiter);
-    const work = await deliver(host, task, { content: inMemory(bytes, vaulted) }, args);
-    return decisionOn(work, (data) => ({
-      data: { ...data, path: undefined, src: args.src, md5sum: digest('md5', bytes), msg: 'OK' },
+    const work = await deliver(
+      host,
+      task,
+      { content: inMemory(bytes, vaulted), verdictInMessage: args.remote_src },
+      args,
+    );
+    return decisionOn(work, ({ data }) => ({
+      data: {
+        ...data,
+        path: undefined,
+        src: args.src,
+        md5sum: digest('md5', bytes),
+        msg: args.remote_src ? 'OK' : undefined,
+      },
     }));
   },
 });

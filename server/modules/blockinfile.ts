@@ -1,7 +1,7 @@
 import { compileRegex } from '../values/regex.ts';
 import { refuseTogether } from './arguments/check.ts';
 import { defineModule, done } from './define.ts';
-import { EDIT_OPTIONS, editing, withAttributeNote } from './files/editing.ts';
+import { bothDiffs, EDIT_OPTIONS, editing, withAttributeNote } from './files/editing.ts';
 import { splitLines } from './files/lines.ts';
 import { decisionOn } from './files/work.ts';
 import type { Args } from './types.ts';
@@ -36,7 +36,8 @@ export default defineModule({
       const text = withBlock(file.text ?? '', args);
       const action = args.state === 'present' && args.block ? 'Block inserted' : 'Block removed';
       const message = text === file.text ? '' : file.text === undefined ? 'File created' : action;
-      return decisionOn(file.edit(text, { create: true }), (saved) => ({
+      return decisionOn(file.edit(text, { create: true, showsAttributes: true }), (saved) => ({
+        ...bothDiffs(file, text, saved),
         data: { msg: withAttributeNote(message, saved), backup_file: saved.backupFile },
       }));
     });

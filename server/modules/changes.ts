@@ -73,7 +73,7 @@ function diffOf({ before, after }: Change, view: View): Diff {
   }
 }
 
-function asJson(fields: Attributes): string {
+export function asJson(fields: Attributes): string {
   const sorted = Object.entries(fields).sort(([a], [b]) => (a < b ? -1 : 1));
   return `${JSON.stringify(Object.fromEntries(sorted), undefined, 4)}\n`;
 }

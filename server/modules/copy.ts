@@ -55,7 +55,7 @@ function bytesOf(content: Value): Buffer {
 }
 
 async function copyFile(source: Source, args: Given, host: Host, task: TaskContext): Promise<Decision> {
-  return decisionOn(await deliver(host, task, source, args), (data) => ({ data }));
+  return decisionOn(await deliver(host, task, source, args), (report) => report);
 }
 
 async function copyOnHost(src: string, args: Given, host: Host, task: TaskContext): Promise<Decision> {
@@ -65,7 +65,7 @@ async function copyOnHost(src: string, args: Given, host: Host, task: TaskContex
   if (target.kind === 'directory') return copyHostFolder(host, task, target, { ...args, src: path });
   if (sha1 === undefined) throw new ModuleFailure(`Source ${path} not readable`);
   const source: Source = { content: { from: 'host', path, size: target.size, sha1 }, path, mode: target.mode };
-  return decisionOn(await deliver(host, task, source, args), (data) => ({
+  return decisionOn(await deliver(host, task, source, args), ({ data }) => ({
     data: { ...data, path: undefined, src: path, md5sum: data.checksum === undefined ? undefined : md5sum },
   }));
 }

@@ -1,4 +1,5 @@
 import { toValue } from '../values/convert.ts';
+import { MATCHED } from '../values/matched-words.ts';
 import type { Dict } from '../values/model.ts';
 import { argumentChecker } from './arguments/check.ts';
 import { carryOut } from './carry-out.ts';
@@ -11,11 +12,17 @@ import {
   NotNative,
   type Options,
   type Report,
+  type TaskContext,
 } from './types.ts';
 
 /** The decision of a module that has nothing to change. */
 export function done(report: Report = {}): Decision {
   return { kind: 'done', report };
+}
+
+/** The prediction of a module that Ansible does not even start in check mode. */
+export function skippedEarly({ action }: TaskContext): Report {
+  return { skipped: 'early', data: { msg: MATCHED.checkModeUnsupported(action) } };
 }
 
 /** Makes a module of a schema and a function that decides, given the checked arguments. */

@@ -3,8 +3,9 @@ import { expandPath } from '../config/paths.ts';
 import { isFolder, type OutputFile, outputFileAt, type Sums, writeOnController } from '../project/controller-writes.ts';
 import { sh } from '../transport/sh.ts';
 import type { Host } from '../transport/types.ts';
+import { str } from '../values/repr.ts';
 import type { State } from './changes.ts';
-import { defineModule } from './define.ts';
+import { defineModule, skippedEarly } from './define.ts';
 import { checksum, lookAt } from './files/look.ts';
 import { octal } from './files/stat.ts';
 import { ask } from './shell/ask.ts';
@@ -24,8 +25,13 @@ export default defineModule({
   options,
   async: false,
   repeatable: true,
-  // Ansible skips it in check mode, where its source may well not have been made.
-  decide: (args, host, task) => ({ kind: 'unpredictable', apply: () => fetchFile(args, host, task) }),
+  // As in Ansible, any other option is passed over, even `mode`.
+  openEnded: true,
+  decide(args, host, task, others) {
+    if (others.size > 0) task.warn(`fetch does not use: ${others.keys().map(str).join(', ')}.`);
+    // Ansible skips it in check mode, where its source may well not have been made.
+    return { kind: 'unpredictable', predict: () => skippedEarly(task), apply: () => fetchFile(args, host, task) };
+  },
 });
 
 async function fetchFile(args: Args<typeof options>, host: Host, task: TaskContext): Promise<Report> {

@@ -40,6 +40,8 @@ export default defineModule({
     const times = wantedTimes(args, args.state === 'touch' ? 'now' : 'preserve');
     // Without a state, a path keeps its kind.
     const kind = args.state ?? (args.src ? stateOf((await ask(host, lookAt(args.path)))[0].entry) : undefined);
+    if (args.recurse && (kind === 'link' || kind === 'hard'))
+      throw new ModuleFailure('recurse is only for a directory', { path: args.path });
     if (kind === 'link' || kind === 'hard') return decideOnLink(host, task, { ...args, hard: kind === 'hard' }, times);
     if (args.src) throw new ModuleFailure('src is only for a link: set state to link or hard');
 
@@ -56,7 +58,7 @@ export default defineModule({
     const current = args.follow ? look.target : look.entry;
     const state = args.state ?? (args.recurse || look.target?.kind === 'directory' ? 'directory' : 'file');
     if (args.recurse && (state !== 'directory' || (!args.state && current && current.kind !== 'directory'))) {
-      throw new ModuleFailure('recurse is only for a directory', { path: look.path });
+      throw new ModuleFailure('recurse is only for a directory', { path: look.path, ...pathInfo(look.entry) });
     }
     if (look.ancestor?.obstacle === 'Permission denied') {
       throw new ModuleFailure(`Cannot look at ${look.path}: Permission denied`, { path: look.path });
@@ -64,7 +66,7 @@ export default defineModule({
     if (!args.state && !args.recurse && look.entry?.kind === 'link') {
       const plan = new PathPlan(look.path, attributes, times, look.target && look.entry);
       if (current) plan.settle(look.path, current, { follow: args.follow });
-      return plan.decision(host, task, { dest: look.path, src: look.link });
+      return plan.decision(host, task, { dest: look.path, src: look.target && args.follow ? look.link : null });
     }
     const path = args.follow && state !== 'absent' && state !== 'touch' ? look.realPath : look.path;
     const plan = new PathPlan(

@@ -104,7 +104,7 @@ export default defineModule({
     // Otherwise only the server knows whether the file is to change.
     const certain = !target || (existing && expected && present !== expected.digest);
     const after = pathState(existing ?? fresh('file', wanted), { wanted });
-    return decided(certain ? [pathChange(look.realPath, existing && pathState(existing), after)] : undefined, {
+    return decided(certain ? [pathChange(path, existing && pathState(existing), after)] : undefined, {
       async predict() {
         const response = await request(host, task, args, { method: 'HEAD', headers });
         if (response.status === 304) return kept(keep.predict(), response.message, 304);

@@ -1,7 +1,9 @@
+import type { Diff } from '../../shared/events.ts';
 import { lines, quote, type Script, type Step, sh } from '../transport/sh.ts';
 import type { Plain } from '../values/convert.ts';
 import type { Value } from '../values/model.ts';
 import { str } from '../values/repr.ts';
+import { refuseTogether } from './arguments/check.ts';
 import type { Change } from './changes.ts';
 import { defineModule, done } from './define.ts';
 import { lookAt } from './files/look.ts';
@@ -47,7 +49,9 @@ export default defineModule({
     'verify_commit',
   ],
   repeatable: true,
+  oneDiff: true,
   async decide(args, host, task) {
+    if (args.accept_hostkey && args.accept_newhostkey) refuseTogether(args, 'accept_hostkey', 'accept_newhostkey');
     for (const name of ['version', 'remote', 'refspec'] as const) {
       if (args[name]?.startsWith('-')) throw new ModuleFailure(`"${name}" cannot start with a dash`);
     }
@@ -70,7 +74,7 @@ export default defineModule({
     const foreseen = (): Report => ({ changed: true, data: { before: null, after: foresee(target, undefined, task) } });
     if (!args.clone) return done(foreseen());
     return decided(changesOf(repository, null, target.commit ?? target.name, false), {
-      predict: foreseen,
+      predict: () => ({ ...foreseen(), furtherDiffs: () => diffsOf(repository, null, target.commit ?? target.name) }),
       async apply() {
         await clone(repository, url, target, args);
         return finish(repository, { before: null, after: await checkOut(repository, target, args) }, true, false);
@@ -144,7 +148,8 @@ async function update(repository: Repository, url: string, args: GitArgs, task: 
   return decided(known === undefined ? undefined : changesOf(repository, before, known, modified), {
     async predict() {
       const after = foresee(target, known ?? (await repository.commitOf(target.name)), task);
-      return { changed: modified || moved || after !== before, data: { ...data, after } };
+      const furtherDiffs = (): Promise<Diff[]> => diffsOf(repository, before, after);
+      return { changed: modified || moved || after !== before, data: { ...data, after }, furtherDiffs };
     },
     async apply() {
       if (!force && task.settings.ansible.rules.gitKeepsLocalCommits)
@@ -238,10 +243,14 @@ function finish(
     changed,
     data,
     changes: changesOf(repository, before, after, modified),
-    async furtherDiffs() {
-      if (before === after) return [];
-      const prepared = before && after ? await repository.ask('diff', before, after) : undefined;
-      return [{ prepared: prepared ?? `>> Newly checked out ${after}` }];
-    },
+    furtherDiffs: () => diffsOf(repository, before, after),
   };
+}
+
+/** Check mode fetches nothing, so it may lack the commit to compare with. */
+async function diffsOf(repository: Repository, before: string | null, after: string | null): Promise<Diff[]> {
+  if (before === after) return [];
+  if (!before || !after) return [{ prepared: `>> Newly checked out ${after}` }];
+  const text = await repository.ask('diff', before, after, '--');
+  return [{ prepared: text === undefined ? `>> From ${before} to ${after}` : text && `${text}\n` }];
 }

@@ -32,7 +32,6 @@ export default defineModule({
   },
   asksAtOnce: true,
   repeatable: true,
-  oneDiff: true,
   decide(args, host, task) {
     refuseTogether(args, 'value', 'values');
     const values = [...new Set(args.value === undefined ? args.values : [args.value])];
@@ -47,7 +46,9 @@ export default defineModule({
       const bom = file.text?.startsWith('\ufeff') ? '\ufeff' : '';
       const { text, restore } = withPlainEndings(file.text?.slice(bom.length) ?? '');
       const edited = editIni(text, { ...args, values, conditions });
-      return decisionOn(file.edit(bom + restore(edited.text), { lookedUp: false }), (saved) => ({
+      const whole = bom + restore(edited.text);
+      return decisionOn(file.edit(whole, { lookedUp: false }), (saved) => ({
+        registeredDiff: (diffMode) => file.registeredDiff(whole, diffMode),
         data: { msg: edited.message, path: file.path, backup_file: saved.backupFile, ...pathInfo(saved.stat) },
       }));
     });

@@ -24,7 +24,6 @@ export default defineModule({
     state: { type: 'str', choices: ['absent', 'present'], default: 'present' },
   },
   repeatable: true,
-  oneDiff: true,
   async decide(args, host, task) {
     const name = args.name.toLowerCase();
     if (!args.key && args.state === 'present') throw new ModuleFailure('key is required with state=present');
@@ -52,7 +51,10 @@ export default defineModule({
         lines = [...kept.map((old) => (old.endsWith('\n') ? old : `${old}\n`)), added];
       }
     }
-    return decisionOn(file.edit(lines.join(''), { header: file.path }), ({ stat }) => ({
+    const text = lines.join('');
+    const beforeHeader = file.text === undefined ? '/dev/null' : file.path;
+    return decisionOn(file.edit(text, { header: file.path, beforeHeader }), ({ stat }) => ({
+      registeredDiff: () => ({ ...file.registeredDiff(text, true, file.path), before_header: beforeHeader }),
       data: { ...args, key: args.key ?? null, path: file.path, ...pathInfo(stat) },
     }));
   },
@@ -65,7 +67,7 @@ function givenLines(key: string, name: string): { line: string; entry: Entry }[]
     return entry ? [{ line: `${line.trim()}\n`, entry }] : [];
   });
   if (given.some(({ entry }) => covers(entry, name))) return given.filter(({ entry }) => covers(entry, name));
-  throw new ModuleFailure(`No line of the key is for the host ${name}`);
+  throw new ModuleFailure(`No line of the key is for the host ${name}`, { rc: 1 });
 }
 
 function parseEntry(line: string): Entry | undefined {

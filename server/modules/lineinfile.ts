@@ -1,7 +1,7 @@
 import { compileRegex, type PyMatch } from '../values/regex.ts';
 import { refuseTogether } from './arguments/check.ts';
 import { defineModule, done } from './define.ts';
-import { EDIT_OPTIONS, editing, withAttributeNote } from './files/editing.ts';
+import { bothDiffs, EDIT_OPTIONS, editing, withAttributeNote } from './files/editing.ts';
 import { splitLines, withPlainEndings } from './files/lines.ts';
 import { decisionOn } from './files/work.ts';
 import { type Args, ModuleFailure } from './types.ts';
@@ -41,7 +41,9 @@ export default defineModule({
       const kept = args.state === 'absent' ? lines.filter((line) => !selects(args, line)) : lines;
       const found = args.state === 'absent' ? lines.length - kept.length : undefined;
       const message = found === undefined ? ensureLine(kept, args) : found > 0 ? `${found} line(s) removed` : '';
-      return decisionOn(file.edit(restore(kept.join(''))), (saved) => ({
+      const edited = restore(kept.join(''));
+      return decisionOn(file.edit(edited, { showsAttributes: true }), (saved) => ({
+        ...bothDiffs(file, edited, saved),
         data: { msg: withAttributeNote(message, saved), backup: saved.backupFile ?? '', found },
       }));
     });
@@ -77,7 +79,14 @@ function ensureLine(lines: string[], args: Given): string {
   const find = (test: (candidate: string) => boolean): number =>
     args.firstmatch ? lines.findIndex(test) : lines.findLastIndex(test);
   const selected = (regexp ?? args.search_string) === undefined ? -1 : find((candidate) => selects(args, candidate));
-  const index = selected >= 0 ? selected : lines.findLastIndex((candidate) => withoutEnding(candidate) === line);
+  const anchor = insertafter === 'EOF' ? undefined : (insertafter ?? insertbefore);
+  const matched =
+    selected < 0 && anchor && anchor !== 'BOF' ? find((candidate) => search(anchor, candidate) !== undefined) : -1;
+  const anchored = insertafter === undefined ? matched : matched + 1;
+  // With `firstmatch`, the same line further down does not count: it may be in another section.
+  const reach = args.firstmatch && matched >= 0 ? anchored + 1 : lines.length;
+  const index =
+    selected >= 0 ? selected : lines.slice(0, reach).findLastIndex((candidate) => withoutEnding(candidate) === line);
   const current = lines[index];
   if (current !== undefined) {
     const match = args.backrefs && regexp !== undefined ? search(regexp, current) : undefined;
@@ -87,13 +96,7 @@ function ensureLine(lines: string[], args: Given): string {
   }
   if (args.backrefs) return '';
 
-  let place = lines.length;
-  const anchor = insertafter ?? insertbefore;
-  if (anchor === 'BOF') place = 0;
-  else if (anchor && insertafter !== 'EOF') {
-    const matched = find((candidate) => search(anchor, candidate) !== undefined);
-    if (matched >= 0) place = insertafter === undefined ? matched : matched + 1;
-  }
+  const place = anchor === 'BOF' ? 0 : matched >= 0 ? anchored : lines.length;
   if (place > 0 && !/[\r\n]$/.test(lines[place - 1] ?? '')) lines[place - 1] += '\n';
   lines.splice(place, 0, `${line}\n`);
   return 'line added';

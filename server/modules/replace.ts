@@ -23,7 +23,11 @@ export default defineModule({
       if (file.text === undefined) throw file.missing();
       const { text, restore } = withPlainEndings(file.text);
       const range = section(text, args.after, args.before);
-      if (!range) return done({ data: { rc: 0, msg: MATCHED.sectionMissing } });
+      if (!range) {
+        const extent = args.after && args.before ? '.*?' : '.*';
+        const sought = `${args.after ?? ''}(?P<subsection>${extent})${args.before ?? ''}`;
+        return done({ data: { rc: 0, msg: `${MATCHED.sectionMissing}: ${sought}` } });
+      }
 
       const edited = pattern.subCounting(args.replace, text.slice(range.start, range.end));
       const result = text.slice(0, range.start) + edited.text + text.slice(range.end);

@@ -47,10 +47,10 @@ export default defineModule({
         case undefined:
           return plainResult(result);
         case 'creates':
-          return { skipped: true, data: { msg: `${creates} exists, so "creates" keeps the script from running` } };
+          return { skipped: 'early', data: { msg: `${creates} exists, so "creates" keeps the script from running` } };
         case 'removes':
           return {
-            skipped: true,
+            skipped: 'early',
             data: { msg: `${removes} does not exist, so "removes" keeps the script from running` },
           };
         case 'check':
@@ -62,7 +62,7 @@ export default defineModule({
     return {
       kind: 'unpredictable',
       async predict() {
-        if (!creates && !removes) return { skipped: true, data: { msg: 'A script does not run in check mode.' } };
+        if (!creates && !removes) return { skipped: 'early', data: { msg: 'A script does not run in check mode.' } };
         return reportOf(await host.run(lines(conditions, refuse('check'))));
       },
       async apply() {

@@ -16,6 +16,7 @@ const options = {
   // Ansible hands these on to `copy`, where they then change nothing.
   decrypt: { type: 'bool' },
   local_follow: { type: 'bool' },
+  remote_src: { type: 'bool' },
   trim_blocks: { type: 'bool', default: true },
   lstrip_blocks: { type: 'bool', default: false },
   newline_sequence: { type: 'str', default: '\n' },
@@ -64,6 +65,6 @@ export default defineModule({
     const content = inMemory(codec.encode(bom + text), encrypted);
     const mode = args.mode === 'preserve' ? task.files.stat(path)?.mode : undefined;
     const refusal = refusalOf(others, options, task);
-    return decisionOn(await deliver(host, task, { content, path, mode, refusal }, args), (data) => ({ data }));
+    return decisionOn(await deliver(host, task, { content, path, mode, refusal }, args), (report) => report);
   },
 });

@@ -25,7 +25,8 @@ export type Effect =
 interface Returned {
   changed?: boolean;
   failed?: boolean;
-  skipped?: boolean;
+  /** `early` is a skip that Ansible makes before it starts a module. Its result has no `failed`. */
+  skipped?: boolean | 'early';
   /** The return values. The engine adds `changed`, `failed`, `stdout_lines` and `stderr_lines`. */
   data?: Dict | { readonly [key: string]: Plain };
   /** Applied unless the task fails. The engine repeats facts and variables in the result as `ansible_facts`. */
@@ -34,6 +35,8 @@ interface Returned {
   show?: 'bare' | 'whole';
   /** Only under `poll: 0`: the rest of the work, which `defineModule` starts on the host. */
   job?: Job;
+  /** The result's `diff`, where it is not just the printed diffs. It is called only where the task's result is read. */
+  registeredDiff?(diffMode: boolean): Plain;
 }
 
 /** What the engine gets. */

@@ -1,5 +1,6 @@
 import { sh } from '../transport/sh.ts';
 import type { Host } from '../transport/types.ts';
+import type { Plain } from '../values/convert.ts';
 import { refuseTogether } from './arguments/check.ts';
 import { defineModule, done } from './define.ts';
 import { type ArchiveSource, type Extracted, extract, removeScratch, ZIP } from './files/archive.ts';
@@ -66,7 +67,7 @@ export default defineModule({
       outputOf(sh`printf '%s\n' "\${TMPDIR:-/tmp}"`),
       holds(sh`[ "$(id -u)" = 0 ]`),
     );
-    if (created?.target) return done({ skipped: true, data: { msg: `skipped, since ${created.path} exists` } });
+    if (created?.target) return done({ skipped: 'early', data: { msg: `skipped, since ${created.path} exists` } });
     if (dest.target?.kind !== 'directory')
       throw new ControllerFailure(`Cannot unpack into ${dest.path}: there is no such directory`);
     const source = sourceOf(args, task, archive, readable);
@@ -88,13 +89,14 @@ export default defineModule({
       );
       return needingAccounts(wanted, task, work);
     };
-    const report = ({ handler, members }: Extracted, { changes }: Work<void>, top = dest): Report => ({
+    const report = ({ handler, members }: Extracted, { changes }: Work<void>, top = dest, account?: Plain): Report => ({
       changed: changes.length > 0,
       changes,
       data: {
         handler,
         dest: dest.path,
         src: args.src,
+        extract_results: account,
         files: args.list_files ? members : undefined,
         ...pathInfo(top.entry),
       },
@@ -121,11 +123,26 @@ export default defineModule({
             await work.apply();
           }
           const destChanged = work.changes.some(({ subject }) => subject.name === realDest);
-          return report(extracted, work, destChanged ? (await ask(host, lookAt(args.dest)))[0] : dest);
+          const top = destChanged ? (await ask(host, lookAt(args.dest)))[0] : dest;
+          return report(
+            extracted,
+            work,
+            top,
+            work.changes.length > 0 ? accountOf(extracted, args, dest.path) : undefined,
+          );
         }),
     };
   },
 });
+
+/** The unpacking, as if it had gone straight into `dest`. */
+function accountOf({ handler, folder, account }: Extracted, { src, extra_opts: extra }: Given, dest: string): Plain {
+  const cmd =
+    handler === ZIP
+      ? ['unzip', '-o', ...extra, src, '-d', dest]
+      : ['tar', '--extract', '-C', dest, ...extra, '-f', src];
+  return { cmd, rc: 0, out: account.replaceAll(folder, () => dest), err: '' };
+}
 
 function sourceOf(args: Given, task: TaskContext, onHost: Look | undefined, readable = false): ArchiveSource {
   if (!onHost) return onController(task, findSource(task, 'files', args.src), args);

@@ -7,7 +7,8 @@ import { fromJson } from '../values/json.ts';
 import { Dict, type Value } from '../values/model.ts';
 import { bytesToText } from '../values/text-bytes.ts';
 import { refuseTogether } from './arguments/check.ts';
-import { defineModule } from './define.ts';
+import { toInt } from './arguments/convert.ts';
+import { defineModule, skippedEarly } from './define.ts';
 import { encodeBody } from './download/body.ts';
 import { BRIDGED_HTTP_OPTIONS, HTTP_OPTIONS } from './download/options.ts';
 import { type RequestDetails, type Response, request } from './download/request.ts';
@@ -50,7 +51,9 @@ export default defineModule({
   repeatable: false,
   decide(args, host, task) {
     refuseTogether(args, 'body', 'src');
-    return { kind: 'unpredictable', apply: () => send(args, host, task) };
+    const odd = args.status_code.find((code) => toInt(code) === undefined);
+    if (odd !== undefined) throw new ModuleFailure(`"status_code" takes numbers, not "${odd}".`);
+    return { kind: 'unpredictable', predict: () => skippedEarly(task), apply: () => send(args, host, task) };
   },
 });
 

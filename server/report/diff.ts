@@ -8,7 +8,11 @@ const COLOURS: Readonly<Record<string, Colour>> = { '+': 'ok', '-': 'failed', '@
 export function formatDiffs(diffs: readonly Diff[], context: number, paint: Paint): string {
   return diffs
     .map((diff) => {
-      const lines = unifiedLines(diff, context).map((line) => `${paint(line, COLOURS[line.charAt(0)])}\n`);
+      const lines = unifiedLines(diff, context).map((line) => {
+        // Right before a line feed, a carriage return can overwrite nothing.
+        const ending = line.endsWith('\r') ? '\r' : '';
+        return `${paint(line.slice(0, line.length - ending.length), COLOURS[line.charAt(0)])}${ending}\n`;
+      });
       const prepared = diff.prepared ? paint(diff.prepared.replace(/\n?$/, '\n')) : '';
       return lines.join('') + (lines.length > 0 ? '\n' : '') + prepared;
     })

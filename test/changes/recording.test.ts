@@ -24,7 +24,7 @@ const SITE = `
     - name: Config
       template: {src: app.j2, dest: "{{ here }}.conf", mode: "0644"}
       register: written
-    - assert: {that: written.diff is not defined}
+    - assert: {that: "written.diff == []"}
     - name: Pool
       lineinfile: {path: "{{ out }}/pool", line: "{{ inventory_hostname }} v{{ version }}"}
       delegate_to: lb

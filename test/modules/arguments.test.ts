@@ -30,7 +30,7 @@ const blind = defineModule({ options: {}, repeatable: false, decide: () => ({ ki
 const call = (args, task = testTask()) => toJsonValue(toDict(echo.run(toDict(args), undefined, task).data));
 
 describe('arguments', () => {
-  test('are converted as in Ansible, and null means unset', () => {
+  test('are converted as in Ansible, and null means unset unless it is given for a text with a default', () => {
     expect(call({ pkg: 1.5, state: true, count: '3', force: 'on', items: 'a,b', labels: 'a=1, b="x y"' })).toEqual({
       name: '1.5',
       state: 'yes',
@@ -39,13 +39,14 @@ describe('arguments', () => {
       items: ['a', 'b'],
       labels: { a: '1', b: 'x y' },
     });
-    expect(call({ name: 'a', state: null, exotic: null })).toEqual({ name: 'a', state: 'safe', force: false });
+    expect(call({ name: 'a', force: null, exotic: null })).toEqual({ name: 'a', state: 'safe', force: false });
   });
 
   test.for([
     [{}, 'missing required arguments: name'],
     [{ name: 'a', forse: true }, 'Did you mean "force"?'],
     [{ name: 'a', state: 'maybe' }, 'must be one of: yes, no, safe, got: maybe'],
+    [{ name: 'a', state: null }, 'must be one of: yes, no, safe'],
     [{ name: 'a', count: '1.5' }, "'count' must be a whole number"],
     [{ name: 'a', _raw_params: 'text' }, 'takes no free-form text'],
     [{ name: 'a', exotic: false }, NotNative],

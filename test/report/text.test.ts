@@ -92,6 +92,11 @@ describe('the text report', () => {
     );
   });
 
+  it('leaves the CRLF endings of a diff as they are', () => {
+    const change = finished({ status: 'changed' }, {}, { diff: [{ before: 'a\r\n', after: 'b\rc\r\n' }] });
+    expect(print([change])).toContain('-a\r\n+b\\u000dc\r\n');
+  });
+
   it('points at the column of a diagnostic', () => {
     const diagnostic = {
       rule: 'load',

@@ -1,5 +1,5 @@
 import type { Action, ModuleResult } from '../../modules/types.ts';
-import { toDict } from '../../values/convert.ts';
+import { toDict, toValue } from '../../values/convert.ts';
 import { Dict } from '../../values/model.ts';
 import type { Outcome } from '../outcome.ts';
 
@@ -26,7 +26,8 @@ export function outcomeOf({
     else if (effect.type === 'include-vars') result.set('ansible_facts', effect.vars);
   }
   if (skipped) result.set('skipped', true);
-  result.set('failed', failed).set('changed', changed);
+  if (skipped !== 'early') result.set('failed', failed);
+  result.set('changed', changed);
   const outcome: Outcome = {
     status: skipped ? 'skipped' : changed ? 'changed' : 'ok',
     result,
@@ -41,8 +42,11 @@ export function outcomeOf({
 }
 
 /** Repeats the diff in the result, for a task that registers it. */
-export function withDiff(outcome: Outcome, { oneDiff }: Action): Outcome {
-  if (!outcome.diff || outcome.result.has('diff')) return outcome;
+export function withDiff(outcome: Outcome, returned: ModuleResult, { oneDiff }: Action, diffMode: boolean): Outcome {
+  if (outcome.result.has('diff')) return outcome;
+  const own = returned.registeredDiff?.(diffMode);
+  if (own !== undefined) outcome.result.set('diff', toValue(own));
+  if (own !== undefined || !outcome.diff) return outcome;
   const diffs = outcome.diff.map(({ beforeHeader, afterHeader, ...sides }) =>
     Dict.of({ ...sides, before_header: beforeHeader, after_header: afterHeader }),
   );

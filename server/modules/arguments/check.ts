@@ -61,8 +61,8 @@ export function argumentChecker<S extends Options>(schema: Schema<S>): Checker<S
     const args = { ...defaults };
     const others = openEnded ? new Dict() : NO_OTHERS;
     for (const spelling of given.keys()) {
-      const value = given.get(spelling) ?? null;
       const known = bySpelling.get(spelling);
+      const value = given.get(spelling) ?? (known && nullIsEmpty(known.option) ? '' : null);
       if (!known) {
         if (openEnded) others.set(spelling, value);
         else if (!bridged.has(spelling)) throw unsupported(str(spelling), [...bySpelling.keys(), ...bridged], task);
@@ -82,6 +82,11 @@ export function argumentChecker<S extends Options>(schema: Schema<S>): Checker<S
     }
     return { args: args as Args<S>, others };
   };
+}
+
+/** Ansible does not fall back on the default: `state: null` is refused, and `version: null` deploys nothing. */
+function nullIsEmpty({ type, default: otherwise, required }: Option): boolean {
+  return type === 'str' ? otherwise !== undefined : type === 'path' && required === true;
 }
 
 function convert(name: string, option: Option, value: Value): Value {

@@ -136,7 +136,17 @@ function parseHead(text: string): Omit<Answer, 'body'> {
       .at(-1) ?? ''
   ).split(/\r?\n/);
   const [, status, reason = ''] = /^HTTP\/\S+ (\d{3}) ?(.*)/.exec(first) ?? [];
-  if (status === undefined) return { status: null, reason: 'OK', headers: [] };
+  // The answer for a `file:` address has headers alone.
+  if (status === undefined)
+    return {
+      status: null,
+      reason: 'OK',
+      headers:
+        first
+          .match(/^Content-Length: (\d+)/)
+          ?.slice(1)
+          .map((size) => ['content-length', size]) ?? [],
+    };
   const headers = fields.map((line): [string, string] => {
     const colon = line.indexOf(':');
     return [line.slice(0, colon).toLowerCase(), line.slice(colon + 1).trim()];

@@ -85,7 +85,7 @@ export async function install(
     checksum(source, 'sha1'),
   );
   if (!fetched.target || after === undefined) throw new ModuleFailure(`The download has vanished from ${download}.`);
-  const { path, realPath, target } = look;
+  const { path, target } = look;
   if (before === after) {
     const work = keeping(host, task, look, wanted);
     return { changes: work.changes, path, stat: await work.apply(), before, after };
@@ -94,8 +94,9 @@ export async function install(
   if (look.ancestor && folder && look.ancestor.path !== folder)
     throw new ModuleFailure(`Destination ${folder} does not exist`);
   const content = { from: 'host', path: download, size: fetched.target.size, sha1: after } as const;
+  // As in Ansible, a link is replaced, and what it leads to stays.
   const write = {
-    path: realPath,
+    path,
     existing: target,
     content,
     wanted,

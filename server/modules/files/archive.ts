@@ -25,6 +25,8 @@ export interface Extracted {
   /** A member whose whole name was stripped is an empty string. */
   members: string[];
   folder: string;
+  /** What `unzip` has said of each member, with the paths that they have in `folder`. */
+  account: string;
 }
 
 export const ZIP = 'ZipArchive';
@@ -57,6 +59,7 @@ export async function extract(
   const excluded = selection.exclude.map((pattern) => pattern.replace(/\/+$/, ''));
   const [folder, received] = [below(scratch, 'tree'), pathWord(below(scratch, 'archive'))];
   const [tree, archive] = [pathWord(folder), source.from === 'path' ? pathWord(source.path) : received];
+  const said = pathWord(below(scratch, 'said'));
   const [format, flag] = [variable(), variable()];
   const cases = FORMATS.map(
     ([start, name, option]) => sh`${raw(start)}) ${format.name}=${name} ${flag.name}=${option};;`,
@@ -70,8 +73,9 @@ export async function extract(
     sh`if [ ${format.word} = ${ZIP} ]; then`,
     refusing(escapingOption('unzip', extra)) ??
       lines(
-        sh`unzip -q -o ${extra} ${archive} ${include} ${excluded.length > 0 ? ['-x', ...excluded] : []} -d ${tree} >&2`,
+        sh`unzip -o ${extra} ${archive} ${include} ${excluded.length > 0 ? ['-x', ...excluded] : []} -d ${tree} >${said}`,
         listZip(archive),
+        sh`printf '\0'; cat ${said}`,
       ),
     sh`else`,
     refusing(escapingOption('tar', extra)) ??
@@ -82,7 +86,8 @@ export async function extract(
   const unpack = (stdin?: RunOptions['stdin']): Promise<Buffer> =>
     runSteps(host, 'unpack the archive', steps, { stdin });
   const output = await (source.from === 'path' || source.from === 'url' ? unpack() : withInput(source, unpack));
-  const [handler = '', ...listed] = bytesToText(output).split('\n').slice(0, -1);
+  const [listing = '', account = ''] = bytesToText(output).split('\0');
+  const [handler = '', ...listed] = listing.split('\n').slice(0, -1);
   // To `tar`, a short file of any kind is an archive without members.
   if (listed.length === 0 && excluded.length === 0 && !stripsFolders(extra)) {
     throw new ModuleFailure('Cannot unpack the archive: it is empty, or is no tar or zip file');
@@ -94,6 +99,7 @@ export async function extract(
     handler,
     members: handler === ZIP ? listed.filter(chosen) : listed.map((name) => name.replace(/^\//, '')),
     folder,
+    account,
   };
 }
 

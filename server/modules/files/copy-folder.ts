@@ -1,17 +1,16 @@
 import { basename, dirname, join } from 'node:path';
 import type { ProjectFiles } from '../../project/files.ts';
-import { sh } from '../../transport/sh.ts';
 import type { Host } from '../../transport/types.ts';
 import { done } from '../define.ts';
-import { ask, holds } from '../shell/ask.ts';
-import { below, textWord } from '../shell/words.ts';
+import { ask, expanded, NOTHING } from '../shell/ask.ts';
+import { below } from '../shell/words.ts';
 import { type Decision, ModuleFailure, type TaskContext } from '../types.ts';
 import { onController } from './content.ts';
-import { type DeliveryArgs, deliver, folderAttributes } from './deliver.ts';
+import { type Delivered, type DeliveryArgs, deliver, folderAttributes } from './deliver.ts';
 import { hostTreeItems } from './host-tree.ts';
 import { linksOf, treeBelow } from './listing.ts';
-import { lookAt, missingFolders } from './look.ts';
-import type { Stat } from './stat.ts';
+import { type Look, lookAt, missingFolders } from './look.ts';
+import { pathInfo, type Stat } from './stat.ts';
 import { type TreeItem, treeWork } from './tree.ts';
 import { refuseFlagsOnTree, type Wanted, wantedAttributes } from './wanted.ts';
 import { decisionOn, needingAccounts, type Work } from './work.ts';
@@ -22,7 +21,8 @@ interface Destination {
   dest: string;
   /** Where the source's entries go: `dest` itself if `src` ends with a slash, else a folder in it. */
   root: string;
-  rootExists: boolean;
+  /** At `dest`, or at `root` if it was asked for and `dest` is a folder. */
+  look: Look;
   wanted: Wanted;
   /** The folders above `root` that are missing. */
   items: TreeItem[];
@@ -46,7 +46,7 @@ export async function copyFolder(host: Host, task: TaskContext, source: string, 
     const path = join(source, only.name);
     const dest = below(below(args.dest, topName(args)), only.name).replace(/[^/]+$/, '');
     const file = { content: onController(task, path, args), path, mode: only.mode };
-    return decisionOn(await deliver(host, task, file, { ...args, dest }), (delivered) => ({ data: delivered }));
+    return decisionOn(await deliver(host, task, file, { ...args, dest }), (report) => report);
   }
   const { dest, root, wanted, items } = await findDestination(host, args);
   const folder = folderAttributes(wanted, args);
@@ -72,45 +72,64 @@ export async function copyFolder(host: Host, task: TaskContext, source: string, 
 
 /**
  * Copies a folder within the host. Everything gets `owner` and `group`, and takes its mode from the source. As in
- * Ansible, `mode` is only for the top folder.
+ * Ansible, `mode` is only for the top folder, which is `dest` if that has to be made.
  */
 export async function copyHostFolder(host: Host, task: TaskContext, top: Stat, args: FolderArgs): Promise<Decision> {
-  const { root, rootExists, wanted, items } = await findDestination(host, args);
-  const data = { dest: root, src: args.src };
-  if (rootExists && args.force === false) return done({ data: { ...data, msg: 'file already exists' } });
+  const { root, look, wanted, items } = await findDestination(host, args, topName(args));
+  const dest = look.target?.kind === 'directory' && !topName(args) ? look.path.replace(/\/*$/, '/') : look.path;
+  const data = (stat: Stat | undefined): Delivered['data'] => ({ dest, src: args.src, ...pathInfo(stat) });
+  if (look.target && args.force === false) return done({ data: { ...data(look.target), msg: 'file already exists' } });
+  const named = withoutEndSlash(look.path);
   const source = lookAt(args.src, { literal: true });
   const [, tree] = await ask(host, source, treeBelow(source, { follow: args.local_follow }));
   const { uid, gid, umask } = wanted;
   const owned = { uid, gid, umask };
   const entries = await hostTreeItems(host, args.src, root, new Map([['', top], ...tree]), (stat) => {
     const given =
-      (stat === top && wanted.mode) || (stat.kind === 'directory' ? folderAttributes(wanted, args).mode : undefined);
+      (stat === top && named === root && wanted.mode) ||
+      (stat.kind === 'directory' ? folderAttributes(wanted, args).mode : undefined);
     return { ...owned, mode: (_current, isDirectory) => given?.(stat.mode, isDirectory, umask) ?? stat.mode };
   });
-  const all = [...items, ...entries.map((item) => ({ ...item, ifExisting: item.path === root ? wanted : owned }))];
+  const above = items.map((item) => (item.path === named && wanted.mode ? { ...item, wanted } : item));
+  const all = [...above, ...entries.map((item) => ({ ...item, ifExisting: item.path === root ? wanted : owned }))];
   const work = needingAccounts(wanted, task, await workFor(host, all, args));
-  return decisionOn(work, () => ({ data: { ...data, checksum: null, md5sum: null } }));
+  const described: Work<Stat | undefined> = {
+    ...work,
+    predict() {
+      work.predict();
+      return look.target;
+    },
+    async apply() {
+      await work.apply();
+      return (await ask(host, lookAt(look.path, { literal: true })))[0].target;
+    },
+  };
+  return decisionOn(described, (stat) => ({ data: { ...data(stat), checksum: null, md5sum: null } }));
 }
+
+const withoutEndSlash = (path: string): string => path.replace(/(?<=.)\/+$/, '');
 
 function topName({ src }: FolderArgs): string {
   return src.endsWith('/') ? '' : basename(src);
 }
 
-async function findDestination(host: Host, args: FolderArgs): Promise<Destination> {
+async function findDestination(host: Host, args: FolderArgs, inside?: string): Promise<Destination> {
   refuseFlagsOnTree(args);
   if (args.checksum) throw new ModuleFailure('checksum applies to a single file, and src is a directory');
-  const place = lookAt(args.dest);
-  const [look, wanted, rootExists] = await ask(
+  const [place, given] = [lookAt(args.dest, { inside: inside || undefined }), expanded(args.dest)];
+  const [look, wanted, path] = await ask(
     host,
     place,
     wantedAttributes(place, { ...args, mode: args.mode === 'preserve' ? undefined : args.mode }),
-    holds(sh`[ -e ${place.word}/${textWord(topName(args))} ]`),
+    inside ? given : NOTHING,
   );
-  const dest = look.path.replace(/(?<=.)\/+$/, '');
+  const dest = withoutEndSlash(path ?? look.path);
   const root = below(dest, topName(args));
-  const above = missingFolders(look).filter((path) => path !== root);
-  const items = above.map((path): TreeItem => ({ kind: 'directory', path, wanted: folderAttributes(wanted, args) }));
-  return { dest, root, rootExists, wanted, items };
+  const above = missingFolders(look).filter((folder) => folder !== root);
+  const items = above.map(
+    (folder): TreeItem => ({ kind: 'directory', path: folder, wanted: folderAttributes(wanted, args) }),
+  );
+  return { dest, root, look, wanted, items };
 }
 
 async function workFor(host: Host, items: TreeItem[], args: FolderArgs): Promise<Work<void>> {

@@ -4,7 +4,7 @@ import type { Host } from '../../transport/types.ts';
 import type { Plain } from '../../values/convert.ts';
 import { ask, NOTHING } from '../shell/ask.ts';
 import { pathWord } from '../shell/words.ts';
-import { type Args, ModuleFailure, type TaskContext } from '../types.ts';
+import { type Args, ModuleFailure, type Report, type TaskContext } from '../types.ts';
 import { changeAttributes, fresh, planAttributes, wantedMode } from './attributes.ts';
 import { type Content, digest, sha1Of, smallBytes } from './content.ts';
 import { type Look, lookAt, missingFolders, staysInOpenFolders } from './look.ts';
@@ -15,7 +15,7 @@ import { replacement } from './replacement.ts';
 import { pathInfo, type Stat } from './stat.ts';
 import { FILE_OPTIONS, type FileArgs, type Wanted, wantedAttributes } from './wanted.ts';
 import { needingAccounts, noWork, type Work } from './work.ts';
-import { type Written, writeFile } from './write.ts';
+import { type Write, type Written, writeFile } from './write.ts';
 
 /** The options that `copy` and `template` share. */
 export const DELIVERY_OPTIONS = {
@@ -39,10 +39,13 @@ export interface Source {
   mode?: number;
   /** Fails the task only if the file has to be written. */
   refusal?: ModuleFailure;
+  verdictInMessage?: Write['verdictInMessage'];
 }
 
-/** The return values of `copy`. */
-export type Delivered = Record<string, Plain>;
+/** What `copy` reports. */
+export interface Delivered extends Report {
+  data: Record<string, Plain>;
+}
 
 /** The work of making `dest` hold the source. Finding it costs one round trip, and doing it one more. */
 export async function deliver(
@@ -69,7 +72,7 @@ export async function deliver(
   }
   if (args.force === false && existing) {
     const onHost = content.from === 'host' && { msg: 'file already exists', ...pathInfo(existing) };
-    return noWork({ dest: path, src: source.path, ...onHost });
+    return noWork({ data: { dest: path, src: source.path, ...onHost } });
   }
   if (existing?.kind === 'file' && old.sha1 === sha1) {
     return needingAccounts(wanted, task, settle(host, path, existing, sha1, wanted), {
@@ -79,6 +82,8 @@ export async function deliver(
   }
 
   const data = { dest: path, checksum: sha1 };
+  // A copy within the host has no diff at all.
+  const registeredDiff = (diffMode: boolean): Plain => (diffMode || content.from === 'host' ? undefined : []);
   const change = replacement({ path, existing, content, wanted, source: source.path }, sha1, {
     ...old,
     link: look.link,
@@ -87,7 +92,7 @@ export async function deliver(
   const folderMode = args.dest.endsWith('/') ? wantedMode(folder, folderAttributes(wanted, args)) : folder.mode;
   return needingAccounts(wanted, task, {
     changes: [{ ...change, inOpenFolders: staysInOpenFolders(look, folderMode) }],
-    predict: () => data,
+    predict: () => ({ data, registeredDiff }),
     async apply() {
       if (source.refusal) throw source.refusal;
       if (args.checksum && args.checksum !== sha1) {
@@ -100,9 +105,11 @@ export async function deliver(
           existing,
           ifStill: args.force === false ? { sha1: undefined } : undefined,
           content,
+          keepTimes: true,
           wanted,
           prepare: makeFolders(look, wanted, args),
           validate: args.validate,
+          verdictInMessage: source.verdictInMessage,
           backup: args.backup,
           unsafeWrites: args.unsafe_writes,
         });
@@ -113,15 +120,19 @@ export async function deliver(
       });
       const bytes = smallBytes(content);
       const md5sum = bytes ? digest('md5', bytes) : null;
-      return { ...data, src: source.path ?? path, md5sum, backup_file: backupFile, ...pathInfo(stat) };
+      const written = { src: source.path ?? path, md5sum, backup_file: backupFile, ...pathInfo(stat) };
+      return { data: { ...data, ...written }, registeredDiff };
     },
   });
 }
 
 /** For a file whose content is right. */
 function settle(host: Host, path: string, existing: Stat, sha1: string, wanted: Wanted): Work<Delivered> {
-  const { commands } = planAttributes(existing, wanted);
-  const outcome = (stat: Stat): Delivered => ({ dest: path, checksum: sha1, path, ...pathInfo(stat) });
+  const { commands, ...sides } = planAttributes(existing, wanted);
+  const outcome = (stat: Stat): Delivered => ({
+    data: { dest: path, checksum: sha1, path, ...pathInfo(stat) },
+    registeredDiff: () => ({ before: { path, ...sides.before }, after: { path, ...sides.after } }),
+  });
   if (commands.length === 0) return noWork(outcome(existing));
   const [before, after] = [pathState(existing, { sha1 }), pathState(existing, { sha1, wanted })];
   return {

@@ -1,7 +1,8 @@
 import type { Host } from '../../transport/types.ts';
 import { Allowance } from '../allowance.ts';
 import { MATCHED } from '../../values/matched-words.ts';
-import type { Decision, TaskContext } from '../types.ts';
+import { asJson } from '../changes.ts';
+import type { Decision, Report, TaskContext } from '../types.ts';
 import { type EditArgs, type Saved, TextFile } from './text-file.ts';
 import { FILE_OPTIONS } from './wanted.ts';
 
@@ -35,6 +36,25 @@ export async function editing(
   } finally {
     if (decision?.kind !== 'change') release?.();
   }
+}
+
+/** The two diffs of `lineinfile` and `blockinfile`: of the text, and of the attributes. */
+export function bothDiffs(file: TextFile, text: string, { attributes }: Saved): Report {
+  const header = file.attributesHeader;
+  const sides = attributes && Object.keys(attributes.before).length > 0 ? attributes : undefined;
+  return {
+    registeredDiff(diffMode) {
+      const ofText = file.registeredDiff(text, diffMode);
+      const ofAttributes = { before: sides?.before, after: sides?.after, before_header: header, after_header: header };
+      return attributes ? [ofText, ofAttributes] : ofText;
+    },
+    furtherDiffs:
+      sides && !file.stat
+        ? () => [
+            { before: asJson(sides.before), after: asJson(sides.after), beforeHeader: header, afterHeader: header },
+          ]
+        : undefined,
+  };
 }
 
 /** Adds Ansible's words for changed attributes to an editing module's message. */

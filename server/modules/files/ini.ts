@@ -79,7 +79,7 @@ function newSection(edit: IniEdit): string[] {
     values.length === 0 && edit.allow_no_value ? [`${name}\n`] : values.map((value) => assignment(edit, name, value));
   const others = conditions.filter((condition) => condition.option !== option);
   const required = conditions.filter((condition) => condition.option === option).flatMap(({ values }) => values);
-  const values = [...required.filter((value) => !edit.values.includes(value)), ...edit.values];
+  const values = edit.exclusive ? edit.values : [...new Set([...edit.values, ...required])];
   return [
     ...(edit.section ? [`[${edit.section}]\n`] : []),
     ...others.flatMap((condition) => write(condition.option, condition.values)),

@@ -11,7 +11,7 @@ import { firstOwnerAt, makerIds } from './first-owner.ts';
 import { type Look, lookAt, type Place } from './look.ts';
 import { pathState } from './path-change.ts';
 import { PathPlan } from './path-plan.ts';
-import { parseStat, type Stat, stateOf } from './stat.ts';
+import { parseStat, pathInfo, type Stat, stateOf } from './stat.ts';
 import type { Times } from './times.ts';
 import { type FileArgs, wantedAttributes } from './wanted.ts';
 
@@ -40,7 +40,7 @@ export async function decideOnLink(host: Host, task: TaskContext, args: LinkArgs
     args.src ? statOfSource(source, place, args.hard) : NOTHING,
     makerIds(place, args),
   );
-  if (look.entry?.kind === 'directory' && given && args.hard) {
+  if (look.target?.kind === 'directory' && given && args.hard) {
     return decideOnLink(host, task, { ...args, path: below(args.path, basename(given)) }, times);
   }
   const plan = new PathPlan(look.path, wanted, times, look.target && look.entry, firstOwnerAt(look, ids));
@@ -63,7 +63,8 @@ ${known} || ${printStat(word, { follow: true })}`);
 
 function planSymbolicLink(plan: PathPlan, look: Look, { text, stat }: Target, args: LinkArgs, task: TaskContext): void {
   const { path, entry } = look;
-  const fail = (message: string): ModuleFailure => new ModuleFailure(message, { path, src: text });
+  const fail = (message: string): ModuleFailure =>
+    new ModuleFailure(message, { path, src: text, ...pathInfo(look.target && entry) });
   if (text === undefined) throw fail(`${path} is no link yet, so src must say where it is to lead`);
   const reached = text.startsWith('/') ? text : below(dirname(path), text);
   if (!stat && !args.force && args.src) {
@@ -90,7 +91,8 @@ function planSymbolicLink(plan: PathPlan, look: Look, { text, stat }: Target, ar
 
 function planHardLink(plan: PathPlan, look: Look, { text, stat }: Target, args: LinkArgs): void {
   const { path, entry } = look;
-  const fail = (message: string): ModuleFailure => new ModuleFailure(message, { dest: path, src: args.src });
+  const fail = (message: string): ModuleFailure =>
+    new ModuleFailure(message, { dest: path, src: args.src, ...pathInfo(look.target && entry) });
   if (!args.src || text === undefined) {
     if (!entry || stateOf(entry) !== 'hard') throw fail(`${path} is no hard link yet, so src must name its file`);
     return plan.settle(path, entry);

@@ -12,7 +12,8 @@ const SPECIAL: Readonly<Record<string, number>> = { u: 0o4000, g: 0o2000, o: 0o1
 export function parseMode(mode: Value): ModeRule {
   const digits = typeof mode === 'string' ? /^\s*(?:0o)?([0-7]+)\s*$/.exec(mode)?.[1] : undefined;
   const bits = digits === undefined ? mode : Number.parseInt(digits, 8);
-  if (typeof bits === 'number' && bits >= 0 && bits <= 0o7777) return () => bits;
+  // Like chmod(2), it passes over the bits that tell a file's kind.
+  if (typeof bits === 'number' && Number.isInteger(bits) && bits >= 0) return () => bits & 0o7777;
   const clauses = typeof bits === 'string' ? bits.split(',') : [''];
   if (!clauses.every((clause) => /^[ugoa]*(?:[-+=][rwxXstugo]*)+$/.test(clause))) {
     throw new ModuleFailure(`${repr(mode)} is no mode: write it like "0644" or "u=rw,go=r"`);

@@ -4,7 +4,7 @@ import type { Attributes, Change, State } from '../changes.ts';
 import { printStat } from '../shell/dialects.ts';
 import { runSteps } from '../shell/steps.ts';
 import { pathWord } from '../shell/words.ts';
-import type { Decision, TaskContext } from '../types.ts';
+import { type Decision, ModuleFailure, type TaskContext } from '../types.ts';
 import { type Current, planAttributes } from './attributes.ts';
 import { CommandGroups } from './command-groups.ts';
 import type { FirstOwner } from './first-owner.ts';
@@ -14,6 +14,8 @@ import { staleTimes, type Times, touchCommands } from './times.ts';
 import type { Wanted } from './wanted.ts';
 import { decisionOn, needingAccounts, type Work } from './work.ts';
 
+type Sides = Record<'before' | 'after', Attributes>;
+
 /** All that the `file` module will do to a path and those around it. It is carried out in one round trip. */
 export class PathPlan {
   private readonly steps: Script[] = [];
@@ -21,7 +23,9 @@ export class PathPlan {
   private readonly attributes = new CommandGroups();
   private readonly changes = new Map<string, Change>();
   /** Ansible's diff, which is one for all paths. */
-  private readonly shown: { before: Attributes; after: Attributes };
+  private readonly shown: Sides;
+  /** The part of it that does not tell of owner and mode. */
+  private readonly shownOfKind: Sides;
   /** More for the diff's first side, which takes a round trip to learn. */
   furtherBefore: (() => Promise<Attributes>) | undefined;
 
@@ -35,6 +39,7 @@ export class PathPlan {
     private readonly firstOwner?: FirstOwner,
   ) {
     this.shown = { before: { path }, after: { path } };
+    this.shownOfKind = { before: { path }, after: { path } };
   }
 
   /** Makes, replaces or removes the path. `state` is the task's word for what it becomes. */
@@ -55,8 +60,8 @@ export class PathPlan {
   }
 
   show(before: Attributes, after: Attributes): void {
-    Object.assign(this.shown.before, before);
-    Object.assign(this.shown.after, after);
+    addTo(this.shown, { before, after });
+    addTo(this.shownOfKind, { before, after });
   }
 
   /** Gives a path the wanted attributes and times. With `follow`, `current` is what a link at the path leads to. */
@@ -67,11 +72,7 @@ export class PathPlan {
     if (all.length === 0 && !current.predicted) return;
     this.attributes.add(all, pathWord(path));
     if (shown) {
-      const { before, after } = planAttributes(
-        current.predicted ? { ...current, ...this.firstOwner } : current,
-        wanted,
-      );
-      this.show(before, after);
+      addTo(this.shown, planAttributes(current.predicted ? { ...current, ...this.firstOwner } : current, wanted));
     }
     const stale = current.predicted ? [] : staleTimes(current, times);
     const withTimes = (state: State, time: (name: keyof Times) => string | undefined): State => ({
@@ -93,27 +94,45 @@ export class PathPlan {
   decision(host: Host, task: TaskContext, data: Attributes): Decision {
     const { path, shown, furtherBefore } = this;
     const [first, ...others] = this.changes.values();
-    const showing = (before: Attributes): Change[] =>
-      first ? [{ ...first, views: [{ of: 'fields', before, after: shown.after }] }, ...others] : [];
+    const showing = (sides: Sides | undefined): Change[] =>
+      first ? [{ ...first, views: sides && [{ of: 'fields', ...sides }] }, ...others] : [];
+    const withFurther = furtherBefore && (async () => ({ ...shown.before, ...(await furtherBefore()) }));
     const work: Work<Stat | undefined> = {
-      changes: showing(shown.before),
-      withText: furtherBefore && (async () => showing({ ...shown.before, ...(await furtherBefore()) })),
+      changes: showing(shown),
+      withText: withFurther && (async () => showing({ ...shown, before: await withFurther() })),
       predict: () => this.found,
       apply: async () => {
         const report = sh`[ ! -e ${pathWord(path)} ] || ${printStat(pathWord(path))}`;
-        const line = await runSteps(host, `change ${path}`, [
-          ...this.steps,
-          ...this.attributes.steps(),
-          ...this.lastSteps,
-          report,
-        ]);
+        const steps = [...this.steps, ...this.attributes.steps(), ...this.lastSteps, report];
+        const line = await runSteps(host, `change ${path}`, steps).catch((error: unknown) => {
+          if (!(error instanceof ModuleFailure) || task.signal.aborted) throw error;
+          throw new ModuleFailure(error.message, { path, ...pathInfo(this.found) });
+        });
         return line.length > 0 ? parseStat(line.toString()) : undefined;
       },
     };
     const lookedUp = this.found !== undefined && this.steps.length === 0;
     const found = this.found && { path, stat: this.found };
-    return decisionOn(needingAccounts(this.wanted, task, work, { lookedUp, found }), (stat) => ({
+    const silent = !first && data['state'] === 'absent';
+    const decision = decisionOn(needingAccounts(this.wanted, task, work, { lookedUp, found }), (stat) => ({
       data: { ...data, ...pathInfo(stat) },
+      registeredDiff: (diffMode) => (diffMode && !silent ? shown : undefined),
     }));
+    if (decision.kind !== 'change' || this.steps.length === 0 || furtherBefore) return decision;
+    // Ansible's check mode compares no attributes of a path that it would first have to make.
+    const foreseen = shown.after['state'] === 'touch' ? undefined : this.shownOfKind;
+    return {
+      ...decision,
+      predict: async () => ({
+        ...(await decision.predict?.()),
+        changes: showing(foreseen),
+        registeredDiff: undefined,
+      }),
+    };
   }
+}
+
+function addTo(sides: Sides, { before, after }: Sides): void {
+  Object.assign(sides.before, before);
+  Object.assign(sides.after, after);
 }

@@ -2,13 +2,14 @@ import { dirname } from 'node:path/posix';
 import type { Script } from '../../transport/sh.ts';
 import type { Host } from '../../transport/types.ts';
 import type { Encoding } from '../../values/encodings.ts';
-import type { Change, State, View } from '../changes.ts';
-import { ask } from '../shell/ask.ts';
+import type { Attributes, Change, State, View } from '../changes.ts';
+import { ask, NOTHING } from '../shell/ask.ts';
 import { pathWord } from '../shell/words.ts';
 import { ModuleFailure, NotNative, type TaskContext } from '../types.ts';
-import { changeAttributes, fresh, planAttributes } from './attributes.ts';
+import { type AttributeChange, changeAttributes, fresh, planAttributes } from './attributes.ts';
 import { digest, inMemory } from './content.ts';
 import { fileEncoding } from './encoding.ts';
+import { type FirstOwner, firstOwnerAt, makerIds } from './first-owner.ts';
 import { type Look, type LookOptions, lookAt, staysInOpenFolders } from './look.ts';
 import { type Known, pathChange, pathState } from './path-change.ts';
 import { content, readWhole, refuseOversized } from './read.ts';
@@ -27,6 +28,8 @@ export interface EditArgs extends FileArgs, LookOptions {
   follow?: boolean;
   /** A replaced file gets the policy's SELinux label, and not the one that it had. */
   relabel?: boolean;
+  /** The task may make the file. */
+  create?: boolean;
 }
 
 interface EditOptions {
@@ -36,6 +39,9 @@ interface EditOptions {
   prepare?: Script[];
   /** Of the diff. */
   header?: string;
+  beforeHeader?: string;
+  /** A change of owner or mode gets a diff of its own. */
+  showsAttributes?: boolean;
   /** Whether check mode fails for a missing owner or group, as most modules do on a file that is there. */
   lookedUp?: boolean;
 }
@@ -45,6 +51,8 @@ export interface Saved {
   backupFile: string | undefined;
   /** Undefined where the file has not been made. */
   stat: Stat | undefined;
+  /** The attributes that were changed. Those of a new file are known once it has been made. */
+  attributes: Pick<AttributeChange, 'before' | 'after'> | undefined;
 }
 
 /**
@@ -59,7 +67,13 @@ export class TextFile {
     private readonly host: Host,
     private readonly task: TaskContext,
     private readonly args: EditArgs,
-    private readonly found: { look: Look; wanted: Wanted; codec: Encoding; bytes: Buffer | undefined },
+    private readonly found: {
+      look: Look;
+      wanted: Wanted;
+      codec: Encoding;
+      bytes: Buffer | undefined;
+      ids?: FirstOwner;
+    },
   ) {
     this.text = found.bytes && found.codec.decode(found.bytes);
   }
@@ -73,7 +87,13 @@ export class TextFile {
   ): Promise<TextFile> {
     const codec = fileEncoding(args.encoding);
     const place = lookAt(args.path, { ...args, folders: true });
-    const [look, wanted, small] = await ask(host, place, wantedAttributes(place, args), content(place));
+    const [look, wanted, ids, small] = await ask(
+      host,
+      place,
+      wantedAttributes(place, args),
+      args.create ? makerIds(place, args) : NOTHING,
+      content(place),
+    );
     const { path, target, ancestor } = look;
     if (target?.kind === 'directory') throw new ModuleFailure(`Path ${path} is a directory !`, { rc: 256 });
     // Such as a masked systemd unit, which is a link to /dev/null.
@@ -85,7 +105,7 @@ export class TextFile {
       await makeRoom?.(target.size);
     }
     const bytes = target && (small ?? (await readWhole(host, look)));
-    return new TextFile(host, task, args, { look, wanted, codec, bytes });
+    return new TextFile(host, task, args, { look, wanted, codec, bytes, ids: firstOwnerAt(look, ids) });
   }
 
   /** With `~` and `$VARIABLES` expanded. */
@@ -97,6 +117,16 @@ export class TextFile {
     return this.found.look.target;
   }
 
+  get attributesHeader(): string {
+    return `${this.path} (file attributes)`;
+  }
+
+  /** The `diff` that an editing module registers, changed or not. It holds the texts only in diff mode. */
+  registeredDiff(text: string, diffMode: boolean, header = `${this.path} (content)`): Attributes {
+    const [before, after] = diffMode ? [this.text ?? '', text] : ['', ''];
+    return { before, after, before_header: header, after_header: header };
+  }
+
   /** The failure for a file that is missing and may not be created. */
   missing(): ModuleFailure {
     return new ModuleFailure(`Path ${this.path} does not exist !`, { rc: 257 });
@@ -105,23 +135,30 @@ export class TextFile {
   /** The work of giving the file this text and the attributes that the task asks for. */
   edit(
     text: string,
-    { create = false, prepare, header = `${this.path} (content)`, lookedUp = true }: EditOptions = {},
+    {
+      create = false,
+      prepare,
+      header = `${this.path} (content)`,
+      beforeHeader = header,
+      showsAttributes,
+      lookedUp = true,
+    }: EditOptions = {},
   ): Work<Saved> {
     const { host, args, stat } = this;
-    const { look, wanted, codec } = this.found;
+    const { look, wanted, codec, ids } = this.found;
     const current = stat ?? fresh('file', wanted);
-    const attributes = planAttributes(current, wanted);
+    const attributes = planAttributes(stat ?? { ...current, ...ids }, wanted);
     const attributesChanged = stat !== undefined && attributes.commands.length > 0;
     const rewritten = text !== (create ? this.text : (this.text ?? ''));
-    const predicted: Saved = { attributesChanged, backupFile: undefined, stat };
+    const predicted: Saved = { attributesChanged, backupFile: undefined, stat, attributes: stat && attributes };
     if (!rewritten && !attributesChanged) return noWork(predicted);
 
     const path = rewritten && args.follow === false ? look.path : look.realPath;
     const old = this.known();
     const bytes = rewritten ? codec.encode(text) : undefined;
     const views: View[] = [];
-    if (rewritten) views.push({ of: 'text', beforeHeader: header, afterHeader: header });
-    if (attributesChanged) views.push({ of: 'attributes', header: `${look.path} (file attributes)` });
+    if (rewritten) views.push({ of: 'text', beforeHeader, afterHeader: header });
+    if (attributesChanged && showsAttributes) views.push({ of: 'attributes', header: this.attributesHeader });
     const after = pathState(current, { ...(bytes ? { sha1: digest('sha1', bytes), bytes } : old), wanted });
     const change = this.placed(pathChange(path, stat && pathState(stat, old), after, views));
     const folder = pathWord(dirname(path));
@@ -139,11 +176,16 @@ export class TextFile {
           wanted,
           prepare: prepare ?? (stat ? [] : [ensureFolder(folder)]),
           validate: args.validate,
+          verdictInMessage: true,
           backup: args.backup,
           relabel: args.relabel,
           unsafeWrites: args.unsafe_writes,
         });
-        return { ...written, attributesChanged: stat ? attributesChanged : givenAway || 'mode' in attributes.after };
+        return {
+          ...written,
+          attributes,
+          attributesChanged: stat ? attributesChanged : givenAway || 'mode' in attributes.after,
+        };
       },
     };
     return needingAccounts(wanted, this.task, work, {

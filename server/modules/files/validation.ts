@@ -1,5 +1,6 @@
 import { lines, raw, type Script, sh } from '../../transport/sh.ts';
 import type { RunResult } from '../../transport/types.ts';
+import { MATCHED } from '../../values/matched-words.ts';
 import { splitWords } from '../../values/shell-words.ts';
 import { bytesToText } from '../../values/text-bytes.ts';
 import { expandingWord, variable } from '../shell/words.ts';
@@ -23,13 +24,16 @@ export function validation(command: string, file: Script): Script {
   );
 }
 
-export function refuseInvalid({ rc, stdout, stderr }: RunResult): void {
+/** `inMessage` is how the modules that edit a file tell of it. */
+export function refuseInvalid({ rc, stdout, stderr }: RunResult, command: string, inMessage = false): void {
   if (rc !== VALIDATION_FAILED) return;
   const fields = bytesToText(stdout).split('\0');
   const status = Number(fields.pop());
-  throw new ModuleFailure('failed to validate', {
-    exit_status: status,
-    stdout: fields.join('\0'),
-    stderr: bytesToText(stderr),
-  });
+  const errors = bytesToText(stderr);
+  if (status === 127 && /\bexec: .*not found\n$/.test(errors)) {
+    const message = `Cannot validate the file: the program of "${command}" is not on the host.`;
+    throw new ModuleFailure(message, { rc: 2, stdout: '', stderr: '', cmd: command });
+  }
+  if (inMessage) throw new ModuleFailure(`${MATCHED.validationFailed}: rc:${status} error:${errors}`);
+  throw new ModuleFailure(MATCHED.validationFailed, { exit_status: status, stdout: fields.join('\0'), stderr: errors });
 }

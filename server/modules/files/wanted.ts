@@ -5,6 +5,7 @@ import { variable } from '../shell/words.ts';
 import { type Args, ModuleFailure, NotNative } from '../types.ts';
 import type { Place } from './look.ts';
 import { type ModeRule, parseMode } from './mode.ts';
+import { pathInfo } from './stat.ts';
 
 /** The options that every module which makes a file has. */
 export const FILE_OPTIONS = {
@@ -45,7 +46,13 @@ export const NO_ID = -1;
 
 /** Resolves the file options on the host. It starts no process where the path already has the owner and group. */
 export function wantedAttributes(place: Place, args: FileArgs): Question<Wanted> {
-  const mode = args.mode === undefined || args.mode === '' ? undefined : parseMode(args.mode);
+  let mode: ModeRule | undefined;
+  try {
+    mode = args.mode === undefined || args.mode === '' ? undefined : parseMode(args.mode);
+  } catch (error) {
+    if (!(error instanceof ModuleFailure)) throw error;
+    return failingAt(place, error.message);
+  }
   const flags = args.attributes ? args.attributes.replace(/^(?![-+=])/, '=') : undefined;
   if (flags && !/^[-+=][A-Za-z]*$/.test(flags)) throw new ModuleFailure(`"${args.attributes}" are no flags of chattr`);
   const user = args.owner === undefined ? NOTHING : accountId(place, { kind: 'user', name: args.owner });
@@ -63,6 +70,17 @@ export function wantedAttributes(place: Place, args: FileArgs): Question<Wanted>
       if (labelled.read(answers)) throw new NotNative('SELinux contexts are not native');
       const unknown = [owner, ownerGroup].find((account) => account?.id === NO_ID);
       return { mode, uid: owner?.id, gid: ownerGroup?.id, flags, currentFlags, umask, unknown };
+    },
+  };
+}
+
+/** Ansible's failure for a bad mode describes the path. */
+function failingAt(place: Place, message: string): Question<never> {
+  return {
+    script: place.script,
+    read(answers) {
+      const { path, target } = place.read(answers);
+      throw new ModuleFailure(message, { path, details: message, ...pathInfo(target) });
     },
   };
 }

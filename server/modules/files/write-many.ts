@@ -38,7 +38,8 @@ export async function writeFiles(host: Host, writes: readonly FileWrite[], optio
     );
     await runSteps(host, 'write files', [sh`${stage.name}=`, removeOnExit(stage.word), sh`umask 077`, ...steps]);
   }
-  for (const write of writes.filter(alone)) await writeFile(host, { ...write, validate, backup, unsafeWrites });
+  for (const write of writes.filter(alone))
+    await writeFile(host, { ...write, validate, backup, unsafeWrites, keepTimes: true });
 }
 
 /** Builds the files in a private folder beside their places, and moves them out of it. */
@@ -59,7 +60,10 @@ function folderSteps(
     const { content, wanted } = file;
     if (content.from !== 'host') steps.push(printInto(staged(file), smallBytes(content) ?? Buffer.alloc(0)));
     else if (moveSources) moved.push(pathWord(content.path));
-    else steps.push(sh`cat ${pathWord(content.path)} >${staged(file)}`);
+    else
+      steps.push(
+        sh`cat ${pathWord(content.path)} >${staged(file)}; touch -r ${pathWord(content.path)} ${staged(file)}`,
+      );
     if (file.existing?.kind === 'link') steps.push(sh`[ ! -d ${placed(file)} ] || rm ${placed(file)}`);
     const mode = wantedMode(oldOf(file) ?? fresh('file', wanted), wanted);
     attributes.add([...(namesOwner(wanted) ? [chown(wanted)] : []), chmod(mode)], staged(file));

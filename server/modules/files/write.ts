@@ -24,6 +24,8 @@ export interface Write {
   /** What is there now. A file passes on its owner, mode and access list, as far as `wanted` names no others. */
   existing: Stat | undefined;
   content: Content;
+  /** Content from the host passes on the times of its file. */
+  keepTimes?: boolean;
   wanted: Wanted;
   /** The write is a `StaleDecision` unless the path still holds this. */
   ifStill?: AsRead;
@@ -31,6 +33,8 @@ export interface Write {
   prepare?: readonly Script[];
   /** A command with `%s` for the new file, which must succeed before that replaces the old one. */
   validate?: string;
+  /** A failure of `validate` has its status and errors in the message, and not in return values. */
+  verdictInMessage?: boolean;
   backup?: boolean;
   /** Gives it the policy's SELinux label, as a new file gets anyway. */
   relabel?: boolean;
@@ -61,6 +65,7 @@ export async function writeFile(host: Host, write: Write): Promise<Written> {
     // A folder's default access list overrides the umask.
     sh`umask 077; set -C; true >${staged.word}; set +C; chmod 600 ${staged.word}`,
     sh`cat ${content.from === 'host' ? pathWord(content.path) : []} >${staged.word}`,
+    write.keepTimes && content.from === 'host' && sh`touch -r ${pathWord(content.path)} ${staged.word}`,
     sh`umask ${wanted.umask.toString(8)}`,
     settleAttributes(write, dest, staged.word),
     captureStat(stat, staged.word),
@@ -77,7 +82,7 @@ export async function writeFile(host: Host, write: Write): Promise<Written> {
     sh`printf '\0%s\0%s\0' ${stat.word} ${backup.word}; [ -O ${dest} ] && [ -G ${dest} ] || printf y`,
   );
   const result = await withInput(content, (stdin) => host.run(script, { stdin, isolated: Boolean(validate) }));
-  if (validate) refuseInvalid(result);
+  if (validate) refuseInvalid(result, validate, write.verdictInMessage);
   checkWritten(result, 'write', path);
   const [line = '', backupPath, foreign] = bytesToText(result.stdout).split('\0').slice(-3);
   return {

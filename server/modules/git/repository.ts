@@ -30,6 +30,7 @@ export class Repository {
     const result = await this.host.run(this.script(words), { isolated: true });
     if (result.rc === 0) return result.stdout.toString().trimEnd();
     throw new ModuleFailure(`Failed to ${what}: ${causeOf(result)}`, {
+      cmd: [this.executable, ...words].join(' '),
       rc: result.rc,
       stdout: result.stdout.toString(),
       stderr: result.stderr.toString(),
