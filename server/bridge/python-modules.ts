@@ -130,6 +130,7 @@ export class PythonModules {
     return {
       ...read,
       effects: [...(read.effects ?? []), ...(reply.get('changes') as [string, Dict][]).map(requestedEffect)],
+      final: (read.failed && reply.get('raised') === true) || undefined,
       hidden: says('_ansible_no_log') || undefined,
       show: says('_ansible_verbose_always') ? 'whole' : undefined,
     };

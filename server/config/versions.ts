@@ -25,6 +25,17 @@ export const DIFFERENCES = {
       "The `vars` of a role's entry rank below its `vars/` files and reach the whole play. `private_role_vars` hides no defaults",
     after: 'They beat those files, and stay in the role',
   },
+  reordersSets: {
+    since: 16,
+    before: '`union`, `intersect` and their kin keep the order of their input',
+    after: "They give numbers in the order of Python's sets",
+  },
+  dropsInclude: {
+    since: 16,
+    before:
+      '`include` imports a task file, or includes it where it loops, has a template for a name or is itself included',
+    after: 'It is refused',
+  },
   retriesWithoutUntil: {
     since: 16,
     before: '`retries` on a task without `until` does nothing',
@@ -44,6 +55,11 @@ export const DIFFERENCES = {
     since: 18,
     before: '`gather_subset`, `gather_timeout` and `fact_path` are settings too',
     after: 'They are keywords only',
+  },
+  dropsVarsLists: {
+    since: 18,
+    before: '`vars` may be a list of mappings',
+    after: 'It must be one mapping',
   },
   dropsCollectionsPaths: {
     since: 19,
@@ -85,10 +101,10 @@ export const DIFFERENCES = {
     before: '`failed_when` and `until` also judge a missing source file and a faulty template',
     after: 'These fail the task at once',
   },
-  itemsKeepDicts: {
+  loopsTakeTermsAsGiven: {
     since: 19,
-    before: '`with_items` goes through the keys of a dict',
-    after: 'The dict is its one item',
+    before: '`with_items` goes through the keys of a dict. To `with_nested` and `with_together`, a text is one item',
+    after: 'The dict is one item, and a text is its characters',
   },
   delegatesBeforeWhen: {
     since: 19,
@@ -99,6 +115,11 @@ export const DIFFERENCES = {
     since: 19,
     before: 'The result of a failure has no `exception`',
     after: 'It has, or `failed_when_suppressed_exception`',
+  },
+  hidesLoopNames: {
+    since: 19,
+    before: 'In a loop, `debug` with `var` also prints `ansible_loop_var` and `ansible_index_var`',
+    after: 'It leaves them out',
   },
   diskUsage: {
     since: 21,

@@ -1,8 +1,8 @@
 import { flatten } from '../template/filters/lists.ts';
-import { itemsOf } from '../template/filters/members.ts';
 import { product } from '../template/filters/pairing.ts';
-import { defineLookup, requireTerms } from './define.ts';
+import { columnsOf } from './columns.ts';
+import { defineLookup } from './define.ts';
 
-export default defineLookup({}, (terms) =>
-  product(requireTerms(terms).map(itemsOf)).map((row) => flatten(row, 1, false)),
+export default defineLookup({}, (terms, { context }) =>
+  product(columnsOf(terms, context)).map((row) => flatten(row, 1, false)),
 );

@@ -1,8 +1,8 @@
 import { flatten } from '../template/filters/lists.ts';
-import { itemsOf } from '../template/filters/members.ts';
 import { zipLongest } from '../template/filters/pairing.ts';
-import { defineLookup, requireTerms } from './define.ts';
+import { columnsOf } from './columns.ts';
+import { defineLookup } from './define.ts';
 
-export default defineLookup({}, (terms) =>
-  zipLongest(requireTerms(terms).map(itemsOf), null).map((row) => flatten(row, 1, false)),
+export default defineLookup({}, (terms, { context }) =>
+  zipLongest(columnsOf(terms, context), null).map((row) => flatten(row, 1, false)),
 );

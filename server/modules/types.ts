@@ -43,6 +43,8 @@ interface Returned {
 export interface ModuleResult extends Returned {
   /** An action plugin asks for this result to be hidden, as under `no_log`. */
   hidden?: true;
+  /** An action plugin raised this failure, so `failed_when` and `until` have no say. */
+  final?: true;
   /** What was changed, or in check mode would be, with or without `--diff`. Missing where that is not known. */
   changes?: readonly Change[];
   /** Only under `--diff`. */

@@ -16,6 +16,7 @@ const COMMANDS = new Set(['command', 'shell', 'raw', 'script', 'win_command', 'w
 const TAKES_TEXT = new Set([
   ...COMMANDS,
   'meta',
+  'include',
   'include_tasks',
   'import_tasks',
   'include_vars',
@@ -34,6 +35,7 @@ export function builtinName(spelling: string): string {
 
 export function resolveAction(spelling: string, collections: readonly string[], session: Session): string | undefined {
   const short = builtinName(spelling);
+  if (short === 'include' && !session.settings.ansible.rules.dropsInclude) return 'include_tasks';
   // An installed Ansible knows these names, but they are no modules.
   if (short === 'include' || short === 'import_playbook') return undefined;
   return OF_THE_ENGINE.has(short)
@@ -147,7 +149,7 @@ function readNamedAction(
 }
 
 /** Later dicts win, and each argument keeps its position. */
-function mergeArguments(dicts: readonly Dict[], start: Position): Dict {
+export function mergeArguments(dicts: readonly Dict[], start: Position): Dict {
   return dicts.length === 1 && dicts[0]
     ? dicts[0]
     : placedLike(new Dict(dicts.flatMap((dict) => dict.entries())), dicts, start);

@@ -3,7 +3,7 @@ import { didYouMean } from '../values/errors.ts';
 import { Dict, TemplateText, type Value } from '../values/model.ts';
 import type { VarLayer } from '../values/origin.ts';
 import { str } from '../values/repr.ts';
-import { resolveAction } from './action.ts';
+import { mergeArguments, resolveAction } from './action.ts';
 import { checkVariableName, Entry, isText, isVariableName, kindOf, malformed } from './entry.ts';
 import { isInherited } from './keywords.ts';
 import type { Session } from './site.ts';
@@ -43,7 +43,7 @@ export function inherit(outer: Context, entry: Entry, level: string | undefined,
         moduleDefaults: [...outer.moduleDefaults, ...readModuleDefaults(entry, context, session)],
       };
     } else if (key === 'vars' && level !== undefined) {
-      context = { ...context, vars: [...outer.vars, ...readVars(entry, level)] };
+      context = { ...context, vars: [...outer.vars, ...readVars(entry, level, session)] };
     }
   }
   return keywords ? { ...context, keywords } : context;
@@ -77,11 +77,17 @@ export function inFile(context: Context, file: string): Context {
   return { ...context, searchPath: [...folders.add(dirname(file))] };
 }
 
-export function readVars(entry: Entry, level: string): VarLayer[] {
-  if (Array.isArray(entry.get('vars'))) {
-    throw malformed('"vars" must be a mapping, not a list.', entry.at('vars'), 'Remove the dash before each variable.');
-  }
-  const vars = entry.mapping('vars');
+export function varsOf(entry: Entry, { settings }: Session): Entry | undefined {
+  const written = entry.get('vars');
+  if (!Array.isArray(written)) return entry.mapping('vars');
+  const position = entry.at('vars');
+  if (settings.ansible.rules.dropsVarsLists || !written.every((part) => part instanceof Dict))
+    throw malformed('"vars" must be a mapping, not a list.', position, 'Remove the dash before each variable.');
+  return new Entry(mergeArguments(written, position), position);
+}
+
+export function readVars(entry: Entry, level: string, session: Session): VarLayer[] {
+  const vars = varsOf(entry, session);
   if (!vars) return [];
   for (const name of vars.fields.keys()) if (!isVariableName(name)) checkVariableName(name, vars.keyAt(name), 1);
   return [{ level, vars: vars.fields, position: vars.position }];

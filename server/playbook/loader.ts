@@ -55,7 +55,7 @@ function readIncluded(task: Task, rendered: Dict, session: Session, loopVariable
   checkOptions(task.action, args, true);
   apply?.allowOnly(APPLY_KEYWORDS, '"apply"');
 
-  const params = readVars(entry, 'include params');
+  const params = readVars(entry, 'include params', session);
   const passed = {
     ...outer.context,
     vars: [...outer.context.vars, ...params],
@@ -63,7 +63,7 @@ function readIncluded(task: Task, rendered: Dict, session: Session, loopVariable
   };
   const gathered = nothingGathered();
   const context = apply ? inherit(passed, apply, 'apply vars', session) : passed;
-  const site: Site = { ...outer, session, context, gathered, imports: [], loopVariable };
+  const site: Site = { ...outer, session, context, gathered, imports: [], loopVariable, included: true };
   const brought = { handlers: gathered.handlers, publicRoles: gathered.roles };
   if (task.action === 'include_role') {
     const request = roleRequest(args, entry, 'include', task.context.collections);

@@ -2,11 +2,12 @@ import { basename, dirname } from 'node:path';
 import type { Position } from '../../shared/position.ts';
 import { Dict, type Value } from '../values/model.ts';
 import { str } from '../values/repr.ts';
-import { type Call, readCall } from './action.ts';
+import { builtinName, type Call, readCall } from './action.ts';
 import { inFile, inherit, readCollections } from './context.ts';
 import { Entry, entriesOf, kindOf, malformed, startOf } from './entry.ts';
 import { checkImport, checkOptions, fileArgument, findTaskFile, readInclude, roleRequest } from './includes.ts';
 import { BLOCK_KEYWORDS, HANDLER_KEYWORDS, TASK_KEYWORDS } from './keywords.ts';
+import { modernInclude } from './old-include.ts';
 import { isLoopKeyword, readRepetition } from './repetition.ts';
 import { type OpenRole, openRole } from './roles.ts';
 import { countTask, deeper, type Site } from './site.ts';
@@ -29,9 +30,19 @@ function readNode(entry: Entry, site: Site): Node {
   const collections = entry.has('collections') ? readCollections(entry) : site.context.collections;
   const call = readCall(entry, site.inHandlers ? HANDLER_KEYWORDS : TASK_KEYWORDS, collections, site.session);
   const { action } = call;
+  if (action === 'include_tasks' && builtinName(str(call.spelling)) === 'include')
+    return readOldInclude(entry, call, site);
   if (action === 'include_tasks' || action === 'include_role') return readInclude(entry, call, action, site);
   if (action === 'import_tasks' || action === 'import_role') return readImport(entry, call, action, site);
   return readTask(entry, call, site);
+}
+
+function readOldInclude(written: Entry, given: Call, site: Site): Node {
+  const { entry, call } = modernInclude(written, given, site);
+  if (call.action === 'import_tasks') return readImport(entry, call, 'import_tasks', site);
+  const task = readInclude(entry, call, 'include_tasks', site);
+  // `--tags` chooses only among the tasks that it brings. The loader knows an include by its object, so this is no copy.
+  return Object.assign(task, { context: { ...task.context, tags: [...task.context.tags, 'always'] } });
 }
 
 function readBlock(entry: Entry, outer: Site): Block {

@@ -43,7 +43,7 @@ export function topSite(
 
 export function readPlay(entry: Entry, file: string, imported: Imported, session: Session): Play {
   checkKeywords(entry);
-  const vars = [...readVars(entry, 'play vars'), ...imported.vars];
+  const vars = [...readVars(entry, 'play vars', session), ...imported.vars];
   const varsFiles = entry.items('vars_files');
   const { when, tags, collections } = imported;
   let context = inherit(inFile({ ...EMPTY_CONTEXT, when, tags, collections }, file), entry, undefined, session);

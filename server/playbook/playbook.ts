@@ -77,7 +77,7 @@ function readImport(entry: Entry, key: string, file: string, outer: Imported, se
     ...outer,
     when: [...outer.when, ...entry.items('when')],
     tags: [...outer.tags, ...readTags(entry)],
-    vars: [...readVars(entry, 'import_playbook vars'), ...outer.vars],
+    vars: [...readVars(entry, 'import_playbook vars', session), ...outer.vars],
   };
   const position = entry.at(key);
   const site = topSite(file, { vars: imported.vars, varsFiles: [] }, EMPTY_CONTEXT, session);

@@ -58,6 +58,8 @@ export interface Site {
   readonly gathered: Gathered;
   readonly context: Context;
   readonly inHandlers: boolean;
+  /** A dynamic include is around this place. */
+  readonly included?: true;
   /** The folders of the imported and included files around this place, nearest first. */
   readonly includeFolders: readonly string[];
   /** A variable of the loops around the dynamic include that is being read. */

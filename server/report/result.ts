@@ -6,14 +6,8 @@ import { dumpResult, type ResultStyle } from './result-style.ts';
 const NEVER_SHOWN = ['failed', 'skipped', 'exception', 'warnings', 'deprecations'];
 const QUIETLY = new Set<Value>([...NEVER_SHOWN, 'invocation', 'diff']);
 const VERBOSELY = new Set<Value>(NEVER_SHOWN);
-const IN_DEBUG = new Set<Value>([
-  ...QUIETLY,
-  'changed',
-  'skip_reason',
-  'ansible_loop_var',
-  'ansible_index_var',
-  'ansible_loop',
-]);
+const IN_OLDER_DEBUG = new Set<Value>([...QUIETLY, 'changed', 'skip_reason']);
+const IN_DEBUG = new Set<Value>([...IN_OLDER_DEBUG, 'ansible_loop_var', 'ansible_index_var', 'ansible_loop']);
 
 export interface Outcome {
   status: HostStatus;
@@ -28,9 +22,10 @@ export function formatResult(
   action: string | undefined,
   verbosity: number,
   style: ResultStyle,
+  hidesLoopNames = true,
 ): string {
   const spacious = (outcome.shown && !outcome.hidden) || verbosity > 2;
-  return dumpResult(shownResult(outcome, result, action, verbosity), spacious, style, verbosity);
+  return dumpResult(shownResult(outcome, result, action, verbosity, hidesLoopNames), spacious, style, verbosity);
 }
 
 /** A result as the terminal shows it: without the keys that the line itself tells, and for `debug` with only its own. */
@@ -39,6 +34,7 @@ export function shownResult(
   result: Value | undefined,
   action: string | undefined,
   verbosity: number,
+  hidesLoopNames = true,
 ): Dict {
   const debug = action === 'debug';
   if (outcome.hidden) {
@@ -47,7 +43,8 @@ export function shownResult(
   // A body past the size limit is not stored, and the event's summary stands in.
   if (!(result instanceof Dict)) return Dict.of({ msg: outcome.message });
   if (debug && result.has('msg')) return Dict.of({ msg: withoutInternals(result.get('msg') ?? null) });
-  const dropped = debug ? IN_DEBUG : verbosity > 2 ? VERBOSELY : QUIETLY;
+  const inDebug = hidesLoopNames ? IN_DEBUG : IN_OLDER_DEBUG;
+  const dropped = debug ? inDebug : verbosity > 2 ? VERBOSELY : QUIETLY;
   return publicMembers(result.entries().filter(([key]) => !dropped.has(key)));
 }
 

@@ -1,5 +1,6 @@
 import type { Body, EventData, GateAction } from '../../shared/events.ts';
 import type { Settings, TimingCallback } from '../config/settings.ts';
+import { ansibleVersion } from '../config/versions.ts';
 import { BY_ITSELF } from '../../shared/locks.ts';
 import { Dict, type Value } from '../values/model.ts';
 import { formatAnswer, formatAnswerInLine } from './ad-hoc.ts';
@@ -86,6 +87,7 @@ class TextReport {
   private currentRow: number | undefined;
   private metaRow: number | undefined;
   private dryRun = false;
+  private hidesLoopNames = true;
   private adHoc: TextReportOptions['adHoc'];
   private readonly timing: Timing | undefined;
 
@@ -101,6 +103,7 @@ class TextReport {
     if (this.adHoc && OF_PLAYBOOKS.has(event.type)) return this.printAdHoc(event, body);
     switch (event.type) {
       case 'run.started':
+        this.hidesLoopNames = ansibleVersion(event.ansibleVersion ?? '')?.rules.hidesLoopNames ?? true;
         this.dryRun = event.check && this.display.checkModeMarkers;
         return this.dryRun ? this.banner('DRY RUN') : undefined;
       case 'run.diagnostic':
@@ -249,7 +252,8 @@ class TextReport {
   }
 
   private result(event: Outcome & { task: number }, body: Body<Value> | undefined): string {
-    return formatResult(event, body?.result, this.rows.get(event.task)?.action, this.options.verbosity, this.display);
+    const action = this.rows.get(event.task)?.action;
+    return formatResult(event, body?.result, action, this.options.verbosity, this.display, this.hidesLoopNames);
   }
 
   /** Prints `ok`, `changed` or `skipping`, unless the settings hide it. */

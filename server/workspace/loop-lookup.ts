@@ -23,7 +23,8 @@ export function createLoopLookup(
   const itemsOf: World['loopLookup'] = (name, written, scope) => {
     const lookup = find(plugins.lookups, name);
     const terms: Value = lookup.acceptsUndefined ? written : templar.resolveItems(written, scope);
-    const byKeys = terms instanceof Dict && shortName(name) === 'items' && !settings.ansible.rules.itemsKeepDicts;
+    const byKeys =
+      terms instanceof Dict && shortName(name) === 'items' && !settings.ansible.rules.loopsTakeTermsAsGiven;
     const items = lookup(byKeys ? terms.keys() : [untupled(terms)].flat(), new Map(), {
       ...hooks,
       templar,

@@ -1,7 +1,7 @@
 import type { ConnectionKeywords, Host, HostRequest, HostVariables } from '../../transport/types.ts';
 import { truthy } from '../../values/compare.ts';
 import { UndefinedError } from '../../values/errors.ts';
-import { Dict } from '../../values/model.ts';
+import { Dict, type Value } from '../../values/model.ts';
 import { str, typeName } from '../../values/repr.ts';
 import type { HostScope } from '../../vars/scope.ts';
 import type { HostStep } from '../host-step.ts';
@@ -77,17 +77,28 @@ async function confirmHostKey(
 /** The `environment` keywords of a task and of what encloses it, the nearest winning. */
 export function renderEnvironment({ step, world }: HostStep, keywords: Keywords): Record<string, string> {
   const environment: Record<string, string> = Object.create(null);
-  for (const written of step.node.context.environment) {
+  const gathers = step.kind === 'task' && (step.node.action === 'gather_facts' || step.node.action === 'setup');
+  // A play's environment often extends `ansible_env.PATH`, which is not there until facts are gathered.
+  const unlessUngathered = (written: Value): Value | undefined => {
     try {
-      for (const level of [keywords.value(written) ?? []].flat()) {
-        if (level instanceof Dict) for (const [name, value] of level.entries()) environment[str(name)] = str(value);
-        else if (truthy(level))
-          world.warn(`"environment" is left out: it is a ${typeName(level)}, not a mapping.`, step.node.position);
-      }
+      return keywords.value(written);
     } catch (error) {
-      // A play's environment often extends `ansible_env.PATH`, which is not there until facts are gathered.
-      const gathers = step.kind === 'task' && (step.node.action === 'gather_facts' || step.node.action === 'setup');
-      if (!(error instanceof UndefinedError && gathers)) throw error;
+      if (error instanceof UndefinedError && (gathers || /\bansible_env\b/.test(error.message))) return undefined;
+      throw error;
+    }
+  };
+  for (const written of step.node.context.environment) {
+    if (written instanceof Dict) {
+      for (const [name, text] of written.entries()) {
+        const value = unlessUngathered([text]);
+        if (Array.isArray(value) && value.length > 0) environment[str(name)] = str(value[0] ?? null);
+      }
+      continue;
+    }
+    for (const level of [(gathers ? unlessUngathered(written) : keywords.value(written)) ?? []].flat()) {
+      if (level instanceof Dict) for (const [name, value] of level.entries()) environment[str(name)] = str(value);
+      else if (truthy(level))
+        world.warn(`"environment" is left out: it is a ${typeName(level)}, not a mapping.`, step.node.position);
     }
   }
   return environment;

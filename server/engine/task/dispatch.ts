@@ -118,8 +118,8 @@ export function* dispatch(
   const outcome = outcomeOf(returned);
   if (readsResult(task) && context.warnings.length > 0 && action.touchesWorld)
     outcome.result.set('warnings', context.warnings);
-  const { effects } = returned;
-  return { outcome: readsResult(task) ? withDiff(outcome, returned, action, context.diff) : outcome, effects };
+  const { effects, final } = returned;
+  return { outcome: readsResult(task) ? withDiff(outcome, returned, action, context.diff) : outcome, effects, final };
 }
 
 /** What Ansible raises, where other failures are results, is past the reach of `failed_when` and `until`. */

@@ -78,7 +78,8 @@ export class SpecCheck {
       const value = values.get(name);
       if (value === undefined) continue;
       const hasDefault = (this.mapping(option).get('default') ?? null) !== null;
-      if (value !== null || hasDefault || this.isRequired(option)) this.checkOption(str(name), option, value, path);
+      if (value !== null || hasDefault || this.isRequired(option))
+        values.set(name, this.checkOption(str(name), option, value, path) ?? value);
     }
     return values;
   }
@@ -87,7 +88,8 @@ export class SpecCheck {
     return truthy(this.field(option, 'required'));
   }
 
-  private checkOption(name: string, option: Value, given: Value, path: string[]): void {
+  /** Gives the value in the option's type, where it can have it. */
+  private checkOption(name: string, option: Value, given: Value, path: string[]): Value | undefined {
     const hidden = truthy(this.field(option, 'no_log'));
     if (hidden) for (const text of scalarsIn(given)) this.secret(text);
     const convert = (value: Value, type: string, subject: string): Value | undefined => {
@@ -99,7 +101,7 @@ export class SpecCheck {
       return undefined;
     };
     const value = convert(given, str(this.field(option, 'type') ?? 'str'), 'argument');
-    if (value === undefined) return;
+    if (value === undefined) return undefined;
     const elements = this.field(option, 'elements');
     const items = Array.isArray(value)
       ? value.map((item) => convert(item, str(elements ?? 'raw'), 'an element of')).filter((item) => item !== undefined)
@@ -112,12 +114,13 @@ export class SpecCheck {
       this.report(MATCHED.argumentNoChoice(name, choices.map(str)) + got, path);
     }
     const nested = this.mapping(option).get('options') ?? null;
-    if (nested === null) return;
+    if (nested === null) return value;
     for (const item of items) {
       if (!(item instanceof Dict)) continue;
       const values = this.checkLevel(this.mapping(nested), item, [...path, name]);
       this.checkRelations(option, values, [...path, name]);
     }
+    return value;
   }
 
   private checkRelations(option: Value, values: Dict, path: string[]): void {

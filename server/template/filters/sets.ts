@@ -24,9 +24,10 @@ function operation(
   ofIntegers: 'union' | 'intersection' | 'difference' | 'symmetricDifference',
   ofOthers: (left: Value[], right: Value[]) => Value[],
 ): Filter {
-  return define({ b: VALUE }, (input, { b }) => {
+  return define({ b: VALUE }, (input, { b }, { settings }) => {
     const [left, right] = [itemsOf(input), itemsOf(b)];
-    if (allIntegers(left) && allIntegers(right)) return new IntegerSet(left)[ofIntegers](new IntegerSet(right)).list();
+    if (settings.ansible.rules.reordersSets && allIntegers(left) && allIntegers(right))
+      return new IntegerSet(left)[ofIntegers](new IntegerSet(right)).list();
     return distinct(ofOthers(left, right));
   });
 }

@@ -11,6 +11,8 @@ variable_manager""".split()
 
 
 class Executor(TaskExecutor):
+    raised = False
+
     @staticmethod
     def check():
         parameters_of(TaskExecutor, PARTS)
@@ -25,6 +27,20 @@ class Executor(TaskExecutor):
         executor = call_with(cls, parts)
         executor.target, executor.environment = target, environment
         return executor
+
+    def _get_action_handler_with_module_context(self, *args, **keywords):
+        # What an action raises is past the reach of `failed_when`, which Playhead evaluates.
+        handler, context = super()._get_action_handler_with_module_context(*args, **keywords)
+        run = handler.run
+
+        def watched(*args, **keywords):
+            self.raised = True
+            result = run(*args, **keywords)
+            self.raised = False
+            return result
+
+        handler.run = watched
+        return handler, context
 
     def _get_connection(self, cvars, templar, current_connection):
         # `ssh` or `local` where Playhead holds the connection.

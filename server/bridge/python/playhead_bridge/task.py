@@ -102,6 +102,7 @@ def run(action, args, keywords, environment, place, host, target):
     return {
         "result": plain_result(result),
         "changes": changes,
+        "raised": executor.raised,
         "socket": socket,
         "secrets": registered_secrets([args, result]),
         "interpreter": reached["ansible_facts"].get(INTERPRETER),

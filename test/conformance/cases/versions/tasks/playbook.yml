@@ -13,3 +13,5 @@
     - {fail: {msg: meant}, register: failure, ignore_errors: true}
     - {command: /bin/false, register: excused, failed_when: false}
     - debug: {msg: ["{{ failure }}", "{{ excused | select('search', 'exception') | list }}"]}
+    - {debug: {msg: "{{ item }}"}, with_nested: [[ann, bob], admins, 7]}
+    - {debug: {msg: "{{ item }}"}, with_together: [[ann, bob], admins]}

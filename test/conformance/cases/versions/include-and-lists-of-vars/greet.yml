@@ -1,0 +1,2 @@
+- {shell: "echo $TONE", register: tone}
+- debug: {msg: "{{ who }} {{ tone.stdout }}"}

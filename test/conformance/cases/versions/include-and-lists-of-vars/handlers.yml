@@ -1,0 +1,1 @@
+- {name: Farewell, debug: {msg: "Ports {{ [443, 80] | union([22]) }}"}}

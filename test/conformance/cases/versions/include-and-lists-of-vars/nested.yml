@@ -1,0 +1,1 @@
+- include: greet.yml

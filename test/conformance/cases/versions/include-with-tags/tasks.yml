@@ -1,0 +1,2 @@
+- {name: Plain, debug: {msg: plain}}
+- {name: Tagged, debug: {msg: tagged}, tags: chosen}
