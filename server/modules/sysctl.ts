@@ -1,9 +1,10 @@
-import { sh } from '../transport/sh.ts';
+import { lines, sh } from '../transport/sh.ts';
 import { defineModule, done } from './define.ts';
 import { TextFile } from './files/text-file.ts';
+import { holds, type Question } from './shell/ask.ts';
 import { sameValue, withSetting } from './system/sysctl-file.ts';
 import { changeOf } from './system/decided.ts';
-import { flag, IS_LINUX, runTool } from './system/tools.ts';
+import { flag, IS_LINUX, runTool, SYSTEM_PATH } from './system/tools.ts';
 import { ModuleFailure, NotNative } from './types.ts';
 
 export default defineModule({
@@ -22,11 +23,7 @@ export default defineModule({
     const name = args.name.trim();
     if (!/^[^=\n]+$/.test(name)) throw new ModuleFailure('name cannot be blank, or hold "=" or a line break');
     const value = args.state === 'present' ? wantedValue(args.value) : undefined;
-    const file = await TextFile.open(host, task, { path: args.sysctl_file });
-    const read = await runTool(host, sh`${IS_LINUX} || exit 99; sysctl -e -n -- ${name}`);
-    if (read.rc === 99) throw new NotNative('sysctl is native only on Linux');
-    // An unknown key prints nothing.
-    const live = read.rc === 0 && read.stdout !== '' ? read.stdout : undefined;
+    const [file, live] = await TextFile.openAsking(host, task, { path: args.sysctl_file }, liveValue(name));
     const drifted = value !== undefined && (live === undefined || !sameValue(live, value));
 
     const sysctl = async (failure: string, ...words: string[]): Promise<void> => {
@@ -54,6 +51,19 @@ export default defineModule({
     };
   },
 });
+
+/** What the kernel has. An unknown key prints nothing. */
+function liveValue(name: string): Question<string | undefined> {
+  const linux = holds(IS_LINUX);
+  return {
+    script: lines(linux.script, sh`${SYSTEM_PATH}; sysctl -e -n -- ${name} 2>/dev/null; printf '\0%s\0' $?`),
+    read(answers) {
+      if (!linux.read(answers)) throw new NotNative('sysctl is native only on Linux');
+      const printed = answers.field();
+      return answers.field() === '0' && printed !== '' ? printed : undefined;
+    },
+  };
+}
 
 function wantedValue(given: string | undefined): string {
   const value = given?.trim();

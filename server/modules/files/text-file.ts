@@ -3,7 +3,7 @@ import type { Script } from '../../transport/sh.ts';
 import type { Host } from '../../transport/types.ts';
 import type { Encoding } from '../../values/encodings.ts';
 import type { Attributes, Change, State, View } from '../changes.ts';
-import { ask, NOTHING } from '../shell/ask.ts';
+import { ask, NOTHING, type Question } from '../shell/ask.ts';
 import { pathWord } from '../shell/words.ts';
 import { ModuleFailure, NotNative, type TaskContext } from '../types.ts';
 import { type AttributeChange, changeAttributes, fresh, planAttributes } from './attributes.ts';
@@ -85,10 +85,22 @@ export class TextFile {
     args: EditArgs,
     makeRoom?: (size: number) => Promise<void>,
   ): Promise<TextFile> {
+    return (await TextFile.openAsking(host, task, args, NOTHING, makeRoom))[0];
+  }
+
+  /** The same, with a further question in its round trip. */
+  static async openAsking<Answer>(
+    host: Host,
+    task: TaskContext,
+    args: EditArgs,
+    question: Question<Answer>,
+    makeRoom?: (size: number) => Promise<void>,
+  ): Promise<[TextFile, Answer]> {
     const codec = fileEncoding(args.encoding);
     const place = lookAt(args.path, { ...args, folders: true });
-    const [look, wanted, ids, small] = await ask(
+    const [answer, look, wanted, ids, small] = await ask(
       host,
+      question,
       place,
       wantedAttributes(place, args),
       args.create ? makerIds(place, args) : NOTHING,
@@ -105,7 +117,7 @@ export class TextFile {
       await makeRoom?.(target.size);
     }
     const bytes = target && (small ?? (await readWhole(host, look)));
-    return new TextFile(host, task, args, { look, wanted, codec, bytes, ids: firstOwnerAt(look, ids) });
+    return [new TextFile(host, task, args, { look, wanted, codec, bytes, ids: firstOwnerAt(look, ids) }), answer];
   }
 
   /** With `~` and `$VARIABLES` expanded. */
