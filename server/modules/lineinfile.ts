@@ -23,8 +23,8 @@ type Given = Args<typeof options>;
 
 export default defineModule({
   options,
-  // What back-references put in may match again.
   asksAtOnce: true,
+  // What back-references put in may match again.
   repeatable: ({ backrefs }) => !backrefs,
   decide(args, host, task) {
     checkCombination(args);

@@ -13,8 +13,8 @@ export default defineModule({
     after: { type: 'str' },
     before: { type: 'str' },
   },
-  // What it puts in may match again.
   asksAtOnce: true,
+  // What it puts in may match again.
   repeatable: false,
   oneDiff: true,
   decide(args, host, task) {

@@ -17,7 +17,6 @@ export default defineModule({
     reload: { type: 'bool', default: true },
     ignoreerrors: { type: 'bool', default: false },
   },
-  asksAtOnce: true,
   repeatable: true,
   async decide(args, host, task) {
     const name = args.name.trim();

@@ -239,8 +239,8 @@ export interface ModuleDefinition<Schema extends Options> extends ModuleSchema<S
   readonly repeatable: boolean | ((args: Args<Schema>, others: Dict) => boolean);
   readonly oneDiff?: Action['oneDiff'];
   /**
-   * Its `decide` asks a question before it awaits or does anything else, and never asks one again to see whether the answer
-   * has changed. In a loop, that question may be asked ahead: not so where it may take long.
+   * Its `decide` asks a question before it awaits or does anything else. In a loop, that question may be asked ahead: not
+   * so where it may take long. A module that goes on to run a tool each time gains nothing by it.
    */
   readonly asksAtOnce?: true | ((args: Args<Schema>) => boolean);
   decide(args: Args<Schema>, host: Host, task: TaskContext, others: Dict): Promise<Decision> | Decision;

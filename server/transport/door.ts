@@ -45,7 +45,8 @@ export class Door implements Host {
     return this.keeper.identify(this.request);
   }
 
-  readonly run: Host['run'] = (script, options) => this.enter(() => this.reach.run(script, options));
+  readonly run: Host['run'] = (script, options) =>
+    this.enter(() => this.reach.run(script, options), options?.changesNothing);
 
   /** It only takes away what a step that was let in has brought. */
   tidy(script: Script): void {
@@ -59,8 +60,9 @@ export class Door implements Host {
     if (this.plugin?.need === undefined) await this.reach.reset();
   }
 
-  private async enter<T>(work: () => Promise<T>): Promise<T> {
+  private async enter<T>(work: () => Promise<T>, changesNothing = false): Promise<T> {
     const held = this.request.admit?.();
+    if (held || !changesNothing) this.request.looking?.looks.forget();
     if (held) await held;
     return work();
   }

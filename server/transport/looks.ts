@@ -2,8 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { lines, type Script, sh, withPlainNames } from './sh.ts';
 import type { RunResult } from './types.ts';
 
-/** A step may wait between two items, at a gate or behind other hosts. What it saw before that is old news. */
+/** Others change the host too, and a busy controller may take long over the items that an answer was fetched for. */
 const KEPT_MS = 5000;
+
+type Send = (script: Script) => Promise<RunResult>;
 
 /** One user's shell on one host, with one environment. */
 export interface Viewpoint {
@@ -18,51 +20,59 @@ export interface Looking {
   foresee(): Script[];
 }
 
+/** The answers of one round trip, by their scripts. */
+interface Seen {
+  from: Viewpoint;
+  askedAt: number;
+  answers: Map<string, RunResult>;
+}
+
 /**
  * What a host has answered during one loop, for as long as nothing but questions went to it. An answer serves only the
  * very same script from the same viewpoint, so an item gets what it would have got a moment earlier.
  */
 export class Looks {
-  /** The answers given since the last `forget`. */
+  /** The items that were answered since the last `forget`. */
   streak = 0;
-  private seen: { pool: object; environment: string; at: number; answers: Map<string, RunResult> } | undefined;
+  private seen: Seen | undefined;
+  /** Answers were too old when they came, as checksums of large files may be. To go on would have each worked out twice. */
+  private tooSlow = false;
 
   forget(): void {
     this.streak = 0;
     this.seen = undefined;
   }
 
-  async answer(
-    script: Script,
-    { pool, environment: variables }: Viewpoint,
-    foresee: Looking['foresee'],
-    send: (script: Script) => Promise<RunResult>,
-  ): Promise<RunResult> {
-    const [key, environment, seen] = [withPlainNames(script), JSON.stringify(variables), this.seen];
-    const holds = seen?.pool === pool && seen.environment === environment;
-    let answer = holds && performance.now() - seen.at < KEPT_MS ? seen.answers.get(key) : undefined;
-    if (!answer) {
-      const at = performance.now();
-      const ahead = new Map(holds ? foresee().map((each) => [withPlainNames(each), each]) : []);
-      ahead.delete(key);
-      const results = await together([script, ...ahead.values()], send);
-      answer = results[0] as RunResult;
-      // Whatever has failed is asked again, alone.
-      const answers = [key, ...ahead.keys()].flatMap((each, index): [string, RunResult][] =>
-        results[index]?.rc === 0 ? [[each, results[index]]] : [],
-      );
-      this.seen = { pool, environment, at, answers: new Map(answers) };
-    }
+  async answer(script: Script, from: Viewpoint, foresee: Looking['foresee'], send: Send): Promise<RunResult> {
+    const key = withPlainNames(script);
+    const seen = this.seen && isSame(this.seen.from, from) ? this.seen : undefined;
     this.streak++;
-    return answer;
+    const known = seen && isRecent(seen) ? seen.answers.get(key) : undefined;
+    if (known) return known;
+
+    const ahead = new Map(seen && !this.tooSlow ? foresee().map((each) => [withPlainNames(each), each]) : []);
+    ahead.delete(key);
+    const fresh: Seen = (this.seen = { from, askedAt: performance.now(), answers: new Map() });
+    const results = await together([script, ...ahead.values()], send);
+    for (const [index, each] of [key, ...ahead.keys()].entries()) {
+      // Whatever has failed is asked again, alone.
+      if (results[index]?.rc === 0) fresh.answers.set(each, results[index]);
+    }
+    this.tooSlow ||= ahead.size > 0 && !isRecent(fresh);
+    return results[0] as RunResult;
   }
 }
 
+function isSame(one: Viewpoint, other: Viewpoint): boolean {
+  return one.pool === other.pool && JSON.stringify(one.environment) === JSON.stringify(other.environment);
+}
+
+function isRecent({ askedAt }: Seen): boolean {
+  return performance.now() - askedAt < KEPT_MS;
+}
+
 /** In one round trip. Only the first script's standard error is kept. */
-async function together(
-  [first, ...others]: [Script, ...Script[]],
-  send: (script: Script) => Promise<RunResult>,
-): Promise<RunResult[]> {
+async function together([first, ...others]: [Script, ...Script[]], send: Send): Promise<RunResult[]> {
   if (others.length === 0) return [await send(first)];
   const token = randomUUID();
   const ended = (script: Script): Script => lines(sh`(`, script, sh`); printf '%s%3d' ${token} $?`);

@@ -35,6 +35,7 @@ export class ShellHost implements Host {
   private readonly task = Symbol();
   private destination: Destination | undefined;
   private stopped: Promise<void> | undefined;
+  private used = false;
 
   constructor(
     private readonly request: HostRequest,
@@ -46,13 +47,13 @@ export class ShellHost implements Host {
 
   async run(script: Script | Errand, options: RunOptions = {}): Promise<RunResult> {
     const { looking, environment, signal } = this.request;
-    if (looking && options.changesNothing && typeof script !== 'function') {
-      signal.throwIfAborted();
-      const from = { pool: this.locate().pool, environment };
-      return looking.looks.answer(script, from, looking.foresee, (whole) => this.send(whole, options));
-    }
-    looking?.looks.forget();
-    return this.send(script, options);
+    // Only first questions are shared: a later one may be for the time, or whether something has changed since.
+    const shared = looking && !this.used && options.changesNothing && typeof script !== 'function';
+    this.used = true;
+    if (!shared) return this.send(script, options);
+    signal.throwIfAborted();
+    const from = { pool: this.locate().pool, environment };
+    return looking.looks.answer(script, from, looking.foresee, (whole) => this.send(whole, options));
   }
 
   private async send(script: Script | Errand, options: RunOptions): Promise<RunResult> {

@@ -1,7 +1,11 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { project, runEngine } from './harness.ts';
+
+// Answers grow old by this clock, and the counts must not depend on how busy the machine is.
+beforeEach(() => void vi.useFakeTimers({ toFake: ['performance'] }));
+afterEach(() => void vi.useRealTimers());
 
 async function runTasks(tasks, files = {}, launch = {}) {
   const playbook = `- hosts: a\n  gather_facts: false\n  tasks:\n${tasks.map((task) => `    - ${task}\n`).join('')}`;
@@ -51,6 +55,15 @@ test('a lookup runs once, in its own turn, and the item sees what it did', async
 test('an answer serves no item with another environment', async () => {
   const task = '{file: {path: $NAME, state: absent}, environment: {NAME: "{{ item }}"}, loop: [a, a, there, a]}';
   expect((await runTasks([task], { there: '' })).statuses).toEqual(['ok', 'ok', 'changed', 'ok']);
+});
+
+test.each([
+  ['host', `delegate_to: "{{ 'b' if item == 2 else 'a' }}"`],
+  ['user', `become_user: "{{ 'b' if item == 2 else 'a' }}"`],
+])('the question of an item for another %s does not go along', async (_what, keyword) => {
+  // All are one shell here, so an answer that had been fetched would serve.
+  const { scripts } = await runTasks([`{file: {path: "gone-{{ item }}", state: absent}, loop: [0, 1, 2], ${keyword}}`]);
+  expect(scripts).toBe(3);
 });
 
 test('an item that cannot be rendered or has bad arguments fails alone, in its turn', async () => {

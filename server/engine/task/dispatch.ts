@@ -53,6 +53,8 @@ export function* dispatch(
   // Before its intent, so that the wait is no part of its time limit, and a resume knows that nothing went out.
   const held = action.touchesWorld ? admit?.() : undefined;
   if (held) yield* awaited(held);
+  // The run that it has waited for may have changed the host.
+  if (renewing || held) looking?.looks.forget();
   const decided = action.touchesWorld ? yield* announce(run, call, place, host, sending) : undefined;
   if (decided) return { outcome: decided, final: true };
   // Deciding changes nothing, and on a converged host it is all. A time limit must not count the wait for the store.
