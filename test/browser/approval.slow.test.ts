@@ -1,8 +1,8 @@
 // With PLAYHEAD_SCREENSHOTS set to a folder, it photographs each page there.
-import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { play, RARELY, startProtected } from '../approval/protected.ts';
-import { accessibilityFindings, CHROMIUM, launchBrowser, openPage } from '../support/browser.ts';
+import { CHROMIUM, launchBrowser, openPage } from '../support/browser.ts';
+import { inspect } from '../support/inspect.ts';
 import { lacks } from '../support/programs.ts';
 
 const DEPLOY = '/projects/default/launches/deploy';
@@ -36,13 +36,6 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false))('approval on a phone', () 
   const button = (name) => page.getByRole('button', { name, exact: true });
   const sees = (text) => page.getByText(text).first().waitFor();
 
-  async function inspect(name) {
-    const folder = process.env.PLAYHEAD_SCREENSHOTS;
-    if (folder) await page.screenshot({ path: join(folder, `${name}.png`) });
-    expect(await page.locator('main').evaluate((main) => main.scrollWidth - main.clientWidth)).toBe(0);
-    expect([...(await accessibilityFindings(page)), ...page.problems]).toEqual([]);
-  }
-
   it('shows who asks, why, and for what, and takes the answer', async () => {
     const note = 'Fixes the <b>checkout</b> timeout that customers have seen since Monday';
     const settings = { playbook: 'site.yml', inventory: 'production', limit: 'web', extraVars: { version: '1.5.0' } };
@@ -65,7 +58,7 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false))('approval on a phone', () 
     ];
     expect(told.filter((words) => !facts.includes(words))).toEqual([]);
     await sees('version=1.5.0');
-    await inspect('approval');
+    await inspect(page, 'approval');
     await button('Approve').click();
     await sees('Approved by admin');
   });
@@ -73,18 +66,18 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false))('approval on a phone', () 
   it('lets an admin allow emergencies, and then approve their own run with a reason', async () => {
     await page.visit('/settings/environments');
     await sees('16 hosts of production');
-    await inspect('environments');
+    await inspect(page, 'environments');
     await button('Edit production').click();
     await page.getByLabel(/in an emergency/).check();
     await page.getByLabel('bob').waitFor();
-    await inspect('environment-form');
+    await inspect(page, 'environment-form');
     await button('Save').click();
     await sees('admins alone in an emergency');
 
     const { id } = await team.server.post(`${DEPLOY}/runs`);
     await page.visit(`/runs/${id}`);
     await page.getByLabel(/why it cannot wait/).fill('The site is down');
-    await inspect('emergency');
+    await inspect(page, 'emergency');
     await button('Approve').click();
     await sees('Approved by admin in an emergency (“The site is down”)');
   });
@@ -94,7 +87,7 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false))('approval on a phone', () 
     await page.visit('/saved');
     await button('Approve deploy ahead').click();
     await sees('version = 1.4.2');
-    await inspect('ahead');
+    await inspect(page, 'ahead');
     await button('Approve').click();
     await sees('The scheduled runs of deploy are approved.');
   });

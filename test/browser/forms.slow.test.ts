@@ -1,9 +1,9 @@
 // With PLAYHEAD_SCREENSHOTS set to a folder, it photographs each page there, wide and narrow.
-import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { encrypt } from '../../server/project/vault.ts';
 import { HOSTS, playbook, request } from '../server/playbooks.ts';
-import { accessibilityFindings, CHROMIUM, launchBrowser, openPage } from '../support/browser.ts';
+import { CHROMIUM, launchBrowser, openPage } from '../support/browser.ts';
+import { inspect } from '../support/inspect.ts';
 import { lacks } from '../support/programs.ts';
 import { startServer } from '../support/server.ts';
 import { addAccount, caller, createRepository, messagesOf, PASSWORD, withStoreAt } from '../support/team.ts';
@@ -36,18 +36,6 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('git'))('forms in 
   const field = (label, on = page) => on.getByLabel(label, { exact: true });
   const sees = (text, on = page) => on.getByText(text).first().waitFor();
 
-  async function inspect(name, on = page) {
-    expect(await accessibilityFindings(on)).toEqual([]);
-    const folder = process.env.PLAYHEAD_SCREENSHOTS;
-    for (const width of [390, 1440]) {
-      await on.setViewportSize({ width, height: 900 });
-      const overflow = await on.locator('main').evaluate((main) => main.scrollWidth - main.clientWidth);
-      expect([name, width, overflow]).toEqual([name, width, 0]);
-      if (folder) await on.screenshot({ path: join(folder, `${name}-${width}.png`) });
-    }
-    expect(on.problems).toEqual([]);
-  }
-
   /** Gives the run that the page comes to, once it has succeeded. */
   async function ran(on, before) {
     await on.waitForURL(({ pathname }) => pathname.includes('/runs/') && !pathname.endsWith(`/${before}`));
@@ -69,14 +57,14 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('git'))('forms in 
       await draft.getByRole('combobox').selectOption(type);
       if (type === 'choice') await draft.getByRole('textbox', { name: 'Choices' }).fill('1.9\n1.10');
     }
-    await inspect('editor');
+    await inspect(page, 'editor');
     await button('Save for later').click();
     await field('Name').fill('Stage');
     await button('Save').click();
     await button('Change Stage').click();
     await button('Save the changes').click();
     await field('Name').fill('Staging');
-    await inspect('rename');
+    await inspect(page, 'rename');
     const [{ settings, inputs: saved }] = (await server.get(LAUNCHES)).launches;
     await owner.ok('PUT', `${LAUNCHES}/Stage`, { ...settings, inputs: saved, extraVars: { region: 'eu' } });
     await owner.ok('PUT', `${LAUNCHES}/Live`, { ...settings, inputs: saved, limit: 'db' });
@@ -105,7 +93,7 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('git'))('forms in 
     await sees('has no branch, tag or commit v9', dialog);
     await field('Branch, tag or commit', dialog).fill('');
     await sees(`It runs commit ${first.slice(0, 8)}`, dialog);
-    await inspect('form', lou);
+    await inspect(lou, 'form');
 
     // The server starts the run, and its answer is held up and then lost.
     const [arrived, released] = [deferred(), deferred()];
@@ -134,7 +122,7 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('git'))('forms in 
     await lou.getByRole('menuitem', { name: 'Live' }).click();
     await field('db1', dialog).check();
     await field('pin', dialog).fill('zqxv-pin');
-    await inspect('promote', lou);
+    await inspect(lou, 'promote');
     await button('Launch', dialog).click();
     expect(await ran(lou, stagingRun.id)).toMatchObject({ commit: first, said: ['one db1 1.10'] });
     await button('Promote', lou).waitFor();
@@ -144,13 +132,13 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('git'))('forms in 
   it('shows them their runs, and offers nothing else', async () => {
     await lou.visit(`/p/shop/runs/${stagingRun.id}?task=1&host=web2`);
     await sees('one web2 1.10', lou);
-    await inspect('launcher-run', lou);
+    await inspect(lou, 'launcher-run');
     const links = () => lou.locator('a[href^="/p/"]').evaluateAll((all) => all.map(({ pathname }) => pathname));
     const elsewhere = async () => (await links()).filter((path) => !/^\/p\/shop\/?(saved|runs\/\w+)?$/.test(path));
     expect([await elsewhere(), await button('Run again', lou).count()]).toEqual([[], 0]);
     await lou.visit('/p/shop/');
     await sees('site.yml', lou);
-    await inspect('launcher-runs', lou);
+    await inspect(lou, 'launcher-runs');
     expect([await elsewhere(), await lou.getByRole('checkbox').count(), refused]).toEqual([[], 0, []]);
     await lou.close();
   });
@@ -162,7 +150,7 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('git'))('forms in 
     await page.getByLabel('The newest commit').check();
     await field('pin').fill('zqxv-pin');
     await field('Note').fill('Once more');
-    await inspect('again');
+    await inspect(page, 'again');
     await button('Start the run').click();
     expect(await ran(page, stagingRun.id)).toMatchObject({ said: ['two web2 1.10'], launch: { note: 'Once more' } });
   });
@@ -181,7 +169,7 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('git'))('forms in 
     await sees('list is set twice');
     await field('Only these tags: type one').fill('all');
     await field('Only these tags: type one').press('Enter');
-    await inspect('launch');
+    await inspect(page, 'launch');
     await button('Remove variable 2').click();
     await field('Vault password').fill('right');
     await sees('The checks found nothing wrong');
@@ -207,10 +195,10 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('git'))('forms in 
       db.updateTable('saved_launches').set({ next_at: 1 }).where('name', '=', 'Vaulted').execute(),
     );
     await sees('No run was started');
-    await inspect('saved');
+    await inspect(page, 'saved');
     await button('Launch Vaulted').click();
     await sees('It reads what Vault protects');
-    await inspect('vault-form');
+    await inspect(page, 'vault-form');
     await field('Vault password').fill('right');
     await button('Launch', page.getByRole('dialog')).click();
     expect((await ran(page)).said).toEqual(['8 x']);

@@ -1,8 +1,8 @@
 // With PLAYHEAD_SCREENSHOTS set to a folder, it photographs each page there, wide and narrow.
-import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { FILES, request } from '../server/playbooks.ts';
-import { accessibilityFindings, CHROMIUM, launchBrowser, openPage } from '../support/browser.ts';
+import { CHROMIUM, launchBrowser, openPage } from '../support/browser.ts';
+import { inspect } from '../support/inspect.ts';
 import { lacks } from '../support/programs.ts';
 import { startProvider } from '../support/provider.ts';
 import { startServer } from '../support/server.ts';
@@ -52,17 +52,7 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false))('projects and single sign-
   }
 
   /** Checking accessibility takes seconds, so it is for the pages that have controls of their own. */
-  async function inspect(name, { controls = false } = {}) {
-    if (controls) expect(await accessibilityFindings(page)).toEqual([]);
-    const folder = process.env.PLAYHEAD_SCREENSHOTS;
-    for (const width of [390, 1440]) {
-      await page.setViewportSize({ width, height: 760 });
-      const overflow = await page.locator('main').evaluate((main) => main.scrollWidth - main.clientWidth);
-      expect([name, width, overflow]).toEqual([name, width, 0]);
-      if (folder) await page.screenshot({ path: join(folder, `${name}-${width}.png`) });
-    }
-    expect(page.problems.filter((problem) => !problem.startsWith(`request to ${provider.issuer}/`))).toEqual([]);
-  }
+  const look = (name, { controls = false } = {}) => inspect(page, name, { axe: controls, visited: provider.issuer });
 
   it("comes back from another project's run to the project that it left, and lists the runs that it counts", async () => {
     const launchIn = async (project) => {
@@ -76,7 +66,7 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false))('projects and single sign-
     await isAt(`/p/production/runs/${first}`);
     await button('Cancel').click();
     await dialog().getByText('Project production').waitFor();
-    await inspect('confirmation');
+    await look('confirmation');
     await button('Go back').click();
     await page.goBack();
     await isAt('/p/staging/launch');
@@ -85,7 +75,7 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false))('projects and single sign-
     await button('1 more run').click();
     await page.getByRole('menuitem', { name: /^default: gate.yml/ }).waitFor();
     expect(await page.getByRole('menuitem').count()).toBe(1);
-    await inspect('strip', { controls: true });
+    await look('strip', { controls: true });
     await page.getByRole('menuitem').click();
     await isAt(`/p/default/runs/${second}`);
 
@@ -95,7 +85,7 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false))('projects and single sign-
     await isAt('/p/default/launch');
     await page.visit('/p/prod/launch');
     await sees('There is no project “prod”');
-    await inspect('no-project');
+    await look('no-project');
     for (const id of [first, second]) await server.post(`/runs/${id}/cancel`, { force: true });
   });
 
@@ -109,7 +99,7 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false))('projects and single sign-
     await fill({ 'Name of variable 2': 'AWS_REGION', 'Value of variable 2': 'eu-north-1' });
     await button('Save').click();
     await sees('A credential cannot set NODE_OPTIONS');
-    await inspect('variables-form', { controls: true });
+    await look('variables-form', { controls: true });
     await fill({ 'Name of variable 1': 'AWS_SECRET_ACCESS_KEY' });
     await submit();
     await button('Add a credential').click();
@@ -118,7 +108,7 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false))('projects and single sign-
     await submit();
     await sees('AWS_SECRET_ACCESS_KEY, AWS_REGION=eu-north-1');
     await sees('File · KUBECONFIG');
-    await inspect('cloud-credentials');
+    await look('cloud-credentials');
   });
 
   it('signs in at the provider with the role of a group, and explains each way in which that fails', async () => {
@@ -131,11 +121,11 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false))('projects and single sign-
 
     await page.visit('/p/staging');
     await button('Sign in with Acme ID').waitFor();
-    await inspect('provider');
+    await look('provider');
     provider.down = true;
     await button('Sign in with Acme ID').click();
     await sees('Acme ID cannot be reached');
-    await inspect('provider-down');
+    await look('provider-down');
     provider.down = false;
     await button('Sign in with Acme ID').click();
     await enterAs('unknown');
@@ -143,7 +133,7 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false))('projects and single sign-
     await button('Sign in with Acme ID').click();
     await enterAs('2');
     await sees('none of your groups has a role here: visitors');
-    await inspect('no-role');
+    await look('no-role');
     await button('Sign in as someone else').click();
     await enterAs('1');
     await button('Account: ada').waitFor();
@@ -162,11 +152,11 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false))('projects and single sign-
     await sees('The account bob signs in with a password');
     await button("Use a password or the server's token").click();
     await fill({ Name: 'bob', Password: PASSWORD });
-    await inspect('name-taken', { controls: true });
+    await look('name-taken', { controls: true });
     await button('Sign in').click();
     await button('Connect to Acme ID').click();
     await fill({ 'Current password': PASSWORD });
-    await inspect('connect');
+    await look('connect');
     await button('Go to Acme ID').click();
     await enterAs('3');
     await sees('for 14 days after each of your sign-ins');
@@ -177,9 +167,9 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false))('projects and single sign-
     await fill({ Group: 'platform' });
     await submit();
     await button('Remove platform').waitFor();
-    await inspect('people-of-provider');
+    await look('people-of-provider');
     await page.getByRole('link', { name: 'Roles' }).click();
     await sees('by their groups');
-    await inspect('group-roles');
+    await look('group-roles');
   });
 });

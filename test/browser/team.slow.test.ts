@@ -1,8 +1,8 @@
 // With PLAYHEAD_SCREENSHOTS set to a folder, it photographs each page there, wide and narrow.
-import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { FILES, HOSTS, playbook } from '../server/playbooks.ts';
-import { accessibilityFindings, CHROMIUM, launchBrowser, openPage } from '../support/browser.ts';
+import { CHROMIUM, launchBrowser, openPage } from '../support/browser.ts';
+import { inspect } from '../support/inspect.ts';
 import { lacks } from '../support/programs.ts';
 import { startReceiver } from '../support/receiver.ts';
 import { startServer } from '../support/server.ts';
@@ -37,18 +37,6 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('git'))('a team in
     await page.getByRole('menuitem', { name }).click();
   }
 
-  async function inspect(name) {
-    expect(await accessibilityFindings(page)).toEqual([]);
-    const folder = process.env.PLAYHEAD_SCREENSHOTS;
-    for (const width of [390, 1440]) {
-      await page.setViewportSize({ width, height: 760 });
-      const overflow = await page.locator('main').evaluate((main) => main.scrollWidth - main.clientWidth);
-      expect([name, width, overflow]).toEqual([name, width, 0]);
-      if (folder) await page.screenshot({ path: join(folder, `${name}-${width}.png`) });
-    }
-    expect(page.problems).toEqual([]);
-  }
-
   it('adds a receiver of notifications, shows its secret once and its failure, and deletes it', async () => {
     const receiver = await startReceiver((response) => response.writeHead(500).end());
     await page.visit('/settings/notifications');
@@ -56,13 +44,13 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('git'))('a team in
     await fill({ Name: 'Pager', Address: receiver.url });
     await dialog().getByRole('combobox').selectOption('Signed webhook');
     await dialog().getByLabel('A run succeeds').uncheck();
-    await inspect('receiver-form');
+    await inspect(page, 'receiver-form');
     await confirm('Add it');
     expect(await dialog().getByLabel('Signing secret', { exact: true }).inputValue()).toHaveLength(43);
     await button('Close').click();
     await button('Test').click();
     await sees('It answered 500.');
-    await inspect('receivers');
+    await inspect(page, 'receivers');
     await button('Delete Pager').click();
     await confirm('Delete');
     await sees('Nobody is told yet');
@@ -76,19 +64,19 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('git'))('a team in
     await fill({ Name: 'shop', Address: repository.address, Branch: 'live' });
     await confirm();
     await sees('has no branch live');
-    await inspect('project-form');
+    await inspect(page, 'project-form');
     await fill({ Branch: 'main' });
     await confirm();
     await button('Project: default').click();
     await page.getByRole('menuitem', { name: 'shop' }).click();
-    await inspect('projects');
+    await inspect(page, 'projects');
 
     await link('People').click();
     await button('Add a person').click();
     await fill({ Name: 'reviewer', Password: PASSWORD });
     await confirm();
     await sees('viewer in shop');
-    await inspect('people');
+    await inspect(page, 'people');
     await link('Roles').click();
     await button('Change the role of reviewer').click();
     await dialog().getByRole('combobox').press('ArrowDown');
@@ -100,9 +88,9 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('git'))('a team in
     await button('Give a role').click();
     await fill({ Name: 'Reviewer' });
     await button('Lower to viewer').waitFor();
-    await inspect('role-form');
+    await inspect(page, 'role-form');
     await confirm('Go back');
-    await inspect('roles');
+    await inspect(page, 'roles');
 
     await link('Credentials').click();
     await button('Add a credential').click();
@@ -111,7 +99,7 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('git'))('a team in
     await fill({ Password: 'for-becoming' });
     await confirm();
     await sees('Become password · saved by admin');
-    await inspect('credentials');
+    await inspect(page, 'credentials');
   });
 
   it("follows someone else's change, and keeps a typed form through a failing request and a restart", async () => {
@@ -126,7 +114,7 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('git'))('a team in
     await other.ok('DELETE', path);
     await button('theirs').waitFor({ state: 'detached' });
     await sees('This may be out of date. The server answered with status 502.');
-    await inspect('out-of-date');
+    await inspect(page, 'out-of-date');
     await page.unroute('**/launches');
     await server.restart();
     await page.getByText('This may be out of date').waitFor({ state: 'detached' });
@@ -140,7 +128,7 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('git'))('a team in
     await button('sudo').click();
     await page.getByLabel('Someone else must approve').check();
     await sees('3 hosts');
-    await inspect('launch');
+    await inspect(page, 'launch');
     await button('Save for later').click();
     await fill({ Name: 'Release' });
     await confirm();
@@ -148,19 +136,19 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('git'))('a team in
     await fill({ 'Cron expression': '61 2 1 1 *' });
     await confirm();
     await sees('minute: 61');
-    await inspect('schedule-form');
+    await inspect(page, 'schedule-form');
     await fill({ 'Cron expression': '30 2 1 1 *' });
     await confirm();
     await sees('· next');
     await sees('site.yml · hosts · with sudo');
-    await inspect('saved');
+    await inspect(page, 'saved');
 
     await button('Launch Release').click();
     await confirm('Launch');
     await sees('cannot approve it');
     await sees(commit.slice(0, 8));
     expect(await button('Approve').count()).toBe(0);
-    await inspect('run');
+    await inspect(page, 'run');
     runPath = new URL(page.url()).pathname;
   });
 
@@ -170,7 +158,7 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('git'))('a team in
     await fill({ Name: 'reviewer', Password: 'wrong' }, page);
     await button('Sign in').click();
     await sees('The name or the password is wrong');
-    await inspect('sign-in');
+    await inspect(page, 'sign-in');
     await fill({ Password: PASSWORD }, page);
     await button('Sign in').click();
     await sees('Waiting for you');
@@ -192,12 +180,12 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false) || lacks('git'))('a team in
     const token = await dialog().getByLabel('Token', { exact: true }).inputValue();
     expect((await caller(server, { authorization: `Bearer ${token}` }).ok('GET', '/session')).name).toBe('reviewer');
     await button('Close').click();
-    await inspect('account');
+    await inspect(page, 'account');
 
     expect(await link('Audit').count()).toBe(0);
     await caller(server).ok('PUT', '/projects/shop/members/reviewer', { role: 'admin' });
     await link('Audit').click();
     await sees(/reviewer answered gate/);
-    await inspect('audit');
+    await inspect(page, 'audit');
   });
 });
