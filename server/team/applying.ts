@@ -43,10 +43,11 @@ export async function examinePlan(
   return changed.length > 0 ? no(`files have changed since: ${nameSome(changed)}`, { files: changed }) : { basis };
 }
 
-export function refusalOf(id: string, { reason, run }: Obstacle): Refusal {
-  return new Refusal('conflict', `Run ${id} cannot be applied: ${reason}.`, {
+export function refusalOf(id: string, obstacle: Obstacle): Refusal {
+  return new Refusal('conflict', `Run ${id} cannot be applied: ${obstacle.reason}.`, {
     help: 'Run the check again, and apply its plan.',
-    run,
+    run: obstacle.run,
+    obstacle,
   });
 }
 

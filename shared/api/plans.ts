@@ -5,14 +5,15 @@ import { count, text, time } from '../schema.ts';
 import { runChanges } from './changes.ts';
 import { type Contracts, madeRun } from './contract.ts';
 import { note, secretsAgain } from './launching.ts';
+import { planObstacle } from './refusal.ts';
 
 const runPlan = runChanges.pick({ changes: true, more: true }).extend({
   /** The steps of which check mode cannot tell all. They run when the plan is applied. */
   unpredictable: z.array(z.object({ task: text, row: count, action: text, why: unforeseen, hosts: z.array(text) })),
   /** Until when it can be applied. */
   expires: time.optional(),
-  /** Why it cannot be applied now. `reason` completes "It cannot be applied:", and `run` has applied it. */
-  obstacle: z.object({ reason: text, files: z.array(text).optional(), run: text.optional() }).optional(),
+  /** Why it cannot be applied now. */
+  obstacle: planObstacle.optional(),
 });
 export type RunPlan = z.infer<typeof runPlan>;
 

@@ -3,6 +3,9 @@ import { gateAction } from '../events.ts';
 import { text, time } from '../schema.ts';
 import { secretName } from './launching.ts';
 
+/** `reason` completes "It cannot be applied:", and `run` has applied the plan. */
+export const planObstacle = z.object({ reason: text, files: z.array(text).optional(), run: text.optional() });
+
 export const apiError = z.object({
   error: text,
   /** What to do about it. */
@@ -15,6 +18,8 @@ export const apiError = z.object({
   needs: z.array(secretName).optional(),
   /** With 422 from a relaunch: send the request again with these in `secretValues`. */
   secretValues: z.array(text).optional(),
+  /** With 409 from applying a plan: what keeps it from being applied, so that only a new check helps. */
+  obstacle: planObstacle.optional(),
   /** The input of a saved launch that the refusal is about. */
   input: text.optional(),
   /** With 409 from a resume: a person must decide, and then sets this field. */

@@ -2,9 +2,10 @@ import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { accessibilityFindings, CHROMIUM, launchBrowser, openPage } from '../support/browser.ts';
+import { inspect } from '../support/inspect.ts';
 import { lacks } from '../support/programs.ts';
 import { startServer, writeFiles } from '../support/server.ts';
-import { makeProject } from './rig.ts';
+import { makeProject, play } from './rig.ts';
 
 const FILES = {
   'hosts.ini': 'web1 ansible_connection=local\nweb2 ansible_connection=local\n',
@@ -52,4 +53,40 @@ test.skipIf(lacks('Chromium', CHROMIUM))('a plan is read, checked again once sta
   await page.getByRole('link', { name: "Applies a check run's plan" }).click();
   await page.getByRole('link', { name: 'Applied in a later run' }).waitFor();
   expect(page.problems).toEqual([]);
+});
+
+test.skipIf(lacks('Chromium', CHROMIUM))('a plan whose hosts have changed is checked again', async () => {
+  const [server, browser] = await Promise.all([startServer(), launchBrowser()]);
+  onTestFinished(() => Promise.all([browser.close(), server.stop()]).then(() => {}));
+  const { project, folder, into, check } = await makeProject(server, { 'site.yml': play(['ping:']) });
+  writeFileSync(join(folder, 'cloud.sh'), `#!/bin/sh\n# --list gives _meta too\ncat ${into}/listing.json\n`, {
+    mode: 0o755,
+  });
+  const list = (hosts) =>
+    writeFiles(into, {
+      'listing.json': JSON.stringify({
+        all: { hosts, vars: { ansible_connection: 'local' } },
+        _meta: { hostvars: {} },
+      }),
+    });
+  const page = await openPage(browser, server, { reducedMotion: 'reduce' });
+  const button = (name) => page.getByRole('button', { name, exact: true });
+  list(['web1']);
+  await page.visit(`/p/${project}/runs/${await check({ inventory: ['cloud.sh'] })}`);
+  list(['web1', 'web2']);
+
+  await button('Apply for real').click();
+  await button('Apply').click();
+  await button('Check again').click({ trial: true });
+  expect(await page.getByRole('dialog').getByRole('alert').allTextContents()).toEqual([
+    'This run cannot be applied: the hosts have changed since: web2 is new.',
+  ]);
+  await inspect(page, 'hosts-changed');
+  await button('Check again').click();
+  await page.getByText('Repeats an earlier run').waitFor();
+  await button('Apply for real').click();
+  await page.getByText('It runs on the same 2 hosts').waitFor();
+  await button('Apply').click();
+  await page.getByRole('link', { name: "Applies a check run's plan" }).waitFor();
+  await server.waitFor(new URL(page.url()).pathname.split('/').at(-1), 'succeeded');
 });

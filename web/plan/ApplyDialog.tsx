@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { Link, useNavigate } from 'react-router';
 import type { SecretsAgain } from '../../shared/api.ts';
 import { useRoute } from '../api/query.ts';
-import { request } from '../api/request.ts';
+import { RequestError, request } from '../api/request.ts';
 import { NoteField } from '../launch/NoteField.tsx';
 import { SecretsAgainFields } from '../launch/SecretsAgain.tsx';
 import { useRun } from '../run/context.ts';
@@ -21,7 +21,9 @@ export function ApplyDialog({ close }: { close(): void }): ReactNode {
   const [secrets, setSecrets] = useState<SecretsAgain>({});
   const [note, setNote] = useState('');
   const plan = useRoute('GET /runs/:id/plan', { params });
-  const obstacle = plan.data?.obstacle;
+  // Only applying looks at the inventory, so the plan never tells that the hosts have changed.
+  const [refusal, setRefusal] = useState<RequestError>();
+  const obstacle = plan.data?.obstacle ?? refusal?.details.obstacle;
 
   async function submit(): Promise<void> {
     try {
@@ -30,6 +32,7 @@ export function ApplyDialog({ close }: { close(): void }): ReactNode {
         : await request('POST /runs/:id/apply', { params, body: { ...secrets, note: note || undefined } });
       await navigate(`/runs/${made.id}`);
     } catch (error) {
+      if (error instanceof RequestError && error.details.obstacle) setRefusal(error);
       void plan.refetch();
       throw error;
     }
@@ -41,12 +44,13 @@ export function ApplyDialog({ close }: { close(): void }): ReactNode {
       title={`Apply the plan for ${playbook}?`}
       action={obstacle ? 'Check again' : 'Apply'}
       unready={!plan.data || plan.isFetching}
+      explained={refusal}
       submit={submit}
       close={close}
     >
       {obstacle ? (
         <Notice severity="warning">
-          This run cannot be applied: {obstacle.reason}.{' '}
+          <span role="alert">This run cannot be applied: {obstacle.reason}.</span>{' '}
           {obstacle.run && (
             <Link className="run-link" to={`/runs/${obstacle.run}`}>
               Open that run

@@ -20,6 +20,8 @@ interface FormDialogProps {
   wide?: boolean;
   /** It cannot go ahead yet. */
   unready?: boolean;
+  /** A refusal that the form itself tells of. */
+  explained?: Error;
   submit(field: FieldReader): Promise<unknown>;
   close(): void;
   children: ReactNode;
@@ -32,6 +34,7 @@ export function FormDialog({
   danger,
   wide,
   unready,
+  explained,
   submit,
   close,
   children,
@@ -53,7 +56,7 @@ export function FormDialog({
     <Dialog title={title} wide={wide} busy={busy} close={close}>
       <form className="stack dialog-form" onSubmit={send}>
         {children}
-        {error && <ErrorNotice error={error} />}
+        {error && error !== explained && <ErrorNotice error={error} />}
         <div className="row dialog-buttons">
           <Button disabled={busy} onClick={(event) => event.currentTarget.closest('dialog')?.close()}>
             Go back
