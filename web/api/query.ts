@@ -55,6 +55,8 @@ const FLEET_REST_MS = 3000;
 interface Reading<R extends Route, Data> extends Pick<RequestOptions<R>, 'params' | 'query' | 'body'> {
   select?(response: ResponseOf<R>): Data;
   enabled?: boolean;
+  /** An answer from a moment ago. It is asked for all the same, but an equal one draws nothing anew. */
+  known?: ResponseOf<R>;
   /** Keeps showing the answer to the previous request until the new one has come. */
   keep?: boolean;
   /** Waits this long for the request to settle, as while someone types. */
@@ -68,7 +70,7 @@ function rest(ms: number): Promise<void> {
 /** The answer of a route that changes nothing. It stays up to date if the route is in one of the lists above. */
 export function useRoute<R extends Route, Data = ResponseOf<R>>(
   route: R,
-  { select, enabled, keep, delayMs, ...asked }: Reading<R, Data> = {},
+  { select, enabled, known, keep, delayMs, ...asked }: Reading<R, Data> = {},
 ): UseQueryResult<Data> {
   return useQuery<ResponseOf<R>, Error, Data>({
     queryKey: [route, asked],
@@ -78,6 +80,7 @@ export function useRoute<R extends Route, Data = ResponseOf<R>>(
     },
     select,
     enabled,
+    initialData: known,
     ...(keep && { placeholderData: keepPreviousData }),
   });
 }

@@ -54,10 +54,9 @@ export function Matrix({ filter }: { filter: Filter }): ReactNode {
   }, [playing, setFollowing]);
   // Not in an effect, which would first draw the lines at the old place.
   const [followed, setFollowed] = useState<number>();
-  if (followed !== sought) {
-    setFollowed(sought);
-    if (sought !== undefined) setFollowing(true);
-  }
+  const arrived = sought !== followed && sought !== undefined;
+  if (sought !== followed) setFollowed(sought);
+  if (arrived) setFollowing(true);
 
   const reveal = useEffectEvent(() => {
     const element = scroller.current!;
@@ -93,7 +92,7 @@ export function Matrix({ filter }: { filter: Filter }): ReactNode {
   }
 
   // Following scrolls only after the lines are drawn, and those at the old place would be drawn for nothing.
-  const atEnd = following && !task;
+  const atEnd = (following || arrived) && !task;
   const places = atEnd
     ? visiblePlaces(Infinity, viewport.height, LINE_HEIGHT, lines.length, 0)
     : visiblePlaces(viewport.top, viewport.height, LINE_HEIGHT, lines.length);

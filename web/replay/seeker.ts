@@ -27,12 +27,14 @@ export class Seeker {
     let state: RunState;
     if (seq - (onward ? this.state.seq : checkpoint) > this.#reach) {
       state = await this.#stateAt(seq);
-      this.#checkpoints.add(state);
+    } else if (onward) {
+      state = this.state;
+      // Not on arriving there, which somebody waits for: most places are left by another far seek.
+      if (state.seq - checkpoint > this.#reach / 2) this.#checkpoints.add(state);
     } else {
-      state = onward ? this.state : this.#checkpoints.restore(seq);
+      state = this.#checkpoints.restore(seq);
     }
     for (const event of await this.#log.read(state.seq + 1, seq)) applyEvent(state, event);
-    if (seq - this.#checkpoints.nearest(seq) > this.#reach / 2) this.#checkpoints.add(state);
     this.state = state;
   }
 }

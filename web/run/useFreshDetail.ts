@@ -9,6 +9,12 @@ import type { RunSession } from './session.ts';
 export function useFreshDetail(session: RunSession): void {
   const underWay = session.live.status === 'running' || session.live.status === 'waiting';
   const stale = session.detail.status !== 'running' && session.detail.status !== 'waiting';
-  const { data } = useRoute('GET /runs/:id', { params: { id: session.detail.id }, enabled: !underWay || stale });
-  useEffect(() => data && session.update(data), [session, data]);
+  const { data } = useRoute('GET /runs/:id', {
+    params: { id: session.detail.id },
+    enabled: !underWay || stale,
+    known: session.detail,
+  });
+  useEffect(() => {
+    if (data && data !== session.detail) session.update(data);
+  }, [session, data]);
 }
