@@ -40,6 +40,7 @@ export const script = new Script(source, {
 const programs = {} as { start: typeof start };
 script.runInThisContext()(programs, require, filename);
 tuneV8('starting');
-setTimeout(tuneV8, 600, 'running').unref();
+// A server is known to last, and its first requests should not be slow.
+setTimeout(tuneV8, 600, process.argv[2] === 'serve' ? 'lasting' : 'running').unref();
 setTimeout(tuneV8, 5000, 'lasting').unref();
 programs.start(basename(__filename, '.js') as Program);
