@@ -5,21 +5,21 @@ describe('the pace of a live page', () => {
   beforeEach(() => void vi.useFakeTimers());
   afterEach(() => void vi.useRealTimers());
 
-  it('draws at once, and asks for more only after its rest', () => {
+  it('draws at once, and asks for more only after its rest', async () => {
     const happened = [];
     const pace = new Pace(() => happened.push('drawn'));
     pace.changed(() => happened.push('rested'));
     pace.changed();
-    vi.advanceTimersByTime(5);
+    await vi.advanceTimersByTimeAsync(5);
     expect(happened).toEqual(['drawn']);
     vi.runAllTimers();
     expect(happened).toEqual(['drawn', 'rested']);
     pace.changed();
-    vi.advanceTimersByTime(1);
+    await vi.advanceTimersByTimeAsync(1);
     expect(happened).toEqual(['drawn', 'rested', 'drawn']);
   });
 
-  it('still rests, and asks for more, while every drawing brings another change', () => {
+  it('still rests, and asks for more, while every drawing brings another change', async () => {
     const times = [];
     const rested = vi.fn();
     const pace = new Pace(() => {
@@ -27,7 +27,7 @@ describe('the pace of a live page', () => {
       pace.changed();
     });
     pace.changed(rested);
-    vi.advanceTimersByTime(50);
+    await vi.advanceTimersByTimeAsync(50);
     expect(times.map((time) => time - times[0])).toEqual([0, 20, 40]);
     expect(rested).toHaveBeenCalledOnce();
   });

@@ -18,7 +18,7 @@ export class Pace {
   changed(rested?: () => void): void {
     this.#due = true;
     if (rested) this.#undrawn.push(rested);
-    if (!this.#busy) setTimeout(() => this.#turn([]));
+    if (!this.#busy) queueMicrotask(() => this.#turn([]));
     this.#busy = true;
   }
 
