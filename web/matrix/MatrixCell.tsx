@@ -9,7 +9,6 @@ import { ROOMY_COLUMN } from './layout.ts';
 export const SELECTED_CELL = 'matrix-selection';
 
 interface MatrixCellProps {
-  task: number;
   host: string;
   column: number;
   left: number;
@@ -20,12 +19,12 @@ interface MatrixCellProps {
   text: string | undefined;
   wait: Wait | undefined;
   selected: boolean;
-  select(place: { task: number; host: string }): void;
+  select(host: string): void;
 }
 
 /** A thousand of these are on the page, so it takes only values that stay equal while the cell does. */
 export const MatrixCell = memo(function MatrixCell(props: MatrixCellProps): ReactNode {
-  const { task, host, column, left, width, status, glyph, text, wait, selected, select } = props;
+  const { host, column, left, width, status, glyph, text, wait, selected, select } = props;
   const label = `${host}: ${status ? STATUSES[status].label : 'not run'}`;
   return (
     <div
@@ -37,7 +36,7 @@ export const MatrixCell = memo(function MatrixCell(props: MatrixCellProps): Reac
       title={label}
       data-status={status}
       style={{ left, width }}
-      onClick={() => select({ task, host })}
+      onClick={() => select(host)}
     >
       {wait && <Waiting wait={wait} label={label} bare={width < ROOMY_COLUMN} />}
       {!wait && status && (

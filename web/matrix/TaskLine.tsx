@@ -1,4 +1,4 @@
-import { memo, type ReactNode } from 'react';
+import { memo, type ReactNode, useCallback, useLayoutEffect, useRef } from 'react';
 import { type Cell, cellKey, type Row } from '../../shared/run-state/index.ts';
 import { type RunView, useRunClock } from '../run/context.ts';
 import { SiteMarks } from '../run/SiteMarks.tsx';
@@ -39,7 +39,13 @@ export const TaskLine = memo(Line, (before, after) => COMPARED.every((name) => b
 function Line({ run, row, depth, layout, hosts, columns, selectedColumn, changeAddress }: TaskLineProps): ReactNode {
   const { state } = run;
   const site = state.sites[row.site]!;
-  const select = (host: string | undefined): void => changeAddress({ task: row.task, host });
+  // It stays the same when this line takes over another row, so that cells of the same status are not drawn again.
+  const task = useRef(row.task);
+  useLayoutEffect(() => void (task.current = row.task), [row.task]);
+  const select = useCallback(
+    (host: string | undefined) => changeAddress({ task: task.current, host }),
+    [changeAddress],
+  );
   const gated = [...state.openGates].some((id) => state.gates.get(id)!.gate.task === row.task);
   const underWay = isActive(state) && (row.counts.running > 0 || gated);
   const worded = layout.column >= ROOMY_COLUMN;
@@ -90,7 +96,6 @@ function Line({ run, row, depth, layout, hosts, columns, selectedColumn, changeA
       {cells.map(({ column, host, cell, status, wait }) => (
         <MatrixCell
           key={host}
-          task={row.task}
           host={state.hosts[host]!.name}
           column={column}
           left={layout.lead + column * layout.column}
@@ -100,7 +105,7 @@ function Line({ run, row, depth, layout, hosts, columns, selectedColumn, changeA
           text={worded && status ? detailOf(status, cell) : undefined}
           wait={wait}
           selected={column === selectedColumn}
-          select={changeAddress}
+          select={select}
         />
       ))}
     </>

@@ -15,13 +15,13 @@ import { isActive } from './standing.ts';
 import { useRestart } from './useRestart.tsx';
 
 export function RunActions(): ReactNode {
-  const { state, replaying } = useRun();
+  const { session, state, replaying } = useRun();
   const acts = useRunRole('operator') && !replaying;
   return (
     <div className="row wraps run-actions">
       {acts && (isActive(state) ? <WhileActive /> : <Afterwards />)}
       {!replaying && <PromoteButton />}
-      <RunMenu />
+      <RunMenu detail={session.detail} ended={!replaying && !isActive(state)} />
     </div>
   );
 }

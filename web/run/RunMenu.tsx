@@ -1,25 +1,24 @@
 import { Ellipsis, FileCode, FileText, GitCompareArrows, Package, Settings2, Trash } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { memo, type ReactNode, useState } from 'react';
 import { useNavigate } from 'react-router';
+import type { RunDetail } from '../../shared/api.ts';
 import { request, urlOf } from '../api/request.ts';
 import { useAction } from '../api/useAction.ts';
 import { ValueTree } from '../result/ValueTree.tsx';
+import { useRole } from '../session/session.ts';
 import { Button } from '../ui/Button.tsx';
 import { Confirm, Dialog } from '../ui/Dialog.tsx';
 import { Menu, MenuDownload, MenuItem, MenuSeparator } from '../ui/Menu.tsx';
-import { useRun, useRunRole } from './context.ts';
-import { isActive } from './standing.ts';
 
-export function RunMenu(): ReactNode {
-  const { session, state, replaying } = useRun();
-  const { detail } = session;
+/** `ended` says that the page shows the end of a run that is over. Events change nothing else here. */
+export const RunMenu = memo(function RunMenu({ detail, ended }: { detail: RunDetail; ended: boolean }): ReactNode {
   const params = { id: detail.id };
   const navigate = useNavigate();
   const { perform } = useAction();
   const [dialog, setDialog] = useState<'settings' | 'delete'>();
   const close = (): void => setDialog(undefined);
-  const viewer = useRunRole('viewer');
-  const deletable = useRunRole('admin') && !replaying && !isActive(state);
+  const viewer = useRole('viewer', detail.project);
+  const deletable = useRole('admin', detail.project) && ended;
 
   async function remove(): Promise<void> {
     await request('DELETE /runs/:id', { params });
@@ -70,4 +69,4 @@ export function RunMenu(): ReactNode {
       )}
     </>
   );
-}
+});

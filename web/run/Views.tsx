@@ -10,7 +10,7 @@ import {
   SquareTerminal,
 } from 'lucide-react';
 import { Tabs } from 'radix-ui';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { ChangesView } from '../changes/ChangesView.tsx';
 import { AnswersView } from '../exec/AnswersView.tsx';
 import { LogView } from '../log/LogView.tsx';
@@ -33,7 +33,7 @@ const VIEWS = [
   { name: 'log', label: 'Log', Icon: ScrollText, View: LogView },
   { name: 'changes', label: 'Changes', Icon: FileDiff, View: ChangesView },
 ];
-const ANSWERS = { name: 'answers', label: 'Answers', Icon: SquareTerminal, View: AnswersView };
+const AD_HOC_VIEWS = [{ name: 'answers', label: 'Answers', Icon: SquareTerminal, View: AnswersView }, ...VIEWS];
 const SEARCHES: Record<string, string> = {
   log: 'Search the log',
   changes: 'Filter changes',
@@ -42,7 +42,7 @@ const SEARCHES: Record<string, string> = {
 
 export function Views(): ReactNode {
   const { state, session } = useRun();
-  const views = session.detail.adHoc ? [ANSWERS, ...VIEWS] : VIEWS;
+  const views = session.detail.adHoc ? AD_HOC_VIEWS : VIEWS;
   const [address, changeAddress] = useRunAddress();
   const filter = useFilter();
   const { name: current, View } = views.find(({ name }) => name === address('view')) ?? views[0]!;
@@ -57,13 +57,7 @@ export function Views(): ReactNode {
     <div className="run-body">
       <Tabs.Root className="run-views" value={current} onValueChange={show}>
         <div className="run-toolbar">
-          <Tabs.List className="tabs" aria-label="Views">
-            {views.map(({ name, label, Icon }) => (
-              <Tabs.Trigger key={name} value={name}>
-                <Icon /> {label}
-              </Tabs.Trigger>
-            ))}
-          </Tabs.List>
+          <ViewTabs views={views} />
           <Filters filter={filter} searches={SEARCHES[current] ?? 'Filter tasks'} />
         </div>
         <Tabs.Content value={current} className="run-view" tabIndex={-1}>
@@ -74,6 +68,18 @@ export function Views(): ReactNode {
     </div>
   );
 }
+
+const ViewTabs = memo(function ViewTabs({ views }: { views: typeof VIEWS }): ReactNode {
+  return (
+    <Tabs.List className="tabs" aria-label="Views">
+      {views.map(({ name, label, Icon }) => (
+        <Tabs.Trigger key={name} value={name}>
+          <Icon /> {label}
+        </Tabs.Trigger>
+      ))}
+    </Tabs.List>
+  );
+});
 
 function Filters({ filter, searches }: { filter: Filter; searches: string }): ReactNode {
   const { counts } = useRun().state;

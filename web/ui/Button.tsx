@@ -1,6 +1,6 @@
 import './controls.css';
 import type { LucideIcon } from 'lucide-react';
-import type { ComponentProps, MouseEvent, ReactNode } from 'react';
+import { type ComponentProps, type MouseEvent, type ReactNode, useMemo } from 'react';
 import { Link } from 'react-router';
 
 interface Look {
@@ -15,6 +15,8 @@ interface ButtonProps extends Look, ComponentProps<'button'> {
 }
 
 export function Button({ kind = 'plain', Icon, large, label, children, ...rest }: ButtonProps): ReactNode {
+  // An icon costs more than the rest of a button, and a live run draws its buttons many times a second.
+  const icon = useMemo(() => Icon && <Icon />, [Icon]);
   return (
     <button
       type="button"
@@ -26,7 +28,7 @@ export function Button({ kind = 'plain', Icon, large, label, children, ...rest }
       title={label}
       {...rest}
     >
-      {Icon && <Icon />}
+      {icon}
       {children}
     </button>
   );
