@@ -115,5 +115,8 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false))('a matrix that is longer t
     expect([await strip('Step 24.'), await strip('Step 25.')]).toEqual(['200 changed', '3 ok']);
     await seek(25, 9);
     expect(await strip('Step 25.')).toBe('9 ok');
+    // This line has shown other rows before.
+    await row('Step 24.').getByRole('gridcell').click();
+    await page.waitForURL((url) => url.searchParams.get('task') === '24');
   });
 });
