@@ -27,6 +27,7 @@ export interface Settings {
   factPath: string | undefined;
   factCaching: { plugin: 'memory' | 'jsonfile'; path: string | undefined; prefix: string; timeout: number };
   injectFactsAsVars: boolean;
+  injectInvocation: boolean;
   hashBehaviour: 'replace' | 'merge';
   /** Not set, it hides the variables of included roles only. */
   privateRoleVars: boolean | undefined;

@@ -112,6 +112,7 @@ export const SETTINGS = {
   cachePath: setting('fact_caching_connection', 'CACHE_PLUGIN_CONNECTION', path),
   cachePrefix: setting('fact_caching_prefix', 'CACHE_PLUGIN_PREFIX', text, ''),
   cacheTimeout: setting('fact_caching_timeout', 'CACHE_PLUGIN_TIMEOUT', integer, '86400'),
+  injectInvocation: setting('inject_invocation', 'INJECT_INVOCATION', boolean, 'false'),
   injectFactsAsVars: setting('inject_facts_as_vars', 'INJECT_FACT_VARS', boolean, 'true'),
   hashBehaviour: setting('hash_behaviour', 'HASH_BEHAVIOUR', oneOf('replace', 'merge'), 'replace'),
   privateRoleVars: setting('private_role_vars', 'PRIVATE_ROLE_VARS', boolean),

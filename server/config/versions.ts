@@ -160,12 +160,17 @@ export const DIFFERENCES = {
   leanLoopResults: {
     since: 21,
     before: "A loop's result has `skipped: false`, and its items have `invocation`",
-    after: 'They have neither',
+    after: 'They have neither, unless `inject_invocation` asks for that',
   },
   keepsChangedWhenResult: {
     since: 21,
     before: 'A result has `changed_when_result` only where the condition is faulty, and no `break_when_result`',
     after: 'It has each wherever the task has that keyword',
+  },
+  resultsAlwaysSayFailed: {
+    since: 21,
+    before: 'The result of a skipped task, or of a loop that went well, has no `failed`',
+    after: 'It has `failed: false`, and that of an empty loop has `skip_reason`',
   },
   ignoresWholeLoop: {
     since: 21,
@@ -186,6 +191,11 @@ export const DIFFERENCES = {
     since: 21,
     before: 'The `strftime` filter leaves `%f` and `%:z` as they are',
     after: 'It fills them in',
+  },
+  refusesEmptyDelegate: {
+    since: 22,
+    before: '`delegate_to: ""` runs the task on the host itself',
+    after: 'It fails, like a template that gives no name',
   },
   judgesMissingTemplates: {
     since: 22,

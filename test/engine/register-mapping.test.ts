@@ -133,3 +133,22 @@ test.each([
   );
   expect(run.lines).toEqual([`T: a ${status}`]);
 });
+
+test.each([
+  ['2.20.3', ['-', '-', '-', true, true], 'ok'],
+  ['2.22.0', [false, false, 'No items in the list', false, true], 'failed'],
+])('under %s, results and an empty delegate_to follow that version', async (version, said, status) => {
+  const tasks = `
+    - {ping: {}, when: false, register: skipped}
+    - {ping: {}, loop: [], register: empty}
+    - {ping: {}, loop: [1], register: lean}
+    - {ping: {}, loop: [1], register: full, vars: {ansible_inject_invocation: true}}
+    - debug:
+        msg: >-
+          {{ [skipped.failed, lean.failed, empty.skip_reason] | map('default', '-') | list
+          + ['invocation' in lean.results[0], 'invocation' in full.results[0]] }}
+    - {name: Last, ping: {}, delegate_to: ""}`;
+  const run = await runEngine(play(tasks), under(version));
+  expect(run.said('a')).toEqual([said]);
+  expect(run.lines.at(-1)).toBe(`Last: a ${status}`);
+});

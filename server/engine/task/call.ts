@@ -1,6 +1,7 @@
 import type { Task } from '../../playbook/types.ts';
 import { InputError } from '../../values/errors.ts';
 import { type Dict, OMIT, TemplateText, type Value } from '../../values/model.ts';
+import { positionOf } from '../../values/origin.ts';
 import type { HostStep } from '../host-step.ts';
 import type { Call } from '../journal/entries.ts';
 import type { Keywords } from '../keywords.ts';
@@ -34,13 +35,18 @@ export function renderCall(at: HostStep, task: Task, keywords: Keywords, action:
 }
 
 /** A template that gives nothing is a mistake, and must not run the task on the host itself. */
-export function delegateOf({ world }: HostStep, keywords: Keywords, written: Value | undefined): string | undefined {
-  if (!(written instanceof TemplateText)) return keywords.text('delegate_to', written) || undefined;
+export function delegateOf(
+  { world, step }: HostStep,
+  keywords: Keywords,
+  written: Value | undefined,
+): string | undefined {
+  const refused = written === '' && world.settings.ansible.rules.refusesEmptyDelegate;
+  if (!(written instanceof TemplateText) && !refused) return keywords.text('delegate_to', written) || undefined;
   const value = world.templar.resolve(written, keywords.scope);
   const delegate = keywords.text('delegate_to', value);
   if (delegate || value === OMIT) return delegate;
   throw new InputError('"delegate_to" gives no host name.', {
-    position: written.position,
+    position: positionOf(written) ?? step.node.position,
     help: 'To run the task on the host itself, let it give omit or inventory_hostname.',
   });
 }

@@ -1,5 +1,6 @@
 import { readsResult } from '../../playbook/register.ts';
 import type { Task } from '../../playbook/types.ts';
+import { asBoolean } from '../../values/compare.ts';
 import { didYouMean, InputError } from '../../values/errors.ts';
 import { type Dict, TemplateText } from '../../values/model.ts';
 import { UndefinedUse } from '../../values/undefined.ts';
@@ -65,11 +66,7 @@ export function* runItem(at: HostStep, task: Task, turn: Turn): Work<ItemResult>
   guard(run, outcome);
   noteChange(run, outcome);
   const repeatsArguments =
-    task.loop &&
-    !at.world.settings.ansible.rules.leanLoopResults &&
-    readsResult(task) &&
-    run.call &&
-    outcome.status !== 'unreachable';
+    task.loop && readsResult(task) && run.call && outcome.status !== 'unreachable' && hasInvocation(at, keywords);
   const invocation = repeatsArguments ? run.action?.moduleArgs?.((run.call as Call).args) : undefined;
   return { outcome, invocation, trace: () => run.trace(outcome) };
 }
@@ -94,6 +91,11 @@ function* act(run: ItemRun, begun: Call | undefined, course: Course | undefined)
     at.run.journal.record('call', turn.place, { ...call, read: at.run.digests.ofReads(at.reads) });
   }
   return (call.doubt && (yield* settleDoubt(run, call, call.doubt))) ?? (yield* runAttempts(run, call));
+}
+
+function hasInvocation({ world: { settings } }: HostStep, keywords: Keywords): boolean {
+  if (!settings.ansible.rules.leanLoopResults) return true;
+  return asBoolean(keywords.scope.get('ansible_inject_invocation') ?? null) ?? settings.injectInvocation;
 }
 
 function guard({ at, task, keywords }: ItemRun, outcome: Outcome): void {

@@ -63,7 +63,7 @@ export class LoopTally {
     const result = Dict.of({
       results: this.results,
       skipped: this.ansible.rules.leanLoopResults ? skipped || undefined : skipped,
-      failed: failure?.status === 'failed' || undefined,
+      failed: failure?.status === 'failed' || (this.ansible.rules.resultsAlwaysSayFailed ? false : undefined),
       unreachable: failure?.status === 'unreachable' || undefined,
       msg: failure ? 'One or more items failed' : skipped ? 'All items skipped' : 'All items completed',
       changed,

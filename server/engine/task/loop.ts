@@ -61,6 +61,7 @@ function planItems(at: HostStep, task: Task, loop: Loop): DecisionOf<'items'> {
   try {
     const plan = planLoop(at.world, loop, (vars) => at.scope(vars), task.action);
     const result = Dict.of({ changed: false, skipped: true, skipped_reason: MATCHED.loopEmpty, results: [] });
+    if (at.world.settings.ansible.rules.resultsAlwaysSayFailed) result.set('skip_reason', MATCHED.loopEmpty);
     answer =
       plan.items.length > 0 ? { kind: 'items', plan } : over(withPolicy(at, keywords, { status: 'skipped', result }));
   } catch (error) {

@@ -17,6 +17,8 @@ export function isHidden({ step, world }: HostStep, keywords: Keywords): boolean
 /** Adds what `no_log`, `ignore_errors`, `ignore_unreachable` and `any_errors_fatal` say about an outcome. */
 export function withPolicy(at: HostStep, keywords: Keywords, outcome: Outcome): Outcome {
   const secrecy = isHidden(at, keywords) ? 'hidden' : outcome.secrecy;
+  if (outcome.status === 'skipped' && at.world.settings.ansible.rules.resultsAlwaysSayFailed)
+    outcome.result.set('failed', false);
   if (!isFailure(outcome)) return Object.assign(outcome, { secrecy });
   if (!at.world.settings.ansible.rules.resultsHoldExceptions && outcome.result.get('exception') === NO_TRACEBACK)
     outcome.result.delete('exception');

@@ -82,4 +82,6 @@ def execute(executor, parts):
         outcome = executor.run()
         for layer, variables in outcome.pending_changes.register_host_variables.items():
             changes.append([layer.name, variables])
-        return {**outcome.as_result_dict(), "_ansible_no_log": bool(outcome.no_log)}, changes
+        # It tells which options are secret, and may be exported only for callbacks.
+        invocation = getattr(outcome, "invocation", None)
+        return {"invocation": invocation, **outcome.as_result_dict(), "_ansible_no_log": bool(outcome.no_log)}, changes
