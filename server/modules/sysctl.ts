@@ -17,6 +17,7 @@ export default defineModule({
     reload: { type: 'bool', default: true },
     ignoreerrors: { type: 'bool', default: false },
   },
+  asksAtOnce: true,
   repeatable: true,
   async decide(args, host, task) {
     const name = args.name.trim();
