@@ -16,6 +16,7 @@ export default defineModule({
   options: APT_OPTIONS,
   asksAtOnce: true,
   repeatable: true,
+  oneDiff: true,
   async decide(args, host, task) {
     const apt: AptTask = { args, host, task };
     const wanted = wantedOf(args);

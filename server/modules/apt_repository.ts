@@ -68,8 +68,10 @@ export default defineModule({
     return {
       kind: 'change',
       changes: changes.map((change) => {
-        const { name: header } = change.subject;
-        return { ...change, views: [{ of: 'text', beforeHeader: header, afterHeader: header }] };
+        const [beforeHeader, afterHeader] = [change.before, change.after].map((side) =>
+          side ? change.subject.name : '/dev/null',
+        );
+        return { ...change, views: [{ of: 'text', beforeHeader, afterHeader }] };
       }),
       predict: () => ({ data }),
       async apply() {

@@ -17,9 +17,9 @@ export default defineModule({
       predict: () => jobStatus(files, host),
       async apply() {
         const { path, found } = await files.remove(host);
-        const data = { ansible_job_id: jid, stdout: '', stderr: '', started: !found, finished: !found };
-        if (!found) throw new ModuleFailure('could not find job', { ...data, results_file: path });
-        return { data: { ...data, erased: path } };
+        const data = { ansible_job_id: jid, stdout: '', stderr: '', started: !found, finished: !found, erased: path };
+        if (!found) throw new ModuleFailure('could not find job', data);
+        return { data };
       },
     };
   },

@@ -28,6 +28,7 @@ type CronArgs = Args<typeof OPTIONS>;
 export default defineModule({
   options: OPTIONS,
   repeatable: true,
+  oneDiff: true,
   async decide(args, host, task) {
     const { name, state, cron_file: file } = args;
     const line = wantedLine(args);

@@ -100,7 +100,7 @@ function stanza(args: Args<typeof FIELDS>): string {
     if (value === undefined) return '';
     const title = TITLES[name] ?? name.replaceAll('_', '-').replace(/\b\w/g, (letter) => letter.toUpperCase());
     const text = typeof value === 'boolean' ? (value ? 'yes' : 'no') : [value].flat().join(' ');
-    if (!text.includes('\n')) return `${title}: ${text}\n`;
+    if (!text.includes('\n')) return `${title}:${text && ' '}${text}\n`;
     const lines = text.trim().split('\n');
     return `${title}:\n${lines.map((line) => `    ${line.trim() || '.'}\n`).join('')}`;
   });

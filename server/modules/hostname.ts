@@ -32,6 +32,7 @@ export default defineModule({
     },
   },
   repeatable: true,
+  oneDiff: true,
   async decide({ name, use }, host, task) {
     if (!/^\S{1,64}$/.test(name)) throw new ModuleFailure('name must be one word of at most 64 characters');
     const [current, canonical, systemd, filed] = await ask(

@@ -49,7 +49,11 @@ export default defineModule({
     } catch (error) {
       if (!(error instanceof ModuleFailure)) throw error;
       const { message } = error;
-      return done({ failed: true, data: { message, ansible_included_var_files: [], ansible_facts: {}, msg: message } });
+      const facts = args.name ? { [args.name]: {} } : {};
+      return done({
+        failed: true,
+        data: { message, ansible_included_var_files: [], ansible_facts: facts, msg: message },
+      });
     }
   },
 });

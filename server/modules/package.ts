@@ -7,6 +7,7 @@ export default defineModule({
   options: { use: { type: 'str', default: 'auto' } },
   openEnded: true,
   repeatable: true,
+  oneDiff: true,
   async decide({ use }, host, task, others) {
     const chosen = use === 'auto' ? hostVariable(task, 'ansible_package_use') || use : use;
     const manager = await managerOf('pkg_mgr', chosen, host, task);

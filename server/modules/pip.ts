@@ -1,5 +1,6 @@
 import { lines, raw, type Script, sh } from '../transport/sh.ts';
 import type { Host } from '../transport/types.ts';
+import type { Plain } from '../values/convert.ts';
 import { splitWords } from '../values/shell-words.ts';
 import { refuseTogether } from './arguments/check.ts';
 import { hostVariable } from './commands/host-variable.ts';
@@ -61,7 +62,8 @@ export default defineModule({
       async apply() {
         const made = creation && (await setting.run(creation, task));
         if (made?.rc) throw new ModuleFailure(`Cannot create the virtual environment: ${made.stdout}${made.stderr}`);
-        return idle ? { changed: missing } : install(args, wanted, setting, missing, task);
+        if (!idle) return install(args, wanted, setting, missing, task);
+        return { changed: missing, data: made && { ...echoed(args), stdout: made.stdout, stderr: made.stderr } };
       },
     };
   },
@@ -82,7 +84,7 @@ async function install(
   created: boolean,
   task: TaskContext,
 ): Promise<Report> {
-  const { name = null, version = null, state, requirements = null, virtualenv = null } = args;
+  const { state, requirements } = args;
   const program = await findPip(args, setting);
   const dashed = wanted.some((each) => each.startsWith('-'));
   const subjects = args.editable ? wanted.flatMap((each) => ['-e', each]) : [...flag(dashed, '--'), ...wanted];
@@ -93,7 +95,7 @@ async function install(
     ...valued('-r', args.requirements),
     ...subjects,
   ];
-  const data = { cmd, state, name, version, requirements, virtualenv };
+  const data = { cmd, ...echoed(args) };
   // pip reinstalls what comes from a repository or a folder every time, so there the outcome is compared.
   const compared = Boolean(requirements) || wanted.some((each) => /^(svn|git|hg|bzr)\+/.test(each));
   const [frozen, before] = [sh`"$(${program} freeze --all 2>/dev/null | cksum)"`, variable()];
@@ -103,6 +105,17 @@ async function install(
   if (result.rc !== 0) throw new ModuleFailure(`stdout: ${result.stdout}\n:stderr: ${result.stderr}`, { cmd });
   const read = readJob(result, 0);
   return { ...read, changed: read.changed || created, data: { ...data, ...read.data } };
+}
+
+/** The arguments that a result repeats. */
+function echoed({ name, version, state, requirements, virtualenv }: PipArgs): Record<string, Plain> {
+  return {
+    state,
+    name: name ?? null,
+    version: version ?? null,
+    requirements: requirements ?? null,
+    virtualenv: virtualenv ?? null,
+  };
 }
 
 function wantedPackages({ name, version, state }: PipArgs): string[] {

@@ -122,8 +122,8 @@ describe('apt', () => {
   });
 
   test('shows the plan of apt-get as the diff', () => {
-    const plan = 'The following NEW packages will be installed:\n  web\n0 upgraded, 1 newly installed\n';
-    expect(transactionDiff(`Reading state information...\n${plan}Get:1 web\n`)).toEqual({ prepared: plan });
+    const plan = 'The following NEW packages will be installed:\n  web\n0 upgraded, 1 newly installed';
+    expect(transactionDiff(`Reading state information...\n${plan}\nGet:1 web\n`)).toEqual({ prepared: plan });
   });
 
   test("finds the origin of a package's installed version", () => {

@@ -53,10 +53,15 @@ export async function planOf(apt: AptTask, start: Start): Promise<Plan> {
   // apt refuses a release that no source offers, which must show also where nothing is installed.
   const installs = args.state !== 'absent' && (main.steps?.length ?? 0) > 0;
   if (args.default_release && !installs) await askCache(apt, 'policy', '--', 'dpkg');
+  // With no package to see to, Ansible ends the task once it has seen to the lists.
+  const listsOnly = alone && (args.update_cache === true || args.cache_valid_time > 0);
+  if (listsOnly && args.autoremove) {
+    apt.task.warn('Beside update_cache or cache_valid_time alone, autoremove does nothing. Give it a task of its own.');
+  }
   const steps: Step[] = [
     ...(args.clean ? [{ words: ['clean'], changed: () => alone }] : []),
     ...(main.steps ?? []),
-    ...(args.autoremove && alone ? [{ words: [...flag(args.purge, '--purge'), 'autoremove'] }] : []),
+    ...(args.autoremove && alone && !listsOnly ? [{ words: [...flag(args.purge, '--purge'), 'autoremove'] }] : []),
     ...(args.autoclean ? [{ words: ['autoclean'], changed: (stdout: string) => /^Del /m.test(stdout) }] : []),
   ];
   return { marks: [], ...main, steps, installed, upgrading, alone };

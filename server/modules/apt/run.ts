@@ -119,5 +119,5 @@ export function transactionDiff(stdout: string): Diff {
   const lines = stdout.trimEnd().split('\n');
   const start = lines.findIndex((line) => line.startsWith('Reading state information')) + 1;
   const end = lines.findIndex((line) => /^\d+ upgraded/.test(line)) + 1;
-  return { prepared: `${lines.slice(start, end || undefined).join('\n')}\n` };
+  return { prepared: lines.slice(start, end || undefined).join('\n') };
 }

@@ -117,7 +117,7 @@ async function runPlan(apt: AptTask, plan: Plan, cache: Cache, scriptOf: (step: 
   // Fresh lists are a change only where the task asks for nothing else.
   if (plan.steps.length === 0) return { changed: plan.alone && cache.cache_updated, changes: [], data: cache };
   return {
-    changed,
+    changed: changed || (plan.alone && cache.cache_updated),
     changes: changesIn(stdout, (name) => plan.installed.key(name)),
     furtherDiffs: () => (changed ? [transactionDiff(stdout)] : []),
     data: { msg: plan.upgrading ? stdout : undefined, stdout, stderr, ...cache },

@@ -47,6 +47,7 @@ export function commandResult(invocation: Invocation, result: RunResult, end: nu
     changed: true,
     failed: rc !== 0,
     data: {
+      changed: true,
       stdout: text(result.stdout),
       stderr: text(result.stderr),
       rc,

@@ -9,6 +9,10 @@ export function fileEncoding(name = 'utf-8'): Encoding {
   if (!encoding) throw new NotNative(`the encoding "${name}" is not native`);
   return {
     decode(bytes) {
+      // Almost any bytes are valid UTF-16, so only the mark tells that the file is no other text.
+      if (/^utf[-_]?16$/i.test(name) && bytes.length > 0 && !/^(fffe|feff)/.test(bytes.toString('hex', 0, 2))) {
+        throw new ModuleFailure(`the file lacks the byte order mark of ${name}: name utf-16-le or utf-16-be`);
+      }
       const text = encoding.decode(bytes);
       if (text.includes(UNDECODED)) throw new ModuleFailure(`the file is not valid ${name}`);
       return text;

@@ -38,6 +38,7 @@
 - apt: { name: logrotate, state: absent }
 - apt: { name: logrotate, state: absent, purge: true }
 - apt: { name: logrotate, state: absent, purge: true }
+- apt: { autoremove: true, cache_valid_time: 3600 }
 - apt: { autoremove: true }
 - apt: { autoremove: true }
 - apt: { autoclean: true }

@@ -12,6 +12,7 @@
       suites: [a, b],
       components: main,
       architectures: amd64,
+      languages: [],
       enabled: false,
       by_hash: true,
       pdiffs: false,

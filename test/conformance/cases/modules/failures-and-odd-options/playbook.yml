@@ -51,5 +51,12 @@
     - {stat: {path: null}, register: nowhere}
     - {ping: {data: null}, register: pinged}
     - {lineinfile: {path: out/got, line: x, state: null}, ignore_errors: true}
+    - ignore_errors: true
+      block:
+        - {lineinfile: {path: out/got, line: x, encoding: utf-16}}
+        - {async_status: {jid: "1.2", mode: cleanup}, register: no_job}
+        - {include_vars: {file: none.yml, name: held}, register: no_vars}
+    - debug:
+        msg: "{{ [no_job.erased | basename, no_vars.ansible_facts] }}"
     - debug:
         msg: "{{ [fetched.keys() | sort, asked.keys() | sort, nowhere.stat, pinged.ping] }}"
