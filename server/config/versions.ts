@@ -106,6 +106,11 @@ export const DIFFERENCES = {
     before: '`with_items` goes through the keys of a dict. To `with_nested` and `with_together`, a text is one item',
     after: 'The dict is one item, and a text is its characters',
   },
+  loopsOutliveErrors: {
+    since: 19,
+    before: "An error in an item's arguments or `when` ends the loop, and the result has no `results`",
+    after: 'It fails that item, and the later ones run',
+  },
   delegatesBeforeWhen: {
     since: 19,
     before: 'An undefined `delegate_to` is no error in a task that `when` skips',

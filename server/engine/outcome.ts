@@ -55,6 +55,8 @@ export interface Failure extends Returned {
   ignored?: boolean;
   /** `any_errors_fatal`. */
   fatal?: boolean;
+  /** Before 2.19, an item's error in a template is the end and the result of its loop. */
+  endsLoop?: true;
   /** `ansible_failed_task`, where a `rescue` follows. */
   failedTask?: Dict;
   /** Those of a looped include's items that did load. Ansible announces them, and runs none. */

@@ -77,12 +77,13 @@ export function inFile(context: Context, file: string): Context {
   return { ...context, searchPath: [...folders.add(dirname(file))] };
 }
 
-export function varsOf(entry: Entry, { settings }: Session): Entry | undefined {
+export function varsOf(entry: Entry, { settings, warn }: Session): Entry | undefined {
   const written = entry.get('vars');
   if (!Array.isArray(written)) return entry.mapping('vars');
   const position = entry.at('vars');
   if (settings.ansible.rules.dropsVarsLists || !written.every((part) => part instanceof Dict))
     throw malformed('"vars" must be a mapping, not a list.', position, 'Remove the dash before each variable.');
+  warn('From Ansible 2.18, "vars" must be a mapping. Remove the dash before each variable.', position);
   return new Entry(mergeArguments(written, position), position);
 }
 

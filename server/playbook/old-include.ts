@@ -16,6 +16,7 @@ const OWN_OPTIONS = ['file', '_raw_params'];
  */
 export function modernInclude(written: Entry, call: Call, site: Site): { entry: Entry; call: Call } {
   const { position } = written;
+  site.session.warn('From Ansible 2.16, "include" is refused. Write "import_tasks" or "include_tasks".', position);
   const keys = written.fields.keys();
   const args = withoutArguments(
     call.args,

@@ -59,6 +59,8 @@ export function* runItem(at: HostStep, task: Task, turn: Turn): Work<ItemResult>
     const skipped = excusable ? skippedDespite(task.context, keywords.scope) : undefined;
     if (skipped) return { outcome: withPolicy(at, keywords, skipped), trace: () => run.trace(skipped) };
     outcome = failureFrom(withNearestName(error, keywords), at);
+    if (task.loop && error instanceof InputError && !at.world.settings.ansible.rules.loopsOutliveErrors)
+      outcome.endsLoop = true;
   }
   if (isFailure(outcome) && !outcome.result.has('exception')) outcome.result.set('exception', NO_TRACEBACK);
   outcome.delegate = showDelegate(at, delegate, outcome.status !== 'unreachable');

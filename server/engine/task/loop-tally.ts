@@ -31,6 +31,8 @@ export class LoopTally {
   private failure: Pick<Failure, 'status' | 'cause' | 'ignored' | 'fatal'> | undefined;
   private secrecy: Outcome['secrecy'];
   private succeeded = false;
+  /** The failure that ended the loop, and stands for all of it. */
+  private ending: Failure | undefined;
   private changed = false;
   private changedNow = false;
   private allCarried = true;
@@ -53,11 +55,13 @@ export class LoopTally {
     this.allCarried &&= item.carried ?? false;
     if (item.secrecy && this.secrecy !== 'hidden')
       this.secrecy = item.secrecy === 'hidden' ? 'hidden' : 'made-from-secret';
-    if (isFailure(item)) this.addFailure(item);
+    if (isFailure(item) && item.endsLoop) this.ending = item;
+    else if (isFailure(item)) this.addFailure(item);
     else if (isSuccess(item)) this.addSuccess(item);
   }
 
   outcome(): Outcome {
+    if (this.ending) return { ...this.ending, changed: this.changed, secrecy: this.secrecy };
     const { failure, changed, secrecy, items, includes, earlier } = this;
     const skipped = !failure && !this.succeeded;
     const result = Dict.of({

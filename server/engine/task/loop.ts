@@ -156,10 +156,12 @@ class TaskLoop {
       // Where it cannot be told whether the loop should end, it does.
       if (label !== undefined) next = { kind: 'break' };
     }
-    if (byPerson(taken.outcome)) next = { kind: 'break' };
+    if (isFailure(taken.outcome) && taken.outcome.endsLoop) outcome = taken.outcome;
+    const endsLoop = isFailure(outcome) && outcome.endsLoop;
+    if (endsLoop || byPerson(taken.outcome)) next = { kind: 'break' };
     if (isFailure(outcome)) this.failedIn ??= keywords.scope;
     for (const [name, value] of vars.entries()) outcome.result.set(name, value);
-    this.report(outcome, { index, vars, label: label ?? null, part, pass: place[5] });
+    if (!endsLoop) this.report(outcome, { index, vars, label: label ?? null, part, pass: place[5] });
     if (taken.invocation && !outcome.result.has('invocation')) {
       outcome = { ...outcome, result: withInvocation(outcome.result, taken.invocation) };
     }
