@@ -1,6 +1,7 @@
 import { didYouMean, InputError, type Warn } from '../values/errors.ts';
 import type { Carrier } from './carrier.ts';
 import { localChannel } from './child-channel.ts';
+import { Departures } from './departures.ts';
 import { Door, type Doorkeeper } from './door.ts';
 import { Identifier, type ProjectHosts } from './identify.ts';
 import type { HostIdentity } from './identity.ts';
@@ -34,6 +35,7 @@ interface Login {
   timeout: number;
   pools: Map<string, ShellPool>;
   edits: number;
+  departures: Departures;
 }
 
 export function createHosts(options: HostsOptions): Hosts {
@@ -111,7 +113,7 @@ class Connections implements Hosts, HostServices, Doorkeeper {
     }
     // This task may change an unprivileged user: a shell of theirs would block `usermod`, and keep their old groups.
     for (const other of pools.values()) {
-      if (other !== pool && (other.settings.become?.user ?? 'root') !== 'root') other.closeIdle();
+      if (other !== pool && (other.settings.become?.user ?? 'root') !== 'root') login.departures.add(other.closeIdle());
     }
     return {
       pool,
@@ -139,7 +141,14 @@ class Connections implements Hosts, HostServices, Doorkeeper {
 
   private localLogin(cwd: string): Login {
     const carrier: Carrier = { open: async (executable) => localChannel(executable, cwd), reset() {} };
-    return { carrier, user: localUser().username, timeout: this.options.settings.timeout, pools: new Map(), edits: 0 };
+    return {
+      carrier,
+      user: localUser().username,
+      timeout: this.options.settings.timeout,
+      pools: new Map(),
+      edits: 0,
+      departures: new Departures(),
+    };
   }
 
   private sshLogin(settings: SshSettings): Login {
@@ -155,7 +164,14 @@ class Connections implements Hosts, HostServices, Doorkeeper {
       },
       reset: () => loaded?.reset(),
     };
-    return { carrier, user: settings.user, timeout: settings.timeout, pools: new Map(), edits: 0 };
+    return {
+      carrier,
+      user: settings.user,
+      timeout: settings.timeout,
+      pools: new Map(),
+      edits: 0,
+      departures: new Departures(),
+    };
   }
 
   /** ssh2 is loaded only by a run that needs it. */

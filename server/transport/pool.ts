@@ -83,8 +83,11 @@ export class ShellPool {
     if (this.carrier.signsInAnew) this.carrier.reset();
   }
 
-  closeIdle(): void {
-    for (const { shell } of this.idle.splice(0)) this.discard(shell);
+  /** Gives the ids of their processes on the host. */
+  closeIdle(): number[] {
+    const closing = this.idle.splice(0);
+    for (const { shell } of closing) this.discard(shell);
+    return closing.flatMap(({ shell }) => [shell.pid, ...shell.helpers]);
   }
 
   /** Closes idle shells now, and busy ones when they are released. */

@@ -36,7 +36,7 @@ const CLOSE_PRIVATE = '2>&7 3<&- 4<&- 5<&- 6<&- 7>&- 8<&- 9<&-';
  * away, or a command whose link was lost would block for ever on a full pipe.
  */
 function relay(token: string, pipes: string, to: number): Script {
-  return sh`(exec >&${to} 2>/dev/null 7>&- 9>&-; trap '' HUP TERM; trap 'kill -9 $!; exit' USR1
+  return sh`(exec >&${to} 2>/dev/null 7>&- 9>&-; trap '' HUP TERM; trap 'kill -9 $!; wait $!; exit' USR1
 set -- ${raw(pipes.repeat(RELAYED_REQUESTS / 2 + 1))}
 (cd /proc/self/fd && exec cat "$@") & wait $! && exit
 trap '' PIPE; ${printMark(token, 'broken')}; cd /proc/self/fd && exec cat "$@" >/dev/null) &

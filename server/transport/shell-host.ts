@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, type Warn } from '../values/errors.ts';
+import type { Departures } from './departures.ts';
 import { prepareInput } from './input.ts';
 import { namesLoginFiles } from './login-watch.ts';
 import type { ShellPool } from './pool.ts';
@@ -17,8 +18,8 @@ const STOP_MS = 15_000;
 export interface Destination {
   pool: ShellPool;
   executable: string;
-  /** Counts the commands on the host that named a file which logins read. */
-  login: { edits: number };
+  /** `edits` counts the commands on the host that named a file which logins read. */
+  login: { edits: number; departures: Departures };
   reset(): void;
 }
 
@@ -63,7 +64,9 @@ export class ShellHost implements Host {
       ? this.services.locate(this.request, this.connection, true)
       : this.locate();
     const { isolated = false, program, stdin } = options;
+    const waiting = options.changesNothing ? undefined : login.departures.wait();
     const codeOf = (text: Script): string =>
+      (waiting?.code ?? '') +
       jobCode({ script: String(text), environment, executable, isolated, program: program && String(program) });
     let code = typeof script === 'function' ? '' : codeOf(script);
     const input = stdin === undefined ? undefined : await prepareInput(stdin, isolated || program !== undefined);
@@ -82,6 +85,7 @@ export class ShellHost implements Host {
           `A script of ${Buffer.byteLength(code)} bytes ended with ${result.rc} after ${Math.round(performance.now() - start)} ms`,
         );
         if (!options.changesNothing && namesLoginFiles(code)) login.edits++;
+        waiting?.over();
         return result;
       } catch (error) {
         if (!(error instanceof StaleShell)) throw error;

@@ -81,6 +81,9 @@ describe('become', () => {
     const asNew = () => open({ ...sudo, ansible_become_user: 'fresh' }).run('id -Gn; cd; pwd');
     await open(sudo).run('useradd -m fresh');
     await asNew();
+    // As on a busy host, the processes of the user's shell are slow to end.
+    await target.ssh(`sudo sh -c 'slow=$(pgrep -u fresh -P $(pgrep -ou fresh)); kill -STOP $slow
+      (sleep 1; kill -CONT $slow) >/dev/null 2>&1 &'`);
     expect(await open(sudo).run('usermod -aG adm -md /home/moved fresh')).toMatchObject({ rc: 0 });
     expect((await asNew()).stdout.toString()).toBe('fresh adm\n/home/moved\n');
   });
