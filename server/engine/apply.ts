@@ -37,7 +37,9 @@ export function apply(batch: Batch, walker: Walker, step: Step, answer: Over<Out
     batch.run.writtenAs(step.node) === step.frame.handler &&
     !awaitsInclusions
   ) {
-    walker.notifications.complete(step.frame, outcome.status !== 'skipped');
+    // A follow-up that is not repeated has done nothing for a later notification.
+    const passedOver = outcome.status === 'skipped' || (outcome.carried && outcome.registered !== undefined);
+    walker.notifications.complete(step.frame, !passedOver);
   }
   // Hosts wait for each other with their replies, which must not hold on to all that each has printed.
   return { verdict, answer: over(verdictOf(outcome)), carried: outcome.carried };

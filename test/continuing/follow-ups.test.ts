@@ -100,12 +100,40 @@ test.each([
   ['a fact', ['{set_fact: {due: "{{ conf is changed }}"}}', restart('due')]],
   ['hostvars', [restart('hostvars.a.conf is changed')]],
   ['an include', ['{include_tasks: more.yml, when: conf is changed}']],
+  ['a group', ['{group_by: {key: due}, when: conf is changed}', restart("'due' in group_names")]],
+  ['another register', ['{debug: {}, changed_when: conf is changed, register: due}', restart('due is changed')]],
+  ['a looped include', [`{include_tasks: more.yml, loop: "{{ [conf] | select('changed') | map(attribute='dest') }}"}`]],
   ['a loop', [`{${say('restart')}, loop: "{{ [conf] | select('changed') | map(attribute='dest') | list }}"}`]],
 ])('a restarted play asks before it follows a change up again through %s', async (_way, steps) => {
   const story = rollout(play([write(), ...steps, breaks()]), { 'more.yml': `- {${say('restart')}}` });
   await story.run();
   const last = await story.run({ ...RESTART_PLAY, answer: 'continue' });
   expect([last.code, last.asked, story.trace()]).toEqual([0, ['changed-step'], 'restart']);
+});
+
+const FLUSH = '{meta: flush_handlers}';
+const NOTIFY = '{command: "true", notify: Restart}';
+const STOP = `{copy: {content: "stopped ", dest: "{{ playbook_dir }}/a.trace"}, when: conf is changed}`;
+const RELAY = '{debug: {}, changed_when: conf is changed, notify: Restart}';
+const LOOK = '{stat: {path: /}, when: conf is changed, register: seen}';
+
+test.each([
+  ['a repeatable step, which would undo a command', [STOP, restart()], [], 'stopped restart'],
+  ['a step that only notifies', [RELAY, FLUSH], [restart('true')], 'restart'],
+  ['a step whose notification is pending', [RELAY], [restart('true')], 'restart'],
+  ['a handler', [NOTIFY, FLUSH], [restart()], 'restart'],
+  [
+    'a handler, which is still owed',
+    [NOTIFY, FLUSH, '{copy: {content: x, dest: "{{ playbook_dir }}/b"}, notify: Restart}'],
+    [restart()],
+    'restart restart',
+  ],
+  ['a step that changed nothing', [LOOK, restart('seen is not skipped')], [], 'restart'],
+])('a restarted play follows a change up once through %s', async (_what, steps, handlers, trace) => {
+  const story = rollout(play([write(), ...steps, breaks()], { handlers }));
+  await story.run();
+  const last = await story.run(RESTART_PLAY);
+  expect([last.code, last.asked, story.trace()]).toEqual([0, [], trace]);
 });
 
 test('a second change is followed up again, although its result is that of the first', async () => {

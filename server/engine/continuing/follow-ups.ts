@@ -5,15 +5,16 @@ import { skippedByWhen } from '../conditions.ts';
 import type { HostStep } from '../host-step.ts';
 import { isSuccess, registeredOf } from '../outcome.ts';
 import { over } from '../repetition/wrappers.ts';
-import { variableChanged } from './changes.ts';
+import { editsSince, variableChanged } from './changes.ts';
 import type { Continuation } from './continuation.ts';
-import { type Course, carriedOutcome, type Part } from './course.ts';
+import { type Course, carried, carriedOutcome, type Part } from './course.ts';
 import type { EarlierStep } from './precedents.ts';
 import type { Told } from './told-changes.ts';
 
 /**
- * A register keeps a change that its step made in an earlier run. A step that had followed that change up, and may
- * act twice, must not do so again for it. Gives its course where that is not the usual one.
+ * A register keeps a change that its step made in an earlier run. A step that had followed that change up must not
+ * do so again for it, even a repeatable one: it would stop the service that a carried command had started. Gives its
+ * course where that is not the usual one.
  */
 export function courseOfFollowUp(
   at: HostStep,
@@ -23,14 +24,17 @@ export function courseOfFollowUp(
   usual: Course,
 ): Course | undefined {
   const restarted = usual.kind === 'run' && usual.why === 'repeated';
-  if ((!restarted && usual.kind !== 'changed') || at.step.kind !== 'task' || at.step.frame.handler) return undefined;
+  if ((!restarted && usual.kind !== 'changed') || at.step.kind !== 'task') return undefined;
   const found = step.parts.get(part.part);
   const precedent = found?.acted ?? found;
-  if (precedent?.trace.sent !== 'once' || precedent.stage !== 'settled' || precedent.failed) return undefined;
+  if (precedent?.stage !== 'settled' || precedent.failed) return undefined;
+  // Such as `debug` under `changed_when`, which is there to notify.
+  const relays = !precedent.trace.sent && precedent.verdict?.status === 'changed' && !at.step.frame.handler;
+  if (!precedent.trace.sent && !relays) return undefined;
   const { told, preview } = continuation;
   const task = at.step.node;
   const isSeen = ({ kept, generation }: Told): boolean => kept && generation <= precedent.generation;
-  const read = task.context.when.length > 0 ? told.readBy(precedent).filter(isSeen) : [];
+  const read = relays || task.context.when.length > 0 ? told.readBy(precedent).filter(isSeen) : [];
   const direct = read.filter(({ host, fresh }) => fresh && host === at.host);
   const indirect = [
     ...read.filter((each) => !direct.includes(each)),
@@ -39,6 +43,11 @@ export function courseOfFollowUp(
   const answer = direct.length + indirect.length > 0 ? precedent.answer() : undefined;
   if (answer?.kind !== 'over' || !isSuccess(answer.result)) return undefined;
   const excused = direct.map(({ name }) => variableChanged(name));
+  if (relays) {
+    const isOld = told.readBy(precedent).every(({ generation }) => generation <= precedent.generation);
+    const same = isOld && editsSince(at, precedent, at.text(), part.vars).every((reason) => excused.includes(reason));
+    return same ? { kind: 'carry', answer: carried(answer), precedent } : undefined;
+  }
   if (usual.kind === 'changed' && usual.reasons.some((reason) => !excused.includes(reason))) return undefined;
 
   const skipped = direct.length > 0 && !preview ? skippedBy(at, task, direct, part.vars) : undefined;

@@ -32,6 +32,12 @@ export class ToldChanges {
     outcome: Outcome,
     earlier: () => EarlierStep | undefined,
   ): void {
+    const sources = (): Told[] => [...(earlier()?.parts.values() ?? [])].flatMap((part) => this.readBy(part));
+    const derived = (): Pick<Told, 'generation' | 'kept'> | undefined => {
+      const read = sources();
+      const generation = read.reduce((latest, source) => Math.max(latest, source.generation), 0);
+      return read.some(({ kept }) => kept) ? { generation, kept: true } : undefined;
+    };
     const names = registeredNames(task);
     if (names.length > 0) {
       const kept = outcome.registered !== undefined;
@@ -39,24 +45,24 @@ export class ToldChanges {
       const now = changed && !outcome.carried && !(isSuccess(outcome) && outcome.notifies === false);
       const generation = now ? this.generation : kept || changed ? earlier()?.changedIn() : undefined;
       const fresh = kept && task.register ? outcome.result : undefined;
-      this.set(hosts, names, generation === undefined ? undefined : { generation, kept, fresh });
+      // A follow-up that changed nothing on its host passes on the change that it had followed up.
+      const told = generation !== undefined ? { generation, kept } : kept || changed ? derived() : undefined;
+      this.set(hosts, names, told && { ...told, fresh });
     }
     if (!isSuccess(outcome) || this.byHost.size === 0) return;
-    const sources = (): Told[] => [...(earlier()?.parts.values() ?? [])].flatMap((part) => this.readBy(part));
-    if (outcome.includes && task.context.when.length > 0) {
+    if (outcome.includes && (task.context.when.length > 0 || task.loop)) {
       const { id } = frame.lineage.known(task);
       for (const host of hosts) this.includes.set(host, (this.includes.get(host) ?? new Map()).set(id, sources()));
     }
     for (const effect of outcome.effects ?? []) {
-      if (effect.type !== 'set-vars') continue;
-      const read = sources();
-      const generation = read.reduce((latest, source) => Math.max(latest, source.generation), 0);
-      const told = read.some(({ kept }) => kept) ? { generation, kept: true } : undefined;
-      this.set(effect.on === undefined ? hosts : [effect.on], effect.vars.keys().map(str), told);
+      const grouped = effect.type === 'add-to-group' ? derived() : undefined;
+      if (grouped) this.set(hosts, ['group_names', 'groups'], grouped);
+      if (effect.type !== 'set-vars' && effect.type !== 'include-vars') continue;
+      this.set(effect.on === undefined ? hosts : [effect.on], effect.vars.keys().map(str), derived());
     }
   }
 
-  /** Those that the conditional includes on the way to a step had read. */
+  /** Those that the conditional or looped includes on the way to a step had read. */
   behind(host: string, { lineage }: Frame): Told[] {
     const includes = this.includes.get(host);
     return includes ? lineage.enclosing().flatMap((id) => includes.get(id) ?? []) : [];
