@@ -12,12 +12,12 @@ export function takeName(name: string | Script): Script {
   return sh`printf %s ${name} 2>/dev/null >/proc/self/comm`;
 }
 
-/** The children that an idle shell has too. */
-export const HELPER_NAME = 'playhead-relay';
+/** The children that an idle shell has too. It holds no word, which a playbook's `pgrep` or `pkill` could match. */
+export const HELPER_NAME = 'ph-';
 
 /** Whether a shell of that run has a command going. Undefined where the host does not show its processes. */
 export async function isStillRunning(host: Host, run: string): Promise<boolean | undefined> {
-  const script = sh`${takeName('playhead-look')} && read -r name </proc/self/comm && [ "$name" = playhead-look ] && [ -r /proc/1/stat ] || exit 2
+  const script = sh`${takeName(HELPER_NAME)} && read -r name </proc/self/comm && [ "$name" = ${HELPER_NAME} ] && [ -r /proc/1/stat ] || exit 2
 shells=' ' parents=
 for file in /proc/[0-9]*/stat; do
   read -r line 2>/dev/null <"$file" || continue

@@ -8,11 +8,24 @@ import { killRunner } from '../support/team.ts';
 
 const note = (what) => `echo {{ who }} ${what} >> {{ log }}`;
 const work = `${note('begins')}; until [ -e {{ log }}.go ] || [ {{ who }} != first ]; do sleep 0.05; done; ${note('ends')}`;
+/** It lasts until the project is removed. */
+const daemon = 'while [ -d {{ playbook_dir }} ]; do sleep 0.5; done';
 const play = (task) => JSON.stringify([{ hosts: 'fleet', gather_facts: false, tasks: [{ shell: work, ...task }] }]);
 const FILES = {
   'command.yml': play({}),
   'delegated.yml': play({ delegate_to: 'host2' }),
   'job.yml': play({ async: 600, poll: 1 }),
+  'daemons.yml': JSON.stringify([
+    {
+      hosts: 'fleet',
+      gather_facts: false,
+      tasks: [
+        { shell: daemon, async: 600, poll: 0 },
+        { shell: `(${daemon}) >/dev/null 2>&1 &`, async: 600, poll: 1 },
+        { shell: work },
+      ],
+    },
+  ]),
   'added.yml': JSON.stringify([
     {
       hosts: 'fleet',
@@ -51,6 +64,7 @@ describe.skipIf(lacks('sshd') || lacks('Linux', process.platform === 'linux'))('
     ['command.yml', 'host0'],
     ['delegated.yml', 'host2'],
     ['job.yml', 'host0'],
+    ['daemons.yml', 'host0'],
   ])('passes on once what %s had sent to %s has ended', async (playbook, host) => {
     const { first, second, gate, noted, release } = await interrupt(playbook, playbook);
     try {
