@@ -31,4 +31,21 @@ describe('the pace of a live page', () => {
     expect(times.map((time) => time - times[0])).toEqual([0, 20, 40]);
     expect(rested).toHaveBeenCalledOnce();
   });
+
+  it('goes on after a drawing that throws', async () => {
+    const draw = vi.fn();
+    const rested = vi.fn();
+    const pace = new Pace(draw);
+    pace.changed();
+    await vi.advanceTimersByTimeAsync(1);
+    draw.mockImplementationOnce(() => {
+      throw new Error('Not drawn');
+    });
+    pace.changed(rested);
+    expect(() => vi.runAllTimers()).toThrow('Not drawn');
+    pace.changed();
+    await vi.runAllTimersAsync();
+    expect(draw).toHaveBeenCalledTimes(3);
+    expect(rested).toHaveBeenCalledOnce();
+  });
 });

@@ -29,8 +29,11 @@ export class Pace {
     this.#due = false;
     const waiting = this.#undrawn.splice(0);
     const began = performance.now();
-    flushSync(this.#draw);
-    // A slow drawing earns as long a rest, so that drawing never starves the person's clicks and keys.
-    setTimeout(() => this.#turn(waiting), Math.max(REST_MS, performance.now() - began));
+    try {
+      flushSync(this.#draw);
+    } finally {
+      // A slow drawing earns as long a rest, so that drawing never starves the person's clicks and keys.
+      setTimeout(() => this.#turn(waiting), Math.max(REST_MS, performance.now() - began));
+    }
   }
 }
