@@ -95,6 +95,20 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false))('a matrix that is longer t
     expect(cells.filter(({ status, glyph, legible }) => glyph !== status || !legible)).toEqual([]);
   });
 
+  it('marks the selected cell, tab and filter, and the track of the replay, in forced colours', async () => {
+    const id = await server.launch({ playbook: 'mixed.yml', inventory: ['hosts'] });
+    await server.waitFor(id);
+    await page.emulateMedia({ forcedColors: 'active' });
+    await page.visit(`/runs/${id}?columns=cells&task=1&host=host2`);
+    const style = (selector, name) =>
+      page.locator(selector).evaluate((element, key) => getComputedStyle(element)[key], name);
+    expect(await style('.matrix-cell[aria-selected=true]', 'outlineStyle')).toBe('solid');
+    expect(await style('.run-toolbar [role=tab][aria-selected=true]', 'borderBottomWidth')).toBe('3px');
+    expect(await style('.replay-bar [aria-pressed=true]', 'borderBottomWidth')).toBe('3px');
+    expect(await style('.scrubber-track', 'backgroundImage')).toContain('linear-gradient');
+    await page.emulateMedia({ forcedColors: 'none' });
+  });
+
   it('shows far places of a replay as they were, also after the server has started again', async () => {
     const id = await server.launch({ playbook: 'wide.yml', inventory: ['hosts'] });
     await server.waitFor(id);
