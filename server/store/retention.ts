@@ -19,6 +19,7 @@ const EVENTS_PER_DELETE = 20_000;
 const PARTS_OF_A_RUN = [
   'launches',
   'journal',
+  'lock_claims',
   'plans',
   'changed_machines',
   'changes',
