@@ -56,6 +56,9 @@ export function lockedOnTheWay(workspace: Workspace, plays: readonly Play[]): Di
   }
 }
 
+const ON_THE_CONTROLLER =
+  /^(?:add_host|assert|debug|fail|group_by|include_vars|pause|set_fact|set_stats|validate_argument_spec)$/;
+
 const isInclude = ({ action }: Task): boolean => action === 'include_tasks' || action === 'include_role';
 const isMeta = ({ action, args }: Task, command: RegExp): boolean =>
   action === 'meta' && command.test(str(args.get('_raw_params') ?? ''));
@@ -161,7 +164,9 @@ class SureWalk {
     };
     const { become, delegate_to: delegate } = task.context.keywords;
     const becomes = asBoolean(scope.set('ansible_become') ?? become ?? false) === true && delegate === undefined;
-    const password = becomes ? (variable('ansible_become_pass') ?? variable('ansible_become_password')) : undefined;
+    const connects = !ON_THE_CONTROLLER.test(task.action ?? '');
+    const password =
+      becomes && connects ? (variable('ansible_become_pass') ?? variable('ansible_become_password')) : undefined;
     for (const value of [task.args, source, password]) this.reads.open(value, variable);
   }
 }

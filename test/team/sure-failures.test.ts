@@ -62,6 +62,7 @@ describe('a Vault value without its password', () => {
     '{template: {src: maybe.j2, dest: /x}}',
     '{copy: {src: key.pem, dest: /x, decrypt: false}}',
     '{include_tasks: inner.yml, when: x}',
+    '{set_fact: {x: 1}, become: true}',
   ])('may not be needed by %s', (tasks) => {
     expect(judge(lockedOnTheWay, on('web', tasks))).toBeUndefined();
   });
