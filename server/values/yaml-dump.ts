@@ -26,6 +26,8 @@ export interface YamlDumpOptions {
   isShared?(collection: Value, parent: Value): boolean;
   /** What to write in place of a member, by its key or index. */
   standIn?(parent: Value, key: Value): Value | undefined;
+  /** Told how each scalar came out, with its quotes, escapes and folds. */
+  onScalar?(text: string, written: string): void;
 }
 
 /** The text that PyYAML with libyaml writes for a value, byte for byte. */
@@ -36,7 +38,7 @@ export function toYaml(value: Value, options: YamlDumpOptions = {}): string {
   const root = represent(value, { options, collections: new Map(), anchors: 0 });
   if (options.explicitStart || options.canonical) writer.token('---');
   if (options.canonical) writer.newLine();
-  new Emitter(writer, options.canonical ?? false).node(root, 'item');
+  new Emitter(writer, options.canonical ?? false, options.onScalar).node(root, 'item');
   writer.newLine();
   if (options.explicitEnd || writer.openEnded) {
     writer.token('...');
@@ -151,6 +153,7 @@ class Emitter {
   constructor(
     private readonly writer: YamlWriter,
     private readonly canonical: boolean,
+    private readonly onScalar: YamlDumpOptions['onScalar'],
   ) {}
 
   node(node: YamlNode, role: Role): void {
@@ -179,7 +182,12 @@ class Emitter {
     const style = chooseStyle(text, this.canonical ? '"' : wanted, place);
     if (this.canonical || !IMPLIED_TAGS.has(tag)) this.writer.token(tag);
     else if (tag !== '!!str' && style !== '') this.writer.token('!');
+    // Slicing all that is written so far would flatten it once for each scalar.
+    const before = this.writer.output;
+    this.writer.output = '';
     this.indented(this.deeper, () => this.writer.scalar(text, style, !isKey));
+    this.onScalar?.(text, this.writer.output);
+    this.writer.output = before + this.writer.output;
   }
 
   private isSimpleKey(key: YamlNode): boolean {

@@ -34,6 +34,7 @@ const FILES = {
   'vault.yml': vault(`word: 'zqkv-"vaulted"/value'\nshort: zqkv1\nkey_lines: "zqkv-line-1\\nzqkv-line-2\\n"\n`),
   'inline.yml': [
     `inline: ${inline('zqkv-inline')}`,
+    `phrase: ${inline('zqkv words that YAML folds '.repeat(5).trim())}`,
     `inline_short: ${inline('zqkv2')}`,
     `holder: {pin: ${inline('zqkv3')}}`,
     `never_read: ${inline('zqkv-never-read')}`,

@@ -7,7 +7,7 @@ import { positionOf } from '../../values/origin.ts';
 import { toYaml } from '../../values/yaml-dump.ts';
 import { loadAllYaml, loadYaml } from '../../values/yaml-load.ts';
 import { isLazy, writtenMember } from '../lazy.ts';
-import type { Filter } from '../types.ts';
+import type { CallContext, Filter } from '../types.ts';
 import { vaultIn, vaultOf } from '../vault-trail.ts';
 import { bytesOf } from './encoding.ts';
 import { isText, Markup } from './markup.ts';
@@ -60,6 +60,15 @@ const tojson = define({ indent: optional(asIndent) }, (input, { indent }) => {
   return new Markup(text.replace(/[<>&']/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`));
 });
 
+/** A secret that YAML has folded or escaped would no longer be found, and so is one in that form too. */
+function keepMasked(text: string, written: string, context: CallContext): void {
+  if (written.includes(text)) return;
+  const visible = (part: string): number => part.replace(/\s/g, '').length;
+  const masked = (part: string): number => visible(part) - visible(context.redact?.(part, '') ?? part);
+  const due = masked(text);
+  if (due > 0 && masked(written) < due) context.secret(written.trim());
+}
+
 function yamlFilter(indent: number, flow: boolean | null): Filter {
   const signature = {
     indent: new Parameter(optional(asInteger).convert, indent),
@@ -90,6 +99,7 @@ function yamlFilter(indent: number, flow: boolean | null): Filter {
         const written = writtenMember(parent, key);
         return standIn(marked && !(written instanceof VaultText) ? vaultIn(parent, key) : written);
       },
+      onScalar: (scalar, written) => keepMasked(scalar, written, context),
       indent: args.indent ?? undefined,
       flow: args.default_flow_style ?? undefined,
       style: args.default_style ?? undefined,

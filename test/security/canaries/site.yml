@@ -16,6 +16,7 @@
     - name: Named {{ word }}
       debug: { msg: "{{ word }} {{ word | b64encode }} {{ word | urlencode }} {{ word | to_json }} {{ db_password }}" }
     - debug: { msg: "{{ inline }} {{ asked }} {{ key_lines }} {{ site }} {{ ansible_ssh_pass }}" }
+    - debug: { msg: "{{ {'said': phrase} | to_nice_yaml(vault_behavior='decrypt') }}" }
     - debug: { var: item }
       loop: ["{{ word }}", { nested: "{{ inline }}" }]
       loop_control: { label: "for {{ item }}" }
