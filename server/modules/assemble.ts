@@ -36,6 +36,7 @@ export default defineModule({
   },
   repeatable: true,
   async: false,
+  whenMissing: ControllerFailure,
   async decide(args, host, task) {
     const pattern = compileRegex(args.regexp ?? '');
     const choose = (names: string[]): string[] =>

@@ -11,7 +11,7 @@ import { octal } from './files/stat.ts';
 import { ask } from './shell/ask.ts';
 import { runSteps } from './shell/steps.ts';
 import { pathWord } from './shell/words.ts';
-import { type Args, ControllerFailure, ModuleFailure, type Report, type TaskContext } from './types.ts';
+import { type Args, FinalFailure, ModuleFailure, type Report, type TaskContext } from './types.ts';
 
 const options = {
   src: { type: 'path', required: true },
@@ -24,6 +24,7 @@ const options = {
 export default defineModule({
   options,
   async: false,
+  whenMissing: FinalFailure,
   repeatable: true,
   // As in Ansible, any other option is passed over, even `mode`.
   openEnded: true,
@@ -79,11 +80,11 @@ function destination(source: string, args: { dest: string; flat: boolean }, task
   const base = resolve(task.playbookDir, expandPath(args.dest));
   if (args.flat && !args.dest.endsWith('/')) {
     if (!isFolder(base)) return base;
-    throw new ControllerFailure(`dest ${base} is a directory: end it with a slash to fetch into it`);
+    throw new FinalFailure(`dest ${base} is a directory: end it with a slash to fetch into it`);
   }
   const folder = args.flat ? base : join(base, task.hostName);
   const dest = join(folder, args.flat ? basename(source) : source);
   // The host chooses what `~` and `$VARIABLES` in the source stand for.
   if (dest.startsWith(join(folder, '/')) && dest.startsWith(join(base, '/'))) return dest;
-  throw new ControllerFailure(`Detected directory traversal: ${dest} is outside ${folder}`);
+  throw new FinalFailure(`Detected directory traversal: ${dest} is outside ${folder}`);
 }

@@ -10,7 +10,7 @@ import { defineModule } from './define.ts';
 import { findSource, onController, withInput } from './files/content.ts';
 import { causeOf, removeOnExit } from './shell/steps.ts';
 import { expandingWord, variable } from './shell/words.ts';
-import { ControllerFailure, ModuleFailure, type Report, type TaskContext } from './types.ts';
+import { ControllerFailure, FinalFailure, ModuleFailure, type Report, type TaskContext } from './types.ts';
 
 const FIRST_WORD = /^(?:[^\s'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+/s;
 
@@ -31,7 +31,7 @@ export default defineModule({
     const { chdir, creates, removes } = args;
     const line = (args._raw_params ?? args.cmd ?? '').trim();
     const [name] = splitWords(line);
-    if (!name) throw new ModuleFailure('script needs the name of a file, as its text or in "cmd".');
+    if (!name) throw new FinalFailure('script needs the name of a file, as its text or in "cmd".');
     if (chdir && !chdir.startsWith('/'))
       throw new ControllerFailure(`"chdir" of script has to start with a slash: ${chdir}`);
     const source = findSource(task, 'files', name);

@@ -34,6 +34,7 @@ export default defineModule({
   refusesLate: true,
   repeatable: true,
   async: false,
+  whenMissing: ControllerFailure,
   async decide(args, host, task, others) {
     if (others.has('state')) throw new ControllerFailure('template has no state: use the file module to remove a file');
     if (others.has('content')) throw new ModuleFailure('src and content are mutually exclusive');

@@ -110,6 +110,9 @@ export class ModuleFailure extends Error {
 /** A failure that Ansible raises on the controller, in place of a result. `failed_when` and `until` may not see it. */
 export class ControllerFailure extends ModuleFailure {}
 
+/** One that they see in no version. */
+export class FinalFailure extends ControllerFailure {}
+
 /** The task asks for what the native module does not do. It is thrown before any change, and the bridge takes over. */
 export class NotNative extends Error {}
 
@@ -228,6 +231,8 @@ export interface ModuleSchema<Schema extends Options> {
   readonly openEnded?: true;
   /** Unknown options come as that parameter too, and the module refuses them when Ansible's would. */
   readonly refusesLate?: true;
+  /** What a missing option is, where Ansible looks for the required ones on the controller. */
+  readonly whenMissing?: typeof ControllerFailure;
   /** True where it honours `task.async` itself, false where it refuses it. By default see `runUnpolled`. */
   readonly async?: boolean;
   /** Defaults to true. */

@@ -1,7 +1,6 @@
 import { sh } from '../transport/sh.ts';
 import type { Host } from '../transport/types.ts';
 import type { Plain } from '../values/convert.ts';
-import { refuseTogether } from './arguments/check.ts';
 import { defineModule, done } from './define.ts';
 import { type ArchiveSource, type Extracted, extract, removeScratch, ZIP } from './files/archive.ts';
 import { optionsOnDest } from './files/archive-options.ts';
@@ -45,9 +44,11 @@ type Given = Args<typeof options>;
 export default defineModule({
   options,
   async: false,
+  whenMissing: ControllerFailure,
   repeatable: true,
   async decide(args, host, task) {
-    refuseTogether(args, 'copy', 'remote_src');
+    if (args.copy !== undefined && args.remote_src !== undefined)
+      throw new ControllerFailure('parameters are mutually exclusive: copy|remote_src');
     if (args.include.length > 0 && args.exclude.length > 0) {
       throw new ModuleFailure('parameters are mutually exclusive: include|exclude');
     }

@@ -1,4 +1,11 @@
-import { type Action, ControllerFailure, type Effect, ModuleFailure, type ModuleResult } from '../../modules/types.ts';
+import {
+  type Action,
+  ControllerFailure,
+  type Effect,
+  FinalFailure,
+  ModuleFailure,
+  type ModuleResult,
+} from '../../modules/types.ts';
 import { readsResult } from '../../playbook/register.ts';
 import { BecomeDenied, BecomeError, type Host } from '../../transport/types.ts';
 import { InputError } from '../../values/errors.ts';
@@ -127,6 +134,7 @@ export function* dispatch(
 /** What Ansible raises, where other failures are results, is past the reach of `failed_when` and `until`. */
 function isPastJudging(error: unknown, { touchesWorld }: Action, { world }: Run): boolean {
   if (error instanceof BecomeError) return !(error instanceof BecomeDenied);
+  if (error instanceof FinalFailure) return true;
   if (!touchesWorld) return error instanceof InputError || error instanceof ModuleFailure;
   const onController = error instanceof InputError || error instanceof ControllerFailure;
   return onController && world.settings.ansible.rules.controllerErrorsAreFinal;

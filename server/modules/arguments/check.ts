@@ -28,7 +28,10 @@ const TYPES: Readonly<Record<Option['type'], { convert(value: Value): Value | un
   raw: { convert: (value) => value, expected: 'a value' },
 };
 
-type Schema<S extends Options> = Pick<ModuleSchema<S>, 'options' | 'bridgedOptions' | 'openEnded' | 'refusesLate'>;
+type Schema<S extends Options> = Pick<
+  ModuleSchema<S>,
+  'options' | 'bridgedOptions' | 'openEnded' | 'refusesLate' | 'whenMissing'
+>;
 type Listener = Pick<TaskContext, 'action' | 'secret' | 'warn'>;
 type Checker<S extends Options> = (given: Dict, task: Listener) => { args: Args<S>; others: Dict };
 
@@ -78,7 +81,8 @@ export function argumentChecker<S extends Options>(schema: Schema<S>): Checker<S
     }
     if (required.some((name) => args[name] === undefined)) {
       const missing = required.filter((name) => args[name] === undefined);
-      throw new ModuleFailure(`missing required arguments: ${missing.sort().join(', ')}`);
+      const Failure = schema.whenMissing ?? ModuleFailure;
+      throw new Failure(`missing required arguments: ${missing.sort().join(', ')}`);
     }
     return { args: args as Args<S>, others };
   };
