@@ -11,6 +11,7 @@ const PROJECT = {
 port: 80
 name: shop
 ready: true
+sizes: {a: 1}
 listed: "[1, 2]"
 next: "{{ port + 1 }}" # a number
 same: "{{ port }}"
@@ -37,6 +38,11 @@ half: "{{ 'a' if ready }}" # without \`else\`
     - wait_for: {port: "{{ port + 1 }}"}
     - {debug: {}, loop: [{a: "{{ omit }}"}]} # out of the loop
     - {debug: {}, loop: "{{ range(3) }}"}
+    - {debug: {}, with_items: "{{ sizes }}"} # each key
+    - {debug: {}, with_items: ["{{ sizes }}", "{{ name }}"]}
+    - {debug: {}, with_nested: [[1, 2], "{{ name }}"]} # character by character
+    - {debug: {}, with_together: [[1, 2], 3]} # a number is an error
+    - {debug: {}, with_nested: [[a], "{{ name.split() }}", "{{ unknown }}"]}
     - include_role: {name: app}
 `,
   'roles/app/tasks/main.yml': '- include_tasks: "{{ os }}.yml"\n- include_vars: "{{ os }}.yml"',

@@ -11,6 +11,7 @@ import type { Finding } from '../rule.ts';
 import type { Change } from './change.ts';
 import { changeOfCondition } from './conditions.ts';
 import { Kinds } from './kinds.ts';
+import { changeOfLoop } from './loops.ts';
 import { changeOfTemplate } from './templates.ts';
 
 export interface UpgradeSubject {
@@ -62,6 +63,7 @@ function* changes({ tasks, variables, inventory, settings, files }: UpgradeSubje
       if (task.action === 'set_fact' && !native && typeof value === 'string' && /^(?:true|false|yes|no)$/i.test(value))
         yield [WORD, positionOfValue(task.args, name) ?? task.position];
     }
+    if (task.loop) yield [changeOfLoop(task.loop, kinds), task.loop.position];
     const source = task.loop?.source;
     const items = source?.kind === 'list' ? source.value : source?.kind === 'lookup' ? source.terms : null;
     if (task.loop && Array.isArray(items) && /\bomit\b/.test(str(items))) yield [OMITTED, task.loop.position];

@@ -125,7 +125,7 @@ export class Kinds {
     return [...given, ...(args[0] ? this.of(args[0]) : (['text'] as const))];
   }
 
-  private ofValue(value: Value): Kind[] {
+  ofValue(value: Value): Kind[] {
     if (value instanceof TemplateText) return this.ofTemplate(value);
     if (typeof value === 'string' || value instanceof VaultText) return ['text'];
     if (typeof value === 'boolean') return ['boolean'];
