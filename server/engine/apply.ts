@@ -137,7 +137,9 @@ class Application {
   /** The recap tells what this run did, so what is carried over is left out. */
   private count(outcome: Outcome, ...counters: (keyof Recap)[]): void {
     if (outcome.carried) return;
-    if (counters[0] === 'ok' && hasChanged(outcome)) counters.push('changed');
+    // As in Ansible, the error that ended a loop stands for all of it.
+    const cutShort = isFailure(outcome) && outcome.endsLoop;
+    if (counters[0] === 'ok' && hasChanged(outcome) && !cutShort) counters.push('changed');
     this.batch.run.count(this.walker.name, ...counters);
   }
 }
