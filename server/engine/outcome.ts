@@ -59,7 +59,7 @@ export interface Failure extends Returned {
   endsLoop?: true;
   /** `ansible_failed_task`, where a `rescue` follows. */
   failedTask?: Dict;
-  /** Those of a looped include's items that did load. Ansible announces them, and runs none. */
+  /** Those of a looped include's items that did load. They run only before a `rescue` or `always`. */
   includes?: IncludeRequest[];
 }
 

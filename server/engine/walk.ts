@@ -17,7 +17,16 @@ import {
   over,
   retried,
 } from './repetition/wrappers.ts';
-import { type BlockQuestion, type Frame, outcomeIn, type Reply, type Step, type Verdict, type Walk } from './steps.ts';
+import {
+  type BlockQuestion,
+  type Frame,
+  type Inclusion,
+  outcomeIn,
+  type Reply,
+  type Step,
+  type Verdict,
+  type Walk,
+} from './steps.ts';
 import type { Walker } from './walker.ts';
 
 type Body = (frame: Frame) => Walk;
@@ -38,6 +47,8 @@ export class PlayWalk {
   private failedByPeople = 0;
   /** The latest failure is one that an earlier run has had already. */
   private failureCarried = false;
+  /** What the other items brought, where the latest step is a looped include that failed. */
+  private stranded: Body | undefined;
   private readonly blocks: FailingBlocks;
 
   constructor(
@@ -90,6 +101,7 @@ export class PlayWalk {
   }
 
   private *take(step: Step): Walk<Reply> {
+    this.stranded = undefined;
     const reply = yield step;
     if (reply.verdict === 'failed') this.failureCarried = reply.carried ?? false;
     if (byPerson(outcomeIn(reply)) && !reply.carried) this.failedByPeople++;
@@ -100,14 +112,20 @@ export class PlayWalk {
     const reply = yield* this.take({ kind: 'task', node: this.batch.run.revised.get(task) ?? task, frame });
     const outcome = outcomeIn(reply);
     if (outcome?.status !== 'skipped') this.tasksRun++;
+    const { inclusions } = reply;
+    if (reply.verdict === 'failed' && inclusions && !byPerson(outcome))
+      this.stranded = ({ rescuer }) => this.included(task, inclusions, { ...frame, rescuer });
     if (reply.verdict !== 'ok') return reply.verdict;
     this.host.notifications.callIn(task, frame);
     const meta = outcome?.status === 'ok' ? outcome.meta : undefined;
     if (meta === 'flush_handlers') return yield* this.flush(frame, frame.lineage.known(task));
     if (meta === 'end_role') return 'end-role';
-    if (!reply.inclusions) return 'ok';
-    const loops = [...frame.loops, reply.inclusions.map(({ lineage }) => lineage)];
-    for (const { group, nodes, args, lineage, item } of reply.inclusions) {
+    return inclusions ? yield* this.included(task, inclusions, frame) : 'ok';
+  }
+
+  private *included(task: Task, inclusions: readonly Inclusion[], frame: Frame): Walk {
+    const loops = [...frame.loops, inclusions.map(({ lineage }) => lineage)];
+    for (const { group, nodes, args, lineage, item } of inclusions) {
       const locals = item ? [...frame.locals, itemLayer(item.vars, task.position)] : frame.locals;
       const descents = [...frame.descents, { into: 'include', task, args, loopVars: locals, nodes } as const];
       let inner = into(frame, group, { lineage, locals, descents, loops });
@@ -144,17 +162,26 @@ export class PlayWalk {
     let verdict = yield* this.nodes(block.block, into(frame, 0, { rescuer, notBefore: guard.bodyFrom }));
     if (verdict === 'failed' && !this.failureCarried) guard.fail();
     if (verdict === 'failed' && hasRescue) {
-      verdict = yield* this.nodes(rescue, into(frame, 1, { section: 'rescue', notBefore: guard.tailFrom }));
+      verdict = yield* this.tail(rescue, into(frame, 1, { section: 'rescue', notBefore: guard.tailFrom }));
       if (verdict !== 'failed') guard.settle();
       else if (!this.failureCarried) guard.fail();
     }
     if (verdict === 'end-role') return verdict;
-    const last = yield* this.nodes(always, into(frame, 2, { section: 'always', notBefore: guard.tailFrom }));
+    const last = yield* this.tail(always, into(frame, 2, { section: 'always', notBefore: guard.tailFrom }));
     // `clear_host_errors` in `always` lets the host go on.
     if (verdict !== 'failed') return last;
     if (frame.rescuer !== undefined || this.batch.run.failed.has(this.host.name)) return verdict;
     guard.settle();
     return last;
+  }
+
+  /** A `rescue` or `always`. As in Ansible, it begins with the files that a failed looped include did load. */
+  private *tail(nodes: readonly Node[], frame: Frame): Walk {
+    const { stranded } = this;
+    if (!stranded || nodes.length === 0) return yield* this.nodes(nodes, frame);
+    this.stranded = undefined;
+    const verdict = yield* stranded(frame);
+    return verdict === 'ok' ? yield* this.nodes(nodes, frame) : verdict;
   }
 
   /** Enters a block that may have failed in the run that this one continues. */

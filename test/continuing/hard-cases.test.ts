@@ -197,3 +197,16 @@ test('the preview tells which handlers run, and which old result a failed step r
     'run Reload: if "Last" notifies it',
   ]);
 });
+
+test.each([
+  ['always', `always: [{${say('tail')}}]`, 'one tail two tail'],
+  ['rescue', `rescue: [{${say('tail')}}, ${breaks()}]`, 'one tail two'],
+])('what a failed looped include ran before its %s is not run again', async (_section, tail, trace) => {
+  const block = `{block: [{include_tasks: "{{ item }}.yml", loop: [one, two]}], ${tail}}`;
+  const story = rollout(play([block]), { 'one.yml': `- ${say('one')}` });
+  await story.run();
+  expect(story.trace()).toBe('one tail');
+  story.edit(`- ${say('two')}`, 'two.yml');
+  expect((await story.run({ ...FIXED, answer: 'continue' })).code).toBe(0);
+  expect(story.trace()).toBe(trace);
+});

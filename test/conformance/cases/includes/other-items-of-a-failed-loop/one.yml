@@ -1,0 +1,1 @@
+- {name: One, debug: {msg: one}}

@@ -1,0 +1,1 @@
+- {name: Two, debug: {msg: two}}
