@@ -7,7 +7,7 @@ import { Dict, type Value } from '../values/model.ts';
 import { compileRegex } from '../values/regex.ts';
 import { str } from '../values/repr.ts';
 import { defineModule, done } from './define.ts';
-import { type Args, ModuleFailure, type TaskContext } from './types.ts';
+import { type Args, FinalFailure, ModuleFailure, type TaskContext } from './types.ts';
 
 const options = {
   file: { type: 'path', aliases: ['_raw_params'] },
@@ -47,7 +47,7 @@ export default defineModule({
       const vars = args.hash_behaviour === 'merge' ? mergeIntoCurrent(named, task) : named;
       return done({ data: { ansible_included_var_files: paths }, effects: [{ type: 'include-vars', vars }] });
     } catch (error) {
-      if (!(error instanceof ModuleFailure)) throw error;
+      if (!(error instanceof ModuleFailure) || error instanceof FinalFailure) throw error;
       const { message } = error;
       const facts = args.name ? { [args.name]: {} } : {};
       return done({
@@ -61,7 +61,7 @@ export default defineModule({
 function findFile(args: Given, task: TaskContext): string {
   if (args.file === undefined) throw new ModuleFailure('include_vars needs "file" or "dir"');
   const misplaced = FOLDER_OPTIONS.find((name) => args[name] !== undefined);
-  if (misplaced) throw new ModuleFailure(`"${misplaced}" applies only to "dir", and cannot be used with a file`);
+  if (misplaced) throw new FinalFailure(`"${misplaced}" applies only to "dir", and cannot be used with a file`);
   const name = args.file.replace(/\n+$/, '');
   const path = findInProject(task.files, task.searchPath, 'vars', name);
   if (path !== undefined) return path;
@@ -69,7 +69,7 @@ function findFile(args: Given, task: TaskContext): string {
 }
 
 function findFolderFiles(dir: string, args: Given, task: TaskContext): string[] {
-  if (args.file !== undefined) throw new ModuleFailure('parameters are mutually exclusive: file|dir');
+  if (args.file !== undefined) throw new FinalFailure('parameters are mutually exclusive: file|dir');
   const root = rootFolder(dir, task);
   const kind = task.files.stat(root)?.kind;
   if (!kind) throw new ModuleFailure(`${root} directory does not exist`);
