@@ -25,6 +25,16 @@ export const DIFFERENCES = {
       "The `vars` of a role's entry rank below its `vars/` files and reach the whole play. `private_role_vars` hides no defaults",
     after: 'They beat those files, and stay in the role',
   },
+  checksNull: {
+    since: 15,
+    before: "`null` passes for any option of a role's argument spec",
+    after: 'It is checked where the option is required or has a default',
+  },
+  dropsGetMd5: {
+    since: 16,
+    before: '`stat` takes `get_md5`',
+    after: 'It is refused',
+  },
   reordersSets: {
     since: 16,
     before: '`union`, `intersect` and their kin keep the order of their input',
@@ -125,6 +135,16 @@ export const DIFFERENCES = {
     since: 19,
     before: 'In a loop, `debug` with `var` also prints `ansible_loop_var` and `ansible_index_var`',
     after: 'It leaves them out',
+  },
+  nullIsEmptyText: {
+    since: 19,
+    before: 'From 2.15, a module or a role refuses `null` for text that is required or has a default',
+    after: 'It means empty text',
+  },
+  jobFlagsAreBooleans: {
+    since: 19,
+    before: "A job's `started` and `finished` are 1 or 0",
+    after: 'They are booleans',
   },
   diskUsage: {
     since: 21,

@@ -17,7 +17,8 @@ export default defineModule({
       predict: () => jobStatus(files, host),
       async apply() {
         const { path, found } = await files.remove(host);
-        const data = { ansible_job_id: jid, stdout: '', stderr: '', started: !found, finished: !found, erased: path };
+        const over = files.flag(!found);
+        const data = { ansible_job_id: jid, stdout: '', stderr: '', started: over, finished: over, erased: path };
         if (!found) throw new ModuleFailure('could not find job', data);
         return { data };
       },

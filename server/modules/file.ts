@@ -73,7 +73,7 @@ export default defineModule({
       path,
       attributes,
       times,
-      state === 'touch' ? look.entry : current,
+      state === 'touch' ? look.entry : state === 'absent' ? look.target && look.entry : current,
       firstOwnerAt(look, ids),
     );
     switch (state) {

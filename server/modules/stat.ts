@@ -35,6 +35,7 @@ export default defineModule({
     path: { type: 'path', required: true, aliases: ['dest', 'name'] },
     follow: { type: 'bool', default: false },
     get_checksum: { type: 'bool', default: true },
+    get_md5: { type: 'bool' },
     get_mime: { type: 'bool', default: true, aliases: ['mime', 'mime_type', 'mime-type'] },
     get_attributes: { type: 'bool', default: true, aliases: ['attr', 'attributes'] },
     get_selinux_context: { type: 'bool', default: false },
@@ -44,11 +45,16 @@ export default defineModule({
   repeatable: true,
   async decide(args, host, task) {
     if (args.get_selinux_context) throw new NotNative('get_selinux_context is not native');
+    if (args.get_md5 !== undefined && task.settings.ansible.rules.dropsGetMd5) {
+      throw new ModuleFailure(
+        'get_md5 was removed in ansible-core 2.16. Use checksum_algorithm: md5, and read checksum.',
+      );
+    }
     const place = lookAt(args.path);
     const { word } = place;
     const ifThere = (command: Script): Question<string> =>
       outputOf(sh`{ [ -e ${word} ] || [ -L ${word} ]; } && ${command}`);
-    const [look, readable, writeable, executable, mime, listed, sum] = await ask(
+    const [look, readable, writeable, executable, mime, listed, sum, md5] = await ask(
       host,
       place,
       holds(sh`[ -r ${word} ]`),
@@ -57,6 +63,7 @@ export default defineModule({
       args.get_mime ? ifThere(sh`command -v file >/dev/null && file -b --mime-type --mime-encoding ${word}`) : NOTHING,
       args.get_attributes ? ifThere(printFlags(word, { version: true })) : NOTHING,
       args.get_checksum ? checksum(place, args.checksum_algorithm, { follow: args.follow }) : NOTHING,
+      args.get_md5 ? checksum(place, 'md5', { follow: args.follow }) : NOTHING,
     );
     if (look.ancestor?.obstacle) throw new ModuleFailure(`${look.ancestor.obstacle}: ${look.path}`);
     const found = args.follow ? look.target : look.entry;
@@ -78,6 +85,7 @@ export default defineModule({
       ...(found.kind === 'link' && { lnk_source: look.realPath, lnk_target: look.link }),
       pw_name: found.owner,
       gr_name: found.group,
+      md5,
       checksum: sum,
       ...(args.get_mime && { mimetype, charset }),
       ...(args.get_attributes && {

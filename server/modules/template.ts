@@ -20,7 +20,7 @@ const options = {
   trim_blocks: { type: 'bool', default: true },
   lstrip_blocks: { type: 'bool', default: false },
   newline_sequence: { type: 'str', default: '\n' },
-  output_encoding: { type: 'str', default: 'utf-8' },
+  output_encoding: { type: 'str' },
   variable_start_string: { type: 'str' },
   variable_end_string: { type: 'str' },
   block_start_string: { type: 'str' },

@@ -24,7 +24,7 @@ export default defineModule({
       const value = variable === undefined ? OMIT : render(variable);
       if (value !== OMIT) values.set(name, value);
     }
-    const errors = new SpecCheck(render, (text) => task.secret(text)).errors(spec, values);
+    const errors = new SpecCheck(render, (text) => task.secret(text), task.settings.ansible.rules).errors(spec, values);
     const context = { validate_args_context: args.validate_args_context ?? {} };
     if (errors.length === 0) return done({ data: { ...context, msg: 'The arg spec validation passed' } });
     const msg = `Validation of arguments failed:\n${errors.join('\n')}`;

@@ -67,7 +67,7 @@ export function preview(value: Value): string {
         '{',
         each.keys(),
         '}',
-        (key) => `${draw(key)}: ${isSecretMember(key, each.get(key)) ? HIDDEN : draw(each.get(key) ?? null)}`,
+        (key) => `${draw(key)}: ${isWithheld(each, key) ? HIDDEN : draw(each.get(key) ?? null)}`,
       );
     const plain = each instanceof TemplateText ? each.source : each;
     const text = typeof plain === 'string' ? drawText(plain) : repr(plain);
@@ -75,6 +75,12 @@ export function preview(value: Value): string {
     return text;
   };
   return draw(value);
+}
+
+/** The diff of a registered result holds whole files, with passwords that nothing else knows of. */
+function isWithheld(dict: Dict, key: Value): boolean {
+  const member = dict.get(key);
+  return isSecretMember(key, member) || (key === 'diff' && dict.has('changed') && typeof member === 'object');
 }
 
 function drawText(text: string): string {

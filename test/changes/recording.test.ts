@@ -7,6 +7,8 @@ import { gunzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { MASK, Masker } from '../../server/masking/masker.ts';
 import { maskedPatch } from '../../server/recording/changes/patch.ts';
+import { toValue } from '../../server/values/convert.ts';
+import { preview } from '../../server/vars/readings.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { bySubject } from '../../web/changes/subjects.ts';
 import { runCli } from '../support/cli.ts';
@@ -282,4 +284,10 @@ it('logs no checksum by which a password in a diff could be tried out, and shred
   const { code, stdout } = await runCli(writeProject({ 'site.yml': site }), ['run', 'site.yml', '-v']);
   expect([code, stdout.match(/"checksum"/g).length]).toEqual([0, 1]);
   expect(stdout).toContain('"cmd": ["ls", "-d", "/usr/bin"]');
+});
+
+it("keeps the file that a registered diff holds out of a later task's variables", () => {
+  const result = { changed: false, diff: [{ before: 'password = old-one', after: 'password = old-one' }] };
+  expect(preview(toValue({ results: [result] }))).toMatch(/^{"results": \[{"changed": False, "diff": [^[]*}\]}$/);
+  expect(preview(toValue({ diff: ['a'] }))).toBe('{"diff": ["a"]}');
 });

@@ -72,7 +72,8 @@ export function* dispatch(
     setTimeout(() => limit?.abort(reason()), Math.min(seconds * 1000, LONGEST_TIMER_MS));
   const timers = [
     timeout > 0 ? abortAfter(timeout, () => new TimedOut(timeout)) : undefined,
-    job && abortAfter(Math.ceil(job.limit / job.poll) * job.poll, () => jobTimedOut(job.limit)),
+    job &&
+      abortAfter(Math.ceil(job.limit / job.poll) * job.poll, () => jobTimedOut(job.limit, context.settings.ansible)),
   ];
   const { workingCopy } = at.world;
   const writesBefore = workingCopy?.writes ?? 0;
@@ -87,7 +88,7 @@ export function* dispatch(
   try {
     at.inFlight = action.touchesWorld;
     returned = yield* awaited(action.run(call.args, host, context));
-    if (job) returned = polled(returned);
+    if (job) returned = polled(returned, context.settings.ansible);
   } catch (error) {
     at.run.signal.throwIfAborted();
     at.inFlight = false;
@@ -99,7 +100,7 @@ export function* dispatch(
       const outcome = failureFrom(late ?? error, at);
       if (outcome.status === 'unreachable') return { outcome, final: true };
       returned = { failed: true, changed: outcome.changed, data: outcome.result };
-      if (job && !late) returned = polled(returned);
+      if (job && !late) returned = polled(returned, context.settings.ansible);
     }
   } finally {
     timers.forEach(clearTimeout);

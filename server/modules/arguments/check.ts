@@ -32,7 +32,7 @@ type Schema<S extends Options> = Pick<
   ModuleSchema<S>,
   'options' | 'bridgedOptions' | 'openEnded' | 'refusesLate' | 'whenMissing'
 >;
-type Listener = Pick<TaskContext, 'action' | 'secret' | 'warn'>;
+type Listener = Pick<TaskContext, 'action' | 'secret' | 'warn'> & Partial<Pick<TaskContext, 'settings'>>;
 type Checker<S extends Options> = (given: Dict, task: Listener) => { args: Args<S>; others: Dict };
 
 const NO_OTHERS = new Dict();
@@ -65,7 +65,7 @@ export function argumentChecker<S extends Options>(schema: Schema<S>): Checker<S
     const others = openEnded ? new Dict() : NO_OTHERS;
     for (const spelling of given.keys()) {
       const known = bySpelling.get(spelling);
-      const value = given.get(spelling) ?? (known && nullIsEmpty(known.option) ? '' : null);
+      const value = given.get(spelling) ?? (known && nullIsEmpty(known.option) ? textForNull(known.name, task) : null);
       if (!known) {
         if (openEnded) others.set(spelling, value);
         else if (!bridged.has(spelling)) throw unsupported(str(spelling), [...bySpelling.keys(), ...bridged], task);
@@ -91,6 +91,12 @@ export function argumentChecker<S extends Options>(schema: Schema<S>): Checker<S
 /** Ansible does not fall back on the default: `state: null` is refused, and `version: null` deploys nothing. */
 function nullIsEmpty({ type, default: otherwise, required }: Option): boolean {
   return type === 'str' ? otherwise !== undefined : type === 'path' && required === true;
+}
+
+function textForNull(name: string, { settings }: Listener): string {
+  const rules = settings?.ansible.rules;
+  if (!rules?.checksNull || rules.nullIsEmptyText) return '';
+  throw new ModuleFailure(`argument '${name}' must be a string, not null. To leave it out, write default(omit, true).`);
 }
 
 function convert(name: string, option: Option, value: Value): Value {

@@ -1,3 +1,4 @@
+import type { AnsibleVersion } from '../../config/versions.ts';
 import { scalarsIn } from '../../masking/named-secrets.ts';
 import { asBoolean, equals, truthy } from '../../values/compare.ts';
 import { Dict, Float, type Value } from '../../values/model.ts';
@@ -36,6 +37,7 @@ export class SpecCheck {
   constructor(
     private readonly render: (value: Value) => Value,
     private readonly secret: (text: string) => void,
+    private readonly rules: AnsibleVersion['rules'],
   ) {}
 
   errors(spec: Dict, values: Dict): string[] {
@@ -78,7 +80,7 @@ export class SpecCheck {
       const value = values.get(name);
       if (value === undefined) continue;
       const hasDefault = (this.mapping(option).get('default') ?? null) !== null;
-      if (value !== null || hasDefault || this.isRequired(option))
+      if (value !== null || (this.rules.checksNull && (hasDefault || this.isRequired(option))))
         values.set(name, this.checkOption(str(name), option, value, path) ?? value);
     }
     return values;
@@ -93,7 +95,8 @@ export class SpecCheck {
     const hidden = truthy(this.field(option, 'no_log'));
     if (hidden) for (const text of scalarsIn(given)) this.secret(text);
     const convert = (value: Value, type: string, subject: string): Value | undefined => {
-      const converted = TYPES.get(type)?.(value);
+      const refused = value === null && type !== 'raw' && this.rules.checksNull && !this.rules.nullIsEmptyText;
+      const converted = refused ? undefined : TYPES.get(type)?.(value);
       if (converted !== undefined) return converted;
       const found = hidden ? typeName(value) : `${typeName(value)} (${repr(value)})`;
       const problem = MATCHED.argumentOfOtherType(found, type);

@@ -19,8 +19,8 @@ interface Place {
   replace(text: string, backup: boolean): { changes: readonly Change[]; apply(): Promise<string | undefined> };
 }
 
-function titled(title: string): View[] {
-  return [{ of: 'text', beforeHeader: title, afterHeader: title }];
+function titled(beforeHeader: string, afterHeader = beforeHeader): View[] {
+  return [{ of: 'text', beforeHeader, afterHeader }];
 }
 
 export async function openFile(host: Host, task: TaskContext, name: string): Promise<Place> {
@@ -36,7 +36,10 @@ export async function openFile(host: Host, task: TaskContext, name: string): Pro
     text: old,
     replace(text, backup) {
       const work = text.trim() ? file.edit(text) : file.remove();
-      const changes = work.changes.map((change) => ({ ...change, views: titled(file.path) }));
+      const changes = work.changes.map((change) => ({
+        ...change,
+        views: titled(file.path, change.after ? file.path : '/dev/null'),
+      }));
       return { changes, apply: () => withBackup(host, backup, old, () => work.apply()) };
     },
   };

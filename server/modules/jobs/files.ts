@@ -12,9 +12,9 @@ import { causeOf } from '../shell/steps.ts';
 import { expandingWord, variable } from '../shell/words.ts';
 import { ModuleFailure, type TaskContext } from '../types.ts';
 import { ensureFolder } from '../shell/dialects.ts';
-import type { Job } from './job.ts';
+import { type Job, type JobFlag, jobFlag } from './job.ts';
 
-export type About = { ansible_job_id: string; results_file: string; started: true };
+export type About = { ansible_job_id: string; results_file: string; started: JobFlag };
 
 /** A job's files, as words for a script that has begun with `locate`. */
 export class JobFiles {
@@ -27,15 +27,20 @@ export class JobFiles {
   readonly locate: Script;
 
   constructor(
-    task: TaskContext,
+    private readonly task: TaskContext,
     readonly id = newJobId(),
   ) {
     if (!/^\w[\w.-]*$/.test(id)) {
-      throw new ModuleFailure('could not find job', { ansible_job_id: id, started: true, finished: true });
+      const yes = this.flag(true);
+      throw new ModuleFailure('could not find job', { ansible_job_id: id, started: yes, finished: yes });
     }
     const folder = hostVariable(task, 'ansible_async_dir') ?? task.settings.asyncDir ?? '~/.ansible_async';
     const { name, word } = this.path;
     this.locate = sh`${name}=${expandingWord(folder)}/${id}; case ${word} in /*) ;; *) ${name}=$PWD/${word} ;; esac`;
+  }
+
+  flag(holds: boolean): JobFlag {
+    return jobFlag(holds, this.task.settings.ansible);
   }
 
   /** Starts the job. Its timer is `sleep`: where that runs out, or USR1 comes, its whole process group is killed. */
@@ -84,7 +89,7 @@ ${note} pid $!`;
     const script = lines(this.locate, make, next, sh`printf %s ${this.record}`);
     const result = await host.run(script, { isolated: true, stdin });
     if (result.rc !== 0) throw new ModuleFailure(`Cannot write the job's files: ${causeOf(result)}`);
-    return { ansible_job_id: this.id, results_file: result.stdout.toString(), started: true };
+    return { ansible_job_id: this.id, results_file: result.stdout.toString(), started: this.flag(true) };
   }
 }
 

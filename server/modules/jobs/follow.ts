@@ -43,7 +43,8 @@ export async function runAsJob(
   const step = poll > 0 ? poll : 5;
   const seconds = Math.min(2 ** 31 - 2, Math.ceil(limit / step) * step);
   const about = await files.start(host, job, seconds + 1, poll > 0);
-  if (poll === 0) return { changed: true, data: { ...about, finished: false } };
+  const unfinished = { ...about, finished: files.flag(false) };
+  if (poll === 0) return { changed: true, data: unfinished };
 
   const deadline = Date.now() + seconds * 1000;
   task.waiting('the job', deadline);
@@ -55,7 +56,7 @@ export async function runAsJob(
       await files.remove(host).catch((error) => task.warn(`${about.results_file} was left: ${messageOf(error)}`));
       if (rc !== LATE && !status.late) return status;
       throw new ModuleFailure(MATCHED.jobLate(limit), {
-        async_result: { ...about, finished: false },
+        async_result: { ...unfinished, stdout: '', stderr: '', stdout_lines: [], stderr_lines: [] },
       });
     } catch (error) {
       // Looking at a job is safe to repeat, and commands that restart the network are why people use async.

@@ -1,3 +1,4 @@
+import type { AnsibleVersion } from '../../config/versions.ts';
 import type { Script } from '../../transport/sh.ts';
 import type { Plain } from '../../values/convert.ts';
 
@@ -29,4 +30,11 @@ export interface Account {
   reader: 'apt' | 'dnf' | 'pip' | 'service' | 'wait_for';
   /** What was known before the job began. Its return values are plain JSON. */
   known?: { changed?: boolean; data: Record<string, Plain> };
+}
+
+/** `started` or `finished`, as a result has it. */
+export type JobFlag = boolean | number;
+
+export function jobFlag(holds: boolean, { rules }: AnsibleVersion): JobFlag {
+  return rules.jobFlagsAreBooleans ? holds : Number(holds);
 }

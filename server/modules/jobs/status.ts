@@ -37,10 +37,14 @@ else printf '%s\n\0' ${lost.word}; fi`,
 export async function jobStatus(files: JobFiles, host: Host): Promise<CommandResult & { late?: true }> {
   const reply = await host.run(statusScript(files), { isolated: true });
   const pathEnd = reply.stdout.indexOf(0);
-  const about = { ansible_job_id: files.id, results_file: reply.stdout.toString('utf8', 0, pathEnd), started: true };
+  const about = {
+    ansible_job_id: files.id,
+    results_file: reply.stdout.toString('utf8', 0, pathEnd),
+    started: files.flag(true),
+  };
   const report = (finished: boolean, { data, ...flags }: CommandResult): CommandResult => ({
     ...flags,
-    data: { ...data, stdout: data.stdout ?? '', stderr: data.stderr ?? '', ...about, finished },
+    data: { ...data, stdout: data.stdout ?? '', stderr: data.stderr ?? '', ...about, finished: files.flag(finished) },
   });
   const failure = (msg: string): CommandResult => report(true, { failed: true, data: { msg } });
   if (reply.rc === MISSING) return failure('could not find job');

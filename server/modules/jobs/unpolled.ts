@@ -26,8 +26,9 @@ export async function runUnpolled(
     result = { failed: true, data: { ...error.data, msg: error.message } };
   }
   if (result.job) return runAsJob(result.job, time, host, task);
-  const about = await new JobFiles(task).leave(host, toJson(fieldsOf(result)));
-  return { changed: true, changes: result.changes, data: { ...about, finished: false } };
+  const files = new JobFiles(task);
+  const about = await files.leave(host, toJson(fieldsOf(result)));
+  return { changed: true, changes: result.changes, data: { ...about, finished: files.flag(false) } };
 }
 
 function fieldsOf({ data = {}, changed = false, failed = false, skipped, effects }: ModuleResult): Dict {
