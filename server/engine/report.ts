@@ -7,6 +7,7 @@ import { preview, readings } from '../vars/readings.ts';
 import { unknownNotification } from './handlers/unknown.ts';
 import type { HostStep } from './host-step.ts';
 import { isFailure, isSuccess, type Outcome } from './outcome.ts';
+import { withoutFileTexts } from './registered-texts.ts';
 import { CENSORED_LABEL } from './repetition/items.ts';
 import type { Attempt } from './repetition/wrappers.ts';
 import { holdsSecret } from './task/secrets.ts';
@@ -47,7 +48,12 @@ export function reportItem(
 ): void {
   at.announced = true;
   const label = outcome.secrecy === 'hidden' ? CENSORED_LABEL : labelText(item.label);
-  at.world.recording.emit({ type: 'host.item', ...verdict(at, outcome), ...item, label }, bodyOf(at, outcome));
+  const name = outcome.result.get('ansible_loop_var') ?? null;
+  const given = outcome.result.get(name) ?? null;
+  const shown = withoutFileTexts(given);
+  const result = shown === given ? outcome.result : outcome.result.copy().set(name, shown);
+  const body = bodyOf(at, { ...outcome, result });
+  at.world.recording.emit({ type: 'host.item', ...verdict(at, outcome), ...item, label }, body);
 }
 
 export function reportRetry(
@@ -74,7 +80,7 @@ export function reportRetry(
 }
 
 export function labelText(label: Value): string {
-  return cut(str(label), LABEL_LENGTH);
+  return cut(str(withoutFileTexts(label)), LABEL_LENGTH);
 }
 
 function verdict(at: HostStep, outcome: Outcome, explain = false) {

@@ -105,3 +105,8 @@ test('symbolic modes agree with chmod', () => {
   };
   fc.assert(fc.property(fc.nat(0o777), mode, agrees), { seed: 1, numRuns: 150 });
 });
+
+test("a mode may tell a file's kind, but 4755 without quotes is refused", () => {
+  expect(parseMode(0o100644)(0, false, 0)).toBe(0o644);
+  expect(() => parseMode(4755)).toThrow('4755 is no mode');
+});

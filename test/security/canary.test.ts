@@ -102,6 +102,7 @@ describe.skipIf(lacks('sshd') || lacks('ps'))('secrets planted by every route', 
       unregistered: 'zqkv-output',
     });
     writeFiles(scratch, { 'rotated.conf': 'password = zqkv-former\ntoken = zqkv-unknown\n' });
+    writeFiles(scratch, { 'kept.conf': 'port = 80\npassword = zqkv-kept\n' });
     cpSync(new URL('canaries', import.meta.url), server.project, { recursive: true });
     sshd.writeInventory(join(server.project, 'hosts'));
 
@@ -210,6 +211,7 @@ describe.skipIf(lacks('sshd') || lacks('ps'))('secrets planted by every route', 
       'env',
       'generated',
       'hidden',
+      'kept.conf',
       'old.conf',
       'rendered',
       'reply.json',

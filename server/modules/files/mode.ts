@@ -8,12 +8,18 @@ export type ModeRule = (current: number, isDirectory: boolean, umask: number) =>
 const SHIFTS: Readonly<Record<string, number>> = { u: 6, g: 3, o: 0 };
 const SPECIAL: Readonly<Record<string, number>> = { u: 0o4000, g: 0o2000, o: 0o1000 };
 
+/**
+ * Like chmod(2), a mode may also tell that it is a folder's, a file's or a link's. Any other large number is a mistake:
+ * Ansible makes a file that all may write of `4755` without quotes.
+ */
+const KINDS = new Set([0, 0o4, 0o10, 0o12]);
+
 /** Reads a number, octal digits, or chmod's symbolic form such as `u=rwX,go-w`. */
 export function parseMode(mode: Value): ModeRule {
   const digits = typeof mode === 'string' ? /^\s*(?:0o)?([0-7]+)\s*$/.exec(mode)?.[1] : undefined;
   const bits = digits === undefined ? mode : Number.parseInt(digits, 8);
-  // Like chmod(2), it passes over the bits that tell a file's kind.
-  if (typeof bits === 'number' && Number.isInteger(bits) && bits >= 0) return () => bits & 0o7777;
+  if (typeof bits === 'number' && Number.isInteger(bits) && KINDS.has(Math.floor(bits / 0o10000)))
+    return () => bits & 0o7777;
   const clauses = typeof bits === 'string' ? bits.split(',') : [''];
   if (!clauses.every((clause) => /^[ugoa]*(?:[-+=][rwxXstugo]*)+$/.test(clause))) {
     throw new ModuleFailure(`${repr(mode)} is no mode: write it like "0644" or "u=rw,go=r"`);

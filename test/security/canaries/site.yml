@@ -49,6 +49,9 @@
     - template: { src: vaulted.j2, dest: "{{ scratch }}/rendered" }
     - template: { src: plain.j2, dest: "{{ scratch }}/rendered" }
     - { template: { src: plain.j2, dest: "{{ scratch }}/rotated.conf" }, register: rotation }
+    - { lineinfile: { path: "{{ scratch }}/kept.conf", line: "{{ item }}" }, loop: [port = 80], register: kept }
+    - { debug: { msg: "{{ item.changed }}" }, loop: "{{ kept.results }}", register: again }
+    - { command: "true", loop: "{{ again.results | zip([1]) | list }}" }
     - lineinfile: { path: "{{ scratch }}/rendered", line: "more {{ inline }}" }
     - { template: { src: plain.j2, dest: "{{ scratch }}/refused", validate: "false %s" }, ignore_errors: true }
     - slurp: { src: "{{ scratch }}/content" }
