@@ -82,6 +82,7 @@ function withDefaults(given: Dict, options: Options): Dict {
   const args = given.copy();
   for (const [name, option] of Object.entries(options)) {
     const spellings = [name, ...(option.aliases ?? [])].filter((spelling) => given.has(spelling));
+    if (option.former && spellings.length === 0) continue;
     if (option.secret) for (const spelling of spellings) args.set(spelling, 'VALUE_SPECIFIED_IN_NO_LOG_PARAMETER');
     args.set(name, args.get(spellings[0] ?? name) ?? toValue(option.default ?? null));
   }

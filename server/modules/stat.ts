@@ -35,7 +35,7 @@ export default defineModule({
     path: { type: 'path', required: true, aliases: ['dest', 'name'] },
     follow: { type: 'bool', default: false },
     get_checksum: { type: 'bool', default: true },
-    get_md5: { type: 'bool' },
+    get_md5: { type: 'bool', former: true },
     get_mime: { type: 'bool', default: true, aliases: ['mime', 'mime_type', 'mime-type'] },
     get_attributes: { type: 'bool', default: true, aliases: ['attr', 'attributes'] },
     get_selinux_context: { type: 'bool', default: false },

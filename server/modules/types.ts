@@ -208,6 +208,8 @@ export interface Option {
   /** The value is masked in all that is stored. */
   readonly secret?: true;
   readonly unrendered?: true;
+  /** Only older versions of Ansible have it, so `invocation` lists it only where it is given. */
+  readonly former?: true;
 }
 
 export type Options = Readonly<Record<string, Option>>;
