@@ -68,7 +68,8 @@ function flagsOf(args: DnfArgs, action: string): string[] {
     ...setting('localpkg_gpgcheck', !args.disable_gpg_check),
     ...flag(args.disable_gpg_check, '--nogpgcheck'),
     ...flag(!args.sslverify, '--setopt=sslverify=0', '--setopt=*.sslverify=0'),
-    ...flag(args.update_cache, '--setopt=metadata_expire=0', '--setopt=*.metadata_expire=0'),
+    // With `metadata_expire=0`, lists that were fetched within the same second would still count as fresh.
+    ...flag(args.update_cache, '--refresh'),
     ...flag(args.cacheonly, '-C'),
     ...flag((upgrades || action === 'install') && args.allowerasing, '--allowerasing'),
     ...flag(action === 'install' && args.skip_broken, '--skip-broken'),
