@@ -29,7 +29,8 @@ export function apply(batch: Batch, walker: Walker, step: Step, answer: Over<Out
   const outcome = answer.result;
   const receivers = party === 'run-once' ? batch.walkers.map(({ name }) => name) : [walker.name];
   const verdict = new Application(batch, walker, step, receivers).of(outcome, row);
-  batch.run.continuation?.applied(party === 'each' ? walker.name : batch.number, step, receivers, outcome);
+  const owner = party === 'each' ? walker.name : batch.number;
+  batch.run.continuation?.applied(batch, owner, walker.name, step, receivers, outcome);
   const awaitsInclusions = outcome.status !== 'skipped' && outcome.includes !== undefined;
   if (
     verdict === 'ok' &&

@@ -48,7 +48,7 @@ export async function perform(batch: Batch, walkers: readonly Walker[], party: P
 
   const settle = (walker: Walker, answer: Answer | undefined): void => {
     const own = walker.step ?? step;
-    run.continuation?.visit(ownerOf(walker), own);
+    run.continuation?.visit(batch, ownerOf(walker), walker.name, own);
     walker.settled =
       answer?.kind === 'over' ? apply(batch, walker, own, answer, party, shared.row) : { ...GO_ON, answer };
   };

@@ -1,14 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { FLUSH, NOTIFY, RELAY, RESTART_PLAY, restart, STOP, write } from './following.ts';
 import { breaks, FIXED, play, rollout, say } from './telling.ts';
 
-const write = (more = '', name = 'app') =>
-  `{name: Write, copy: {content: x, dest: "{{ playbook_dir }}/${name}.conf"}, register: conf, ${more}}`;
 /** Another text that asks for the same state. */
 const EDITED = write().replace('content: x', 'content: x, force: true');
-const restart = (when = 'conf is changed') =>
-  `{name: Restart, ${say('restart')}, when: "${when}", register: restarted}`;
 const probe = `{name: Probe, ${say('probe')}, when: restarted is changed}`;
-const RESTART_PLAY = { ...FIXED, wishes: { restartPlay: true } };
 
 const WAYS = [
   ['its play is restarted', write(), write(), RESTART_PLAY],
@@ -111,10 +107,6 @@ test.each([
   expect([last.code, last.asked, story.trace()]).toEqual([0, ['changed-step'], 'restart']);
 });
 
-const FLUSH = '{meta: flush_handlers}';
-const NOTIFY = '{command: "true", notify: Restart}';
-const STOP = `{copy: {content: "stopped ", dest: "{{ playbook_dir }}/a.trace"}, when: conf is changed}`;
-const RELAY = '{debug: {}, changed_when: conf is changed, notify: Restart}';
 const LOOK = '{stat: {path: /}, when: conf is changed, register: seen}';
 
 test.each([

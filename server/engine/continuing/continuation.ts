@@ -1,5 +1,6 @@
 import { handlerKey } from '../../../shared/run-state/endings.ts';
 import type { Value } from '../../values/model.ts';
+import type { Batch } from '../batch.ts';
 import type { Known } from '../identity/outline.ts';
 import { TASK } from '../journal/entries.ts';
 import type { Journal } from '../journal/journal.ts';
@@ -10,7 +11,7 @@ import type { Continuing, Meanwhile } from './earlier.ts';
 import { Ledger } from './ledger.ts';
 import type { EarlierStep, Precedent } from './precedents.ts';
 import type { Preview } from './preview-notes.ts';
-import { ToldChanges } from './told-changes.ts';
+import { type Taken, ToldChanges } from './told-changes.ts';
 
 /** What a run knows of the runs that it continues. */
 export class Continuation {
@@ -82,14 +83,27 @@ export class Continuation {
     return this.ledger.steps.get(owner)?.find(frame.lineage.trail, frame.lineage.known(node).id);
   }
 
-  visit(owner: string | number, step: Step): void {
+  visit(batch: Batch, owner: string | number, host: string, step: Step): void {
     const earlier = step.kind === 'task' ? this.stepOf(owner, step) : undefined;
     if (earlier) earlier.visited = true;
+    if (step.kind === 'question' && step.question.ask === 'items')
+      this.told.noteItems(this.taken(batch, owner, host, step));
   }
 
   /** `hosts` have got the variables of this outcome. */
-  applied(owner: string | number, step: Step, hosts: readonly string[], outcome: Outcome): void {
-    if (step.kind === 'task') this.told.note(hosts, step, outcome, () => this.stepOf(owner, step));
+  applied(
+    batch: Batch,
+    owner: string | number,
+    host: string,
+    step: Step,
+    hosts: readonly string[],
+    outcome: Outcome,
+  ): void {
+    if (step.kind === 'task') this.told.note(hosts, this.taken(batch, owner, host, step), outcome);
+  }
+
+  private taken<Kind extends Step>(batch: Batch, owner: string | number, host: string, step: Kind): Taken<Kind> {
+    return { host, step, earlier: () => this.stepOf(owner, step), scope: () => batch.scope(host, step) };
   }
 
   /** Whether it got through, or failed in a way that the playbook or a person dealt with. */

@@ -29,7 +29,8 @@ export function doubtAbout(run: ItemRun, course: Course): Call['doubt'] {
     const prompt = `This task${run.label} was cut off in the earlier run. It may have run, wholly or in part.`;
     return { kind: 'unknown-outcome', prompt };
   }
-  if ((course.kind !== 'changed' && course.kind !== 'doubtful') || run.repeatable) return undefined;
+  if (course.kind !== 'changed' && course.kind !== 'doubtful') return undefined;
+  if (run.repeatable && !(course.kind === 'doubtful' && course.insists)) return undefined;
   const prompt =
     course.kind === 'changed'
       ? `This task${run.label} had finished, but ${listed(course.reasons)}. It may act twice: retry runs it again, and continue keeps the earlier result.${lacksOutput(run, course.precedent) ? ' That has no output, since nothing registered it.' : ''}`

@@ -1,13 +1,15 @@
 import type { Task } from '../../playbook/types.ts';
 import { InputError } from '../../values/errors.ts';
 import { Dict } from '../../values/model.ts';
+import type { HostScope } from '../../vars/scope.ts';
 import { skippedByWhen } from '../conditions.ts';
 import type { HostStep } from '../host-step.ts';
-import { isSuccess, registeredOf } from '../outcome.ts';
+import { isFailure, type Outcome, registeredOf } from '../outcome.ts';
 import { over } from '../repetition/wrappers.ts';
 import { editsSince, variableChanged } from './changes.ts';
 import type { Continuation } from './continuation.ts';
 import { type Course, carried, carriedOutcome, type Part } from './course.ts';
+import { steeringOf } from './mentions.ts';
 import type { EarlierStep } from './precedents.ts';
 import type { Told } from './told-changes.ts';
 
@@ -27,41 +29,70 @@ export function courseOfFollowUp(
   if ((!restarted && usual.kind !== 'changed') || at.step.kind !== 'task') return undefined;
   const found = step.parts.get(part.part);
   const precedent = found?.acted ?? found;
-  if (precedent?.stage !== 'settled' || precedent.failed) return undefined;
-  // Such as `debug` under `changed_when`, which is there to notify.
-  const relays = !precedent.trace.sent && precedent.verdict?.status === 'changed' && !at.step.frame.handler;
+  if (!precedent) return undefined;
+  const finished = continuation.finished(precedent, step, at.step.frame);
+  // One whose host could not be reached has followed nothing up.
+  if (!precedent.unknown && (!finished || precedent.verdict?.status === 'unreachable')) return undefined;
+  const relays = precedent.relays && !at.step.frame.handler;
   if (!precedent.trace.sent && !relays) return undefined;
   const { told, preview } = continuation;
   const task = at.step.node;
   const isSeen = ({ kept, generation }: Told): boolean => kept && generation <= precedent.generation;
-  const read = relays || task.context.when.length > 0 ? told.readBy(precedent).filter(isSeen) : [];
+  const steered = relays || task.context.when.length > 0;
+  const recorded = steered ? told.readBy(precedent) : [];
+  const mentioned = restarted ? steeredBy(at, continuation, part) : [];
+  const read = [...recorded, ...(steered ? mentioned : [])].filter(isSeen);
   const direct = read.filter(({ host, fresh }) => fresh && host === at.host);
   const indirect = [
     ...read.filter((each) => !direct.includes(each)),
-    ...[...told.readBy(step.parts.get('items')), ...told.behind(at.host, at.step.frame)].filter(isSeen),
+    ...[
+      ...(steered ? [] : mentioned),
+      ...told.readBy(step.parts.get('items')),
+      ...told.behind(at.host, at.step.frame),
+    ].filter(isSeen),
   ];
-  const answer = direct.length + indirect.length > 0 ? precedent.answer() : undefined;
-  if (answer?.kind !== 'over' || !isSuccess(answer.result)) return undefined;
+  if (direct.length + indirect.length === 0) return undefined;
+  if (!finished) return { kind: 'unknown', disturbs: usual.disturbs };
+  const answer = precedent.answer();
+  if (answer.kind !== 'over') return undefined;
   const excused = direct.map(({ name }) => variableChanged(name));
   if (relays) {
     const isOld = told.readBy(precedent).every(({ generation }) => generation <= precedent.generation);
     const same = isOld && editsSince(at, precedent, at.text(), part.vars).every((reason) => excused.includes(reason));
-    return same ? { kind: 'carry', answer: carried(answer), precedent } : undefined;
+    if (same) return { kind: 'carry', answer: carried(answer), precedent };
+    const reason = `it had passed on ${theChangeIn([...direct, ...indirect])}`;
+    const notifies = task.context.keywords.notify !== undefined;
+    return isOld && restarted && notifies ? { kind: 'doubtful', reason, disturbs: true, insists: true } : undefined;
   }
   if (usual.kind === 'changed' && usual.reasons.some((reason) => !excused.includes(reason))) return undefined;
 
   const skipped = direct.length > 0 && !preview ? skippedBy(at, task, direct, part.vars) : undefined;
   if (skipped) {
     // What follows this step up is judged in the same way.
-    const outcome = { ...carriedOutcome(answer.result), result: skipped, registered: registeredOf(answer.result) };
+    const kept = { result: skipped, registered: registeredOf(answer.result) };
+    // A failure that is not ignored would have its `rescue` run a second time.
+    const outcome: Outcome =
+      isFailure(answer.result) && !answer.result.ignored
+        ? { status: 'skipped', carried: true, secrecy: answer.result.secrecy, ...kept }
+        : { ...carriedOutcome(answer.result), ...kept };
     return { kind: 'carry', answer: over(outcome), precedent };
   }
   if (usual.kind !== 'run') return undefined;
-  const change = (all: readonly Told[]): string =>
-    `the change in ${[...new Set(all.map(({ name }) => name))].join(', ')}`;
   if (indirect.length > 0)
-    return { kind: 'changed', reasons: [`it had followed up ${change(indirect)}`], precedent, disturbs: true };
-  return preview && { ...usual, reasons: [`it is repeated, though not for ${change(direct)} that it had followed up`] };
+    return { kind: 'changed', reasons: [`it had followed up ${theChangeIn(indirect)}`], precedent, disturbs: true };
+  return (
+    preview && { ...usual, reasons: [`it is repeated, though not for ${theChangeIn(direct)} that it had followed up`] }
+  );
+}
+
+export function theChangeIn(all: readonly Told[]): string {
+  return `the change in ${[...new Set(all.map(({ name }) => name))].join(', ')}`;
+}
+
+/** The kept changes that today's conditions and loop of a step speak of. */
+export function steeredBy(at: HostStep, { told }: Continuation, { vars }: Part): Told[] {
+  const scope = (): HostScope => at.batch.scope(at.host, at.step, vars, at.pending);
+  return told.mentionedBy(at.host, () => steeringOf(at.step.node), scope);
 }
 
 /** What the task registers if its `when` does not hold by what this run itself has found. */

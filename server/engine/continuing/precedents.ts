@@ -3,7 +3,7 @@ import { type Answer, type Readings, TASK, type Trace } from '../journal/entries
 import type { Failure, Outcome } from '../outcome.ts';
 import { over } from '../repetition/wrappers.ts';
 
-type Verdict = Pick<Outcome, 'status' | 'carried'> & Partial<Pick<Failure, 'cause' | 'ignored' | 'changed'>>;
+type Verdict = Pick<Outcome, 'status' | 'carried' | 'items'> & Partial<Pick<Failure, 'cause' | 'ignored' | 'changed'>>;
 
 /** A journal entry with a trace. Its scalars can be read as they are; the rest is unpacked only when it is needed. */
 export interface PackedEntry {
@@ -56,6 +56,11 @@ export class Precedent {
   /** It went out, and nobody knows how far it got. */
   get unknown(): boolean {
     return this.stage === 'begun' || (this.trace.sent !== undefined && this.verdict?.cause === 'cut-off');
+  }
+
+  /** It sent nothing, and said `changed`: such as `debug` under `changed_when`, which is there to notify. */
+  get relays(): boolean {
+    return !this.trace.sent && this.verdict?.status === 'changed' && this.verdict.items === undefined;
   }
 
   get failed(): boolean {
@@ -125,11 +130,13 @@ export class EarlierSteps {
     return step;
   }
 
+  all(): EarlierStep[] {
+    return [...this.byTrail.values()].flatMap((steps) => [...steps.values()]);
+  }
+
   /** Those that did work on a host, and that this run has yet to come to. */
   unvisited(): readonly EarlierStep[] {
-    this.ahead ??= [...this.byTrail.values()].flatMap((steps) =>
-      [...steps.values()].filter((step) => step.effective().length),
-    );
+    this.ahead ??= this.all().filter((step) => step.effective().length);
     if (this.ahead.some((step) => step.visited)) this.ahead = this.ahead.filter((step) => !step.visited);
     return this.ahead;
   }

@@ -131,7 +131,7 @@ function foreseeLoop(at: HostStep, course: Exclude<Course, { kind: 'carry' }>, h
   const preview = at.run.continuation?.preview as Preview;
   const outlook = preview.outlookOf(at.host);
   const sight = at.sight();
-  const [fate, reason] = fateOf(course, true);
+  const [fate, reason] = fateOf(course, course.kind !== 'doubtful');
   const items = 'Its new and edited items run, after a gate if they may repeat a finished one';
   preview.note(sight, fate, hadItems ? `${reason}. ${items}` : reason);
   if (hadItems) outlook.relisted.add(sight.step);
@@ -151,7 +151,7 @@ function fateOf(course: Exclude<Course, { kind: 'carry' }>, repeatable: boolean)
     case 'changed':
       return [repeatable ? 'again' : 'ask', listed(course.reasons)];
     case 'doubtful':
-      return repeatable ? WHY.new : ['ask', course.reason];
+      return repeatable && !course.insists ? WHY.new : ['ask', course.reason];
     case 'unknown':
       return ['ask', 'it was cut off, and may have run'];
   }

@@ -7,6 +7,7 @@ import { changesSince } from './changes.ts';
 import type { Continuation } from './continuation.ts';
 import { type Course, decideCourse, type Part, type Sighting } from './course.ts';
 import { courseOfFollowUp } from './follow-ups.ts';
+import { doubtOfFollowUp } from './lost-follow-ups.ts';
 import type { EarlierStep, Precedent } from './precedents.ts';
 import { standInAnswer } from './preview.ts';
 
@@ -37,7 +38,11 @@ export function courseOf(at: HostStep, part: Part, text?: string): Course | unde
     course.answer.kind === 'over' &&
     !stillLoads(at.batch, at.step, course.answer.result, part.vars);
   if (unloadable) return { kind: 'run', why: 'decided-afresh', disturbs: true };
-  return (step && courseOfFollowUp(at, continuation, step, part, course)) ?? course;
+  return (
+    (step && courseOfFollowUp(at, continuation, step, part, course)) ??
+    doubtOfFollowUp(at, continuation, step, part, course) ??
+    course
+  );
 }
 
 /** What an earlier run decided for a loop, a block or a `meta` task, if that still holds. */

@@ -1,9 +1,12 @@
 // A follow-up is a step with `when: result is changed`, or the like. It is due once for each change.
 import { registeredNames } from '../../playbook/register.ts';
+import type { Task } from '../../playbook/types.ts';
 import type { Dict } from '../../values/model.ts';
 import { str } from '../../values/repr.ts';
+import type { HostScope } from '../../vars/scope.ts';
 import { hasChanged, isSuccess, type Outcome } from '../outcome.ts';
-import type { Frame, TaskStep } from '../steps.ts';
+import type { Frame, Step, TaskStep } from '../steps.ts';
+import { expressionsIn, mentionedIn, steeringOf } from './mentions.ts';
 import type { EarlierStep, Precedent } from './precedents.ts';
 
 /** What a variable tells of a change. */
@@ -18,21 +21,28 @@ export interface Told {
   readonly fresh?: Dict;
 }
 
+/** A step that a host has just taken. */
+export interface Taken<Kind extends Step = Step> {
+  readonly host: string;
+  readonly step: Kind;
+  earlier(): EarlierStep | undefined;
+  scope(): HostScope;
+}
+
 /** The variables that tell of changes, as a continued run sets them. */
 export class ToldChanges {
   private readonly byHost = new Map<string, Map<string, Told>>();
-  /** By host, then by the id of the include. */
-  private readonly includes = new Map<string, Map<string, Told[]>>();
+  /** By host, then by the id of the include or block. That of the play stands for its `meta` tasks that end something. */
+  private readonly doors = new Map<string, Map<string, Told[]>>();
+  private kept = false;
 
   constructor(private readonly generation: number) {}
 
-  note(
-    hosts: readonly string[],
-    { node: task, frame }: TaskStep,
-    outcome: Outcome,
-    earlier: () => EarlierStep | undefined,
-  ): void {
-    const sources = (): Told[] => [...(earlier()?.parts.values() ?? [])].flatMap((part) => this.readBy(part));
+  /** `hosts` have got the variables of this outcome. */
+  note(hosts: readonly string[], taken: Taken<TaskStep>, outcome: Outcome): void {
+    const { node: task, frame } = taken.step;
+    const { earlier } = taken;
+    const sources = (): Told[] => this.sourcesOf(taken);
     const derived = (): Pick<Told, 'generation' | 'kept'> | undefined => {
       const read = sources();
       const generation = read.reduce((latest, source) => Math.max(latest, source.generation), 0);
@@ -49,10 +59,14 @@ export class ToldChanges {
       const told = generation !== undefined ? { generation, kept } : kept || changed ? derived() : undefined;
       this.set(hosts, names, told && { ...told, fresh });
     }
-    if (!isSuccess(outcome) || this.byHost.size === 0) return;
+    if (this.byHost.size === 0) return;
+    if (mayEndSomething(task) && !(isSuccess(outcome) && outcome.meta)) {
+      const { id } = frame.lineage.play;
+      for (const host of hosts) this.noteDoor(host, id, [...(this.doors.get(host)?.get(id) ?? []), ...sources()]);
+    }
+    if (!isSuccess(outcome)) return;
     if (outcome.includes && (task.context.when.length > 0 || task.loop)) {
-      const { id } = frame.lineage.known(task);
-      for (const host of hosts) this.includes.set(host, (this.includes.get(host) ?? new Map()).set(id, sources()));
+      for (const host of hosts) this.noteDoor(host, frame.lineage.known(task).id, sources());
     }
     for (const effect of outcome.effects ?? []) {
       const grouped = effect.type === 'add-to-group' ? derived() : undefined;
@@ -62,10 +76,29 @@ export class ToldChanges {
     }
   }
 
-  /** Those that the conditional or looped includes on the way to a step had read. */
+  /** Whether any step has run again and found its own earlier change in place. */
+  get anyKept(): boolean {
+    return this.kept;
+  }
+
+  /** A block's loop has got its items. */
+  noteItems(taken: Taken): void {
+    const { host, step } = taken;
+    if (this.anyKept) this.noteDoor(host, step.frame.lineage.known(step.node).id, this.sourcesOf(taken));
+  }
+
+  /** Those that let a host come to a step: through a conditional include, a loop, or past a `meta` task. */
   behind(host: string, { lineage }: Frame): Told[] {
-    const includes = this.includes.get(host);
-    return includes ? lineage.enclosing().flatMap((id) => includes.get(id) ?? []) : [];
+    const doors = this.doors.get(host);
+    return doors ? [lineage.play.id, ...lineage.enclosing()].flatMap((id) => doors.get(id) ?? []) : [];
+  }
+
+  /** The kept changes that today's text of a step speaks of. */
+  mentionedBy(host: string, expressions: () => readonly string[], scope: () => HostScope): Told[] {
+    const kept = this.anyKept ? [...(this.byHost.get(host)?.values() ?? [])].filter((told) => told.kept) : [];
+    if (kept.length === 0) return [];
+    const words = mentionedIn(expressions(), scope());
+    return kept.filter(({ name }) => words.has(name));
   }
 
   /** Those that a step had read. */
@@ -77,7 +110,22 @@ export class ToldChanges {
     return [...own, ...others.map((told) => ({ ...told, fresh: undefined }))];
   }
 
+  private sourcesOf({ host, step, earlier, scope }: Taken): Told[] {
+    const { node } = step;
+    const expressions = (): string[] => [
+      ...steeringOf(node),
+      ...(node.kind === 'task' ? expressionsIn(node.args) : []),
+    ];
+    const read = [...(earlier()?.parts.values() ?? [])].flatMap((part) => this.readBy(part));
+    return [...read, ...this.mentionedBy(host, expressions, scope)];
+  }
+
+  private noteDoor(host: string, id: string, told: Told[]): void {
+    this.doors.set(host, (this.doors.get(host) ?? new Map()).set(id, told));
+  }
+
   private set(hosts: readonly string[], names: readonly string[], told: Omit<Told, 'name' | 'host'> | undefined): void {
+    this.kept ||= told?.kept === true;
     for (const host of hosts) {
       for (const name of names) {
         if (!told) this.byHost.get(host)?.delete(name);
@@ -85,4 +133,8 @@ export class ToldChanges {
       }
     }
   }
+}
+
+function mayEndSomething({ action, args }: Task): boolean {
+  return action === 'meta' && str(args.get('_raw_params') ?? '').startsWith('end_');
 }
