@@ -13,6 +13,7 @@ import {
   type PlaybookLock,
   settleAbandoned,
   takeLocks,
+  wasAbandonedWithin,
 } from '../store/locks.ts';
 import { outlastOutage } from '../store/outage.ts';
 import type { Store } from '../store/store.ts';
@@ -46,12 +47,12 @@ export function storedLocks(
     async interrupted(environments) {
       const locks = locksOf(environments);
       const all = locks.length > 0 ? await outlastOutage(() => findAbandoned(store.db, locks)) : [];
-      // Of its own steps that were in flight, a continued run asks a person.
-      const others = all.filter(({ holder }) => !continued.includes(holder.run));
+      // Of its own steps that were in flight, a resumed or continued run asks a person.
+      const others = all.filter(({ run }) => run !== asker.run && !continued.includes(run));
       return Promise.all(
-        others.map(async ({ holder, at }) => ({
+        others.map(async (holder) => ({
           holder,
-          at,
+          happenedWithin: (ms: number) => outlastOutage(() => wasAbandonedWithin(store.db, holder.run, ms)),
           inFlight: await outlastOutage(() => readInFlight(store, holder.run)),
           settle: () => whileLeased(store, lease, (transaction) => settleAbandoned(transaction, holder.run)),
         })),

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isSameEnvironment } from '../../shared/approval.ts';
 import type { LockHolder } from '../../shared/events.ts';
 import { isSameHolder } from '../../shared/locks.ts';
-import { NOW, readClock } from './clock.ts';
+import { fromNow, NOW, readClock } from './clock.ts';
 import type { Queries } from './database.ts';
 
 export interface PlaybookLock {
@@ -19,14 +19,20 @@ export interface PlaybookLock {
 
 export type Lock = PlaybookLock | { kind: 'environment'; project: string; name: string };
 
-const ABANDONED = 2;
-
 export interface LockTables {
-  /**
-   * `lease` is that of the runner that asked, and null for a launch whose runner has yet to. `held` is 1 where this
-   * runner got them, and `ABANDONED` where it was then interrupted.
-   */
-  lock_claims: { run: string; arrived_at: number; locks: string; lease: string | null; held: number };
+  lock_claims: {
+    run: string;
+    arrived_at: number;
+    locks: string;
+    /** That of the runner that asked. Null for a launch whose runner has yet to. */
+    lease: string | null;
+    /** 1 where this runner got them. */
+    held: number;
+    /** The further locks that a holder is waiting for. */
+    awaits: string | null;
+    /** When a runner that held them was last heard of. It stays through a resume, until its commands have ended. */
+    abandoned_at: number | null;
+  };
   /** One row. Writing it makes those who take locks take turns. */
   lock_turns: { id: number };
 }
@@ -35,6 +41,8 @@ export interface LockTables {
 export interface Claim {
   run: string;
   arrivedAt: number;
+  /** It holds others. Those in line may be waiting for this very run, so it gives way only to other holders. */
+  holding?: boolean;
   locks: Lock[];
   /** The runs that people have let it go ahead of. */
   overridden: readonly LockHolder[];
@@ -42,7 +50,7 @@ export interface Claim {
 
 export interface Denial {
   holder: LockHolder;
-  /** Missing where the run holds other locks. It is then not put in line, since two such runs could wait for ever. */
+  /** Missing where a run in its way waits for a lock that this one holds, so that both would wait for ever. */
   inLine?: Claim;
 }
 
@@ -95,7 +103,7 @@ function asHolders(
 export async function abandonLocks(transaction: Queries, run: string): Promise<void> {
   await transaction
     .updateTable('lock_claims')
-    .set({ held: ABANDONED })
+    .set({ held: 0, abandoned_at: transaction.selectFrom('runs').select('heard_at').where('id', '=', run) })
     .where('run', '=', run)
     .where('held', '=', 1)
     .execute();
@@ -103,60 +111,78 @@ export async function abandonLocks(transaction: Queries, run: string): Promise<v
 
 /** For a run that has ended. */
 export async function dropClaim(transaction: Queries, run: string): Promise<void> {
-  await transaction.deleteFrom('lock_claims').where('run', '=', run).where('held', '!=', ABANDONED).execute();
+  await transaction.deleteFrom('lock_claims').where('run', '=', run).where('abandoned_at', 'is', null).execute();
 }
 
-/** The runs that were interrupted with one of these locks, and when each was last heard of. */
-export async function findAbandoned(
-  db: Queries,
-  locks: readonly Lock[],
-): Promise<{ holder: LockHolder; at: number }[]> {
+/** The runs that were interrupted with one of these locks. */
+export async function findAbandoned(db: Queries, locks: readonly Lock[]): Promise<LockHolder[]> {
   const rows = await db
     .selectFrom('lock_claims')
     .innerJoin('runs', 'runs.id', 'lock_claims.run')
-    .select(['run', 'locks', 'playbook', 'launched_by', 'heard_at'])
-    .where('held', '=', ABANDONED)
+    .select(['run', 'locks', 'playbook', 'launched_by'])
+    .where('abandoned_at', 'is not', null)
     .execute();
   return rows.flatMap((row) => {
     const holders = asHolders(row, locks);
-    const holder = holders.find(({ environment }) => environment) ?? holders[0];
-    return holder ? { holder, at: row.heard_at ?? 0 } : [];
+    return holders.find(({ environment }) => environment) ?? holders[0] ?? [];
   });
+}
+
+export async function wasAbandonedWithin(db: Queries, run: string, ms: number): Promise<boolean> {
+  const claims = db.selectFrom('lock_claims').select('run').where('run', '=', run);
+  return (await claims.where('abandoned_at', '>', fromNow(-ms)).executeTakeFirst()) !== undefined;
 }
 
 /** A run that may yet be resumed keeps its place in line. */
 export async function settleAbandoned(transaction: Queries, run: string): Promise<void> {
   const unended = transaction.selectFrom('runs').select('id').where('finished_at', 'is', null);
   await transaction.deleteFrom('lock_claims').where('run', '=', run).where('run', 'not in', unended).execute();
-  await transaction
-    .updateTable('lock_claims')
-    .set({ held: 0 })
-    .where('run', '=', run)
-    .where('held', '=', ABANDONED)
-    .execute();
+  await transaction.updateTable('lock_claims').set({ abandoned_at: null }).where('run', '=', run).execute();
 }
 
-/**
- * The run that is in the way: a holder, or else the first of those who came earlier. One that has an environment goes
- * before both, since it takes more to override that.
- */
-export async function findHolder(
-  db: Queries,
-  { run, arrivedAt, locks, overridden }: Claim,
-): Promise<LockHolder | undefined> {
+/** The holders, and those who are in line, in its order. */
+async function otherClaims(db: Queries, run: string) {
   const rows = await db
     .selectFrom('lock_claims')
     .innerJoin('runs', 'runs.id', 'lock_claims.run')
-    .select(['run', 'arrived_at', 'locks', 'lease', 'held', 'lease_holder', 'playbook', 'launched_by'])
+    .select(['run', 'arrived_at', 'locks', 'awaits', 'lease', 'held', 'lease_holder', 'playbook', 'launched_by'])
     .where('run', '!=', run)
     // One whose runner is about to ask keeps its place. One that waits for people before it has asked is in no line.
     .where((is) => is('lease', '=', is.ref('lease_holder')).or('status', 'in', ['queued', 'running']))
     .orderBy('arrived_at')
     .orderBy('run')
     .execute();
-  const holds = (row: (typeof rows)[number]): boolean => row.held === 1 && row.lease === row.lease_holder;
+  return { rows, holding: rows.filter((row) => row.held === 1 && row.lease === row.lease_holder) };
+}
+
+/** Whether a holder of `wanted` waits for one of `had`, itself or through the holders that it waits for. */
+async function wouldDeadlock(
+  db: Queries,
+  run: string,
+  had: readonly Lock[],
+  wanted: readonly Lock[],
+): Promise<boolean> {
+  const { holding } = await otherClaims(db, run);
+  const inTheWay = new Set(holding.filter((row) => asHolders(row, wanted).length > 0));
+  for (const { awaits } of inTheWay) {
+    const awaited: Lock[] = JSON.parse(awaits ?? '[]');
+    if (awaited.some((lock) => had.some((own) => mustYield(lock, own)))) return true;
+    for (const row of holding) if (asHolders(row, awaited).length > 0) inTheWay.add(row);
+  }
+  return false;
+}
+
+/**
+ * The run that is in the way: a holder, a holder of other locks that waits for these, or else the first of those who
+ * came earlier. One that has an environment goes before all, since it takes more to override that.
+ */
+export async function findHolder(db: Queries, claim: Claim): Promise<LockHolder | undefined> {
+  const { run, arrivedAt, locks, overridden } = claim;
+  const { rows, holding } = await otherClaims(db, run);
+  const underWay = holding.flatMap((row) => (row.awaits === null ? [] : { ...row, locks: row.awaits }));
   const earlier = rows.filter((row) => row.arrived_at < arrivedAt || (row.arrived_at === arrivedAt && row.run < run));
-  const holders = [...rows.filter(holds), ...earlier].flatMap((row) => asHolders(row, locks));
+  const ahead = claim.holding ? holding : [...holding, ...underWay, ...earlier];
+  const holders = ahead.flatMap((row) => asHolders(row, locks));
   const standing = overridden.filter((override) => holders.some((holder) => isSameHolder(holder, override)));
   const left = holders.filter((holder) => !standing.some((override) => covers(override, holder)));
   return left.find(({ environment }) => environment) ?? left[0];
@@ -188,10 +214,15 @@ export async function takeLocks(
   const keepsPlace = own && (own.lease !== null || !(await gates.executeTakeFirst()));
   const claim = { run, locks, overridden, arrivedAt: keepsPlace ? own.arrived_at : await readClock(transaction) };
 
-  // Those in line may be waiting for this very run, so a holder gives way only to other holders.
-  const holder = await findHolder(transaction, holding ? { ...claim, locks: further, arrivedAt: 0 } : claim);
-  if (holder && holding) return { holder };
-  const row = { arrived_at: claim.arrivedAt, locks: JSON.stringify(locks), lease, held: Number(!holder) };
+  const asked = holding ? { ...claim, locks: further, holding } : claim;
+  const holder = await findHolder(transaction, asked);
+  if (holder && holding) {
+    const mayWait = !(await wouldDeadlock(transaction, run, had, further));
+    const awaits = mayWait ? JSON.stringify(further) : null;
+    await transaction.updateTable('lock_claims').set({ awaits }).where('run', '=', run).execute();
+    return { holder, inLine: mayWait ? asked : undefined };
+  }
+  const row = { arrived_at: claim.arrivedAt, locks: JSON.stringify(locks), lease, held: Number(!holder), awaits: null };
   await transaction
     .insertInto('lock_claims')
     .values({ run, ...row })

@@ -1,10 +1,11 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { fromNow } from '../../server/store/clock.ts';
 import { lacks } from '../support/programs.ts';
 import { eventually, startServer } from '../support/server.ts';
 import { startSshd } from '../support/sshd.ts';
-import { killRunner } from '../support/team.ts';
+import { killRunner, withStoreAt } from '../support/team.ts';
 
 const note = (what) => `echo {{ who }} ${what} >> {{ log }}`;
 const work = `${note('begins')}; until [ -e {{ log }}.go ] || [ {{ who }} != first ]; do sleep 0.05; done; ${note('ends')}`;
@@ -84,6 +85,50 @@ describe.skipIf(lacks('sshd') || lacks('Linux', process.platform === 'linux'))('
     await server.waitFor(third, ({ waitsFor }) => waitsFor?.run === first).finally(release);
     await server.waitFor(third, 'succeeded');
     expect(noted()).toEqual(['first begins', 'first ends', 'third begins', 'third ends']);
+  });
+
+  it('is waited for although the run is resumed and then cancelled', async () => {
+    const log = join(server.root, 'resumed');
+    const launch = (who) =>
+      server.launch({ playbook: 'command.yml', inventory: ['hosts'], limit: 'host0', extraVars: { who, log } });
+    const first = await launch('first');
+    await eventually(() => existsSync(log));
+    await killRunner(server, first);
+    await server.post(`/runs/${first}/resume`);
+    await server.waitFor(first, ({ openGates }) => openGates[0]?.kind === 'unknown-outcome');
+    await server.post(`/runs/${first}/cancel`);
+    await server.waitFor(first, 'cancelled');
+    const second = await launch('second');
+    await server
+      .waitFor(second, ({ waitsFor, status }) => waitsFor?.run === first || status === 'succeeded')
+      .finally(() => writeFileSync(`${log}.go`, ''));
+    await server.waitFor(second, 'succeeded');
+    expect(readFileSync(log, 'utf8')).toBe('first begins\nfirst ends\nsecond begins\nsecond ends\n');
+  });
+
+  it('passes on 15 minutes after the interruption, with a warning, where it cannot look', async () => {
+    const { first, second, launch, noted, release } = await interrupt('added.yml', 'expired');
+    const age = (minutes) =>
+      withStoreAt(server.data, ({ db }) =>
+        db
+          .updateTable('lock_claims')
+          .set({ abandoned_at: fromNow(-minutes * 60_000) })
+          .where('run', '=', first)
+          .execute(),
+      );
+    try {
+      await server.post(`/runs/${second}/cancel`);
+      await server.waitFor(second, 'cancelled');
+      await age(12);
+      const third = await launch('third', 'host1');
+      await server.waitFor(third, ({ waitsFor }) => waitsFor?.run === first);
+      await age(15);
+      await server.waitFor(third, 'succeeded');
+      expect(noted()).toEqual(['first begins', 'third begins', 'third ends']);
+      expect((await server.request('GET', `/runs/${third}/log`)).text).toContain('may still be running on extra');
+    } finally {
+      release();
+    }
   });
 
   it('says where it cannot look, and a person may override it for good', async () => {

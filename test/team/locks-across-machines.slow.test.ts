@@ -18,6 +18,13 @@ const FILES = {
   databases: 'db1 ansible_connection=local\n',
   'deploy.yml': play(note('begins'), pause, note('ends')),
   'patch.yml': play(note('begins'), pause, note('ends')),
+  'twice.yml': play(note('begins'), pause, note('goes on'), { pause: { prompt: 'again' } }, note('ends')),
+  later: 'later1 ansible_connection=local\n',
+  'cross.yml': play(
+    pause,
+    { add_host: { name: '{{ far }}', ansible_connection: 'local' } },
+    { ...note('reaches'), delegate_to: '{{ far }}' },
+  ),
   'reach.yml': play(
     { add_host: { name: 'web1', ansible_connection: 'local' } },
     { ...note('reaches'), delegate_to: 'web1' },
@@ -106,12 +113,11 @@ describe.skipIf(lacks('PostgreSQL', INITDB))('locks across two servers and two w
     await pass(patch, 'lock');
     expect(await statusOf(patch)).toBe('succeeded');
 
-    // With the lock of its playbook it may not wait for another. Without any, it does.
-    const holding = await two.launch(request('west', 'shared', 'holding', { playbook: 'reach.yml' }));
-    expect(await statusOf(holding)).toBe('failed');
-    expect((await two.request('GET', `/runs/${holding}/log`)).text).toContain(`production, which run ${holder}`);
     const free = await two.launch(request('west', 'shared', 'free', { playbook: 'reach.yml', concurrent: true }));
     await behind(free, holder);
+    // It has the lock of its playbook, so it goes before those who have yet to get any.
+    const holding = await two.launch(request('west', 'shared', 'holding', { playbook: 'reach.yml' }));
+    await behind(holding, holder);
 
     const args = ['run', 'patch.yml', '-i', 'production', '-e', 'log=shared who=terminal'];
     const terminal = startCli(one.project, args, { env: one.env });
@@ -122,8 +128,43 @@ describe.skipIf(lacks('PostgreSQL', INITDB))('locks across two servers and two w
     const { code, stdout, stderr } = await terminal.done;
     expect([code, stdout.includes(holder), stderr.includes(`Waits for run ${holder}`)]).toEqual([0, false, true]);
     expect(noted('shared').join(', ')).toBe(
-      'holder begins, patch begins, patch ends, holder ends, free reaches, terminal begins, terminal ends',
+      'holder begins, patch begins, patch ends, holder ends, holding reaches, free reaches, terminal begins, terminal ends',
     );
+  });
+
+  it('of an environment that is added under two runs make one wait for the other', async () => {
+    const launch = (who, playbook) =>
+      one.launch(request('west', 'added', who, { inventory: ['later'], playbook, stop: true }));
+    const [second, first] = [await launch('second', 'deploy.yml'), await launch('first', 'twice.yml')];
+    await Promise.all([first, second].map((id) => ofKind(id, 'pause')));
+    await caller(one).ok('PUT', '/projects/default/environments/later', { inventory: ['later'], approval: false });
+    await pass(first, 'pause');
+    const again = await gateOf(first, ({ prompt }) => prompt === 'again');
+    await pass(second, 'pause');
+    const { openGates } = await one.waitFor(second, ({ waitsFor, finishedAt }) => waitsFor || finishedAt);
+    expect(openGates).toMatchObject([{ lock: { run: first, environment: { name: 'later' } } }]);
+    await two.post(`/runs/${first}/gates/${again.id}`, { action: 'continue' });
+    expect(await statusOf(second)).toBe('succeeded');
+    expect(noted('added').slice(2)).toEqual(['first goes on', 'first ends', 'second ends']);
+  });
+
+  it('fail the step of a run that would wait for one which waits for it', async () => {
+    await caller(one).ok('PUT', '/projects/default/environments/edge', { inventory: ['edge'], approval: false });
+    const launch = (who, far) =>
+      one.launch({
+        playbook: 'cross.yml',
+        inventory: [who],
+        workerLabel: 'west',
+        extraVars: { log: 'cross', who, far, stop: true },
+      });
+    const [edge, production] = [await launch('edge', 'web1'), await launch('production', 'edge1')];
+    await ofKind(production, 'pause');
+    await pass(edge, 'pause');
+    await behind(edge, production);
+    await pass(production, 'pause');
+    expect([await statusOf(production), await statusOf(edge)]).toEqual(['failed', 'succeeded']);
+    expect((await two.request('GET', `/runs/${production}/log`)).text).toContain(`edge, which run ${edge}`);
+    expect(noted('cross')).toEqual(['edge reaches']);
   });
 
   it('of two environments are overridden one by one', async () => {

@@ -22,9 +22,9 @@ export interface InFlight {
 /** A run that was interrupted while it held one of these locks. */
 export interface Interrupted {
   holder: LockHolder;
-  /** When it was last heard of. */
-  at: number;
   inFlight: readonly InFlight[];
+  /** By the store's clock, since another machine may have noted the time. */
+  happenedWithin(ms: number): Promise<boolean>;
   /** No later run need look again. */
   settle(): Promise<void>;
 }
@@ -57,9 +57,10 @@ export class Leftovers {
   /** Looks at each host once, and tells whether any is left. */
   async look(signal: AbortSignal): Promise<boolean> {
     const left: Watched[] = [];
+    const recent = await this.of.happenedWithin(LIMITS.unseenCommandSeconds * 1000);
     for (let from = 0; from < this.watched.length; from += AT_ONCE) {
       const some = this.watched.slice(from, from + AT_ONCE);
-      const busy = await Promise.all(some.map((each) => this.mayBeBusy(each, signal)));
+      const busy = await Promise.all(some.map((each) => this.mayBeBusy(each, recent, signal)));
       left.push(...some.filter((_each, index) => busy[index]));
     }
     this.watched = left;
@@ -71,7 +72,7 @@ export class Leftovers {
     while (await this.look(signal));
   }
 
-  private async mayBeBusy(watched: Watched, signal: AbortSignal): Promise<boolean> {
+  private async mayBeBusy(watched: Watched, recent: boolean, signal: AbortSignal): Promise<boolean> {
     if (Date.now() >= (watched.retry?.at ?? 0)) {
       try {
         const host = this.open(watched, signal);
@@ -90,7 +91,7 @@ export class Leftovers {
         watched.retry = { at: Date.now() + ms, ms };
       }
     }
-    if (Date.now() < this.of.at + LIMITS.unseenCommandSeconds * 1000) return true;
+    if (recent) return true;
     const { host, doubt } = watched;
     this.run.world.warn(`A command of run ${this.of.holder.run} may still be running on ${host}: ${doubt}`);
     return false;

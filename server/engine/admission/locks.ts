@@ -60,7 +60,7 @@ function questionAbout({ of: { holder }, running, doubts }: Leftovers): Question
 
 function cannotWait(holder: LockHolder): InputError {
   return new InputError(`This step needs ${describeLock(holder)}, which ${nameOf(holder)} holds.`, {
-    help: 'This run holds another lock, so it does not wait: the two could wait for each other. Continue it once that run has ended.',
+    help: 'This run holds a lock that the other is waiting for, so both would wait for ever. Continue it once that run has ended.',
   });
 }
 
@@ -78,7 +78,7 @@ export class Locks {
     if (last !== undefined && !journal.has('closed', [last])) this.before = journal.recall('gate', [last])?.lock;
   }
 
-  /** Tells whether it had to wait. Throws `InputError` where it would have to, and holds a lock. One call at a time. */
+  /** Tells whether it had to wait. Throws `InputError` where it would have to for ever. One call at a time. */
   async take(environments: readonly Environment[]): Promise<boolean> {
     const { locks, options } = this.run.world;
     if (!locks || options.check) return false;

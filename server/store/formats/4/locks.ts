@@ -7,6 +7,8 @@ export async function addLocks(db: AnyTables): Promise<void> {
     locks: 'text',
     'lease?': 'text',
     held: 'integer',
+    'awaits?': 'text',
+    'abandoned_at?': 'bigint',
   });
   await createTable(db, 'lock_turns', ['id'], { id: 'integer' });
   await db.schema.alterTable('runs').addColumn('waits_for', 'text').execute();
