@@ -5,7 +5,8 @@
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { lines, raw, type Script, sh } from '../transport/sh.ts';
-import type { Host, RunResult } from '../transport/types.ts';
+import type { Errand, Host, RunResult } from '../transport/types.ts';
+import { textToBytes } from '../values/text-bytes.ts';
 
 const SOURCE = new URL('python/resident.py', import.meta.url);
 
@@ -16,7 +17,14 @@ const ARCHIVE = /^( *ZIPDATA = |zip_data=)("""|')(UEsDB[\w+/=]*)\2/m;
 /** Longer input is no module: reading it as one line would cost a shell more than is saved. */
 const LARGEST_SCRIPT = 4 * 1024 * 1024;
 
-/** Tasks that differ in their `environment` often take turns, and each kind has a Python of its own. */
+/**
+ * The variables that may be read before a module's own code runs: by the loader and the C library, by Python and what
+ * its site hooks in, or by the imports that a resident keeps. Any other can be set in the fork.
+ */
+const READ_AT_START =
+  /^_*(?:LD_|LANG|LC_|LOC|NLS|GCONV|GLIBC|MALLOC|OPENSSL|TZ|HOME$|TE?MP|PY|VIRTUAL_ENV|CONDA|SETUPTOOLS|COV|UNIX|ANSIBLE)/;
+
+/** Tasks that differ in those often take turns, and each kind has a Python of its own. */
 const RESIDENTS_OF_A_SHELL = 4;
 
 /** A module's script, taken apart. */
@@ -24,10 +32,12 @@ export interface ModuleScript {
   /** What starts Python. */
   command: Script;
   interpreter: string;
+  /** The part of the task's environment that Python starts with. */
+  environment: Record<string, string>;
   /** All that the Python is started with. It serves only scripts for which this is the same. */
   start: string;
   archive: Buffer;
-  /** The script with a variable in the archive's place. */
+  /** A line with the remaining environment, and the script with a variable in the archive's place. */
   rest: Buffer;
 }
 
@@ -43,17 +53,25 @@ export function moduleScript(
   input: Buffer,
   environment: Readonly<Record<string, string>>,
 ): ModuleScript | undefined {
-  const [, variables, interpreter] = PYTHON_COMMAND.exec(command) ?? [];
+  const [, variables = '', interpreter] = PYTHON_COMMAND.exec(command) ?? [];
   if (interpreter === undefined || input.length > LARGEST_SCRIPT) return undefined;
   const text = input.toString('latin1');
   const [line, name = '', , archive = ''] = ARCHIVE.exec(text) ?? [];
   if (line === undefined) return undefined;
+  // What the command sets must come last, and what a shell cannot export is refused as for any task.
+  const isLate = ([key, value]: [string, string]): boolean =>
+    variables === '' && /^[A-Za-z_]\w*$/.test(key) && !READ_AT_START.test(key) && !value.includes('\0');
+  const given = Object.entries(environment);
+  const early = Object.fromEntries(given.filter((each) => !isLate(each)));
+  const late = given.filter(isLate).map(([key, value]) => `${key}=${value}\0`);
+  const rest = `${textToBytes(late.join('')).toString('base64')}\n${text.replace(ARCHIVE, `${name}__archive__`)}`;
   return {
     command: raw(`${variables}${interpreter}`),
     interpreter,
-    start: JSON.stringify([variables, interpreter, environment]),
+    environment: early,
+    start: JSON.stringify([variables, interpreter, early]),
     archive: Buffer.from(archive, 'latin1'),
-    rest: Buffer.from(text.replace(ARCHIVE, `${name}__archive__`), 'latin1'),
+    rest: Buffer.from(rest, 'latin1'),
   };
 }
 
@@ -70,14 +88,15 @@ export class Residents {
     const digest = hash('sha256', module.archive);
     for (;;) {
       let sent!: { kept: Map<string, Resident>; resident: Resident | undefined };
-      const result = await host.run((shell) => {
+      const errand: Errand = (shell) => {
         const kept = this.byShell.get(shell) ?? new Map<string, Resident>();
         this.byShell.set(shell, kept);
         const resident = kept.get(module.start);
         sent = { kept, resident };
         const found = resident ? sh`__ph_python=${resident.pid}` : this.starting(module, makeRoom(kept));
         return { script: lines(found, CALL), stdin: request(module, digest, resident?.archives) };
-      });
+      };
+      const result = await host.run(errand, { environment: module.environment });
       const { kept, resident } = sent;
       kept.delete(module.start);
       const [line, pid] = /^(\d+)\n/.exec(result.stdout.toString('latin1', 0, 12)) ?? [];

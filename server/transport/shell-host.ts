@@ -58,12 +58,11 @@ export class ShellHost implements Host {
   }
 
   private async send(script: Script | Errand, options: RunOptions): Promise<RunResult> {
-    const { signal, environment } = this.request;
-    signal.throwIfAborted();
+    this.request.signal.throwIfAborted();
     const { pool, executable, login } = options.asLoginUser
       ? this.services.locate(this.request, this.connection, true)
       : this.locate();
-    const { isolated = false, program, stdin } = options;
+    const { isolated = false, program, stdin, environment = this.request.environment } = options;
     const waiting = options.changesNothing ? undefined : login.departures.wait();
     const codeOf = (text: Script): string =>
       (waiting?.code ?? '') +

@@ -24,6 +24,8 @@ export interface RunOptions {
   program?: Script;
   /** It only looks at the host, and has no input. */
   changesNothing?: boolean;
+  /** In place of the task's. */
+  environment?: Readonly<Record<string, string>>;
   /** Leaves out the task's `become`. */
   asLoginUser?: boolean;
   /** Is given output while it arrives. */

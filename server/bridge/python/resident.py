@@ -202,6 +202,7 @@ def run(archive):
     random.seed()
     sys.meta_path.insert(0, archive)
     with open(0, "rb", closefd=False) as given:
+        os.environb.update(each.split(b"=", 1) for each in binascii.a2b_base64(given.readline()).split(b"\0")[:-1])
         code = compile(given.read(), "<stdin>", "exec", dont_inherit=True)
     # This file's own module must outlive its name, since the import hook is part of it.
     sys.modules["playhead_resident"] = sys.modules["__main__"]
