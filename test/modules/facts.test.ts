@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -11,6 +12,7 @@ import { storage } from '../../server/modules/facts/storage.ts';
 import { accountEntry } from '../../server/modules/shell/dialects.ts';
 import { gatherFacts } from '../support/command-behaviour.ts';
 import { testHosts } from '../support/hosts.ts';
+import { lacks } from '../support/programs.ts';
 import { writeProject } from '../support/project.ts';
 
 const hosts = testHosts();
@@ -186,4 +188,12 @@ test('local facts with a BOM and CRLF are read, and broken ones say so', async (
       failing: expect.stringContaining('Failure executing'),
     },
   });
+});
+
+test.skipIf(lacks('python3'))("the facts about the system's Python are what that Python says of itself", async () => {
+  const facts = await gatherFacts(hosts.open({ ansible_connection: 'local' }), { gather_subset: '!all,!min,python' });
+  const code = `import json, ssl, sys
+print(json.dumps(dict(version_info=sys.version_info, executable=sys.executable, type=sys.implementation.name, has_sslcontext=hasattr(ssl, "SSLContext"))))`;
+  const said = execFileSync(facts.ansible_python.executable, ['-c', code], { encoding: 'utf8' });
+  expect(facts.ansible_python).toMatchObject(JSON.parse(said));
 });

@@ -1,7 +1,6 @@
 import { lines, type Script, sh } from '../../transport/sh.ts';
 import { Float } from '../../values/model.ts';
 import { accountEntry, PRINT_ENVIRONMENT, printTime } from '../shell/dialects.ts';
-import { variable } from '../shell/words.ts';
 import { has } from '../system/tools.ts';
 import { type Collector, type Facts, fieldsOf, type Seen } from './probe.ts';
 
@@ -12,42 +11,6 @@ export function unameOf(seen: Seen): Record<'system' | 'node' | 'release' | 'ver
     /^(\S+) (\S*) (\S+) (.*) (\S+)$/s.exec(seen.output('uname')) ?? [];
   return { system, node, release, version, machine };
 }
-
-const PYTHON_CODE = `import sys
-try:
-    import _ssl
-    tls = 1
-except ImportError:
-    tls = 0
-print(" ".join(map(str, tuple(sys.version_info) + (tls, getattr(getattr(sys, "implementation", 0), "name", "CPython"), sys.executable))))`;
-
-/** As in Ansible, the newest comes first. */
-const PYTHONS = [14, 13, 12, 11, 10, 9].map((minor) => `/usr/bin/python3.${minor}`);
-const OTHER_PYTHONS = ['/usr/bin/python3', 'python3', '/usr/libexec/platform-python', 'python'];
-
-export const python: Collector = {
-  commands({ interpreter = 'auto' }) {
-    const { name, word } = variable();
-    const programs = [...(interpreter.startsWith('auto') ? [] : [interpreter]), ...PYTHONS, ...OTHER_PYTHONS];
-    return { python: sh`for ${name} in ${programs}; do ${has(word)} && ${word} -ESc ${PYTHON_CODE} && break; done` };
-  },
-  facts(seen) {
-    const found = /^(\d+) (\d+) (\d+) (\w+) (\d+) (\d) (\w+) (.*)$/.exec(seen.output('python'));
-    if (!found) return {};
-    const [major, minor, micro, serial] = [1, 2, 3, 5].map((group) => Number(found[group]));
-    const releaselevel = found[4];
-    return {
-      python_version: `${major}.${minor}.${micro}`,
-      python: {
-        version: { major, minor, micro, releaselevel, serial },
-        version_info: [major, minor, micro, releaselevel, serial],
-        executable: found[8],
-        has_sslcontext: found[6] === '1',
-        type: found[7],
-      },
-    };
-  },
-};
 
 export const platform: Collector = {
   files: ['/var/lib/dbus/machine-id', '/etc/machine-id'],
