@@ -6,6 +6,7 @@ import {
   rmSync,
   statSync,
   symlinkSync,
+  truncateSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
@@ -106,7 +107,9 @@ describe.skipIf(lacks('ansible-playbook', ANSIBLE_PYTHON) || lacks('sshd'))('a b
         - {command: "kill -9 {{ customised.parent }}"}
         - {lodger: , register: replaced}
     - {lodger: , register: plain}
-    - {lodger: , register: turns, loop: [1, 2, 1, 3, 4, 5, 1, 2], environment: {TURN: "{{ item }}"}}
+    - {lodger: , register: turns, loop: [1, 2, 1, 3, 4, 5, 1, 2], environment: {PYTHONHASHSEED: "{{ item }}"}}
+    - {lodger: , register: lodgers, loop: ["private é='\\n", ""], environment: {TURN: "{{ item }}", TZ: UTC}}
+    - {lodger: , register: after, environment: {TZ: UTC}}
     - set_fact: {parents: "{{ turns.results | map(attribute='parent') | list }}"}
     - {copy: {dest: "{{ scratch }}/parents", content: "{{ first.parent }} {{ replaced.parent }} {{ plain.parent }} {{ parents | join(' ') }}"}}
     - assert:
@@ -117,12 +120,14 @@ describe.skipIf(lacks('ansible-playbook', ANSIBLE_PYTHON) || lacks('sshd'))('a b
           - customised.customised and not first.customised
           - next.parent == customised.parent and next.chance != customised.chance
           - replaced.customised and not plain.customised
+          - lodgers.results | map(attribute='turn') | list == lodgers.results | map(attribute='item') | list
+          - after.parent == lodgers.results[0].parent and after.turn is none and 'private' not in after.started_with
           - parents[0] == parents[2] == parents[6] and parents | unique | length == 6`,
     );
     const { stdout, stderr, code } = await runCli(directory, args(), { env: WITH_ANSIBLE });
     expect(code, stdout + stderr).toBe(0);
     const read = (name) => readFileSync(join(sshd.hosts[0].scratch, name), 'utf8');
-    expect(read('unclosed')).toBe('written');
+    expect([read('unclosed'), read('unclosed.c')]).toEqual(['written', 'written in C']);
     await vi.waitUntil(() => !read('parents').split(' ').some(isRunning), { timeout: 100_000 });
   });
 
@@ -144,7 +149,7 @@ AnsibleModule({}).exit_json(word=WORD)
       return [/"said.word": "(\w+)"/.exec(stdout)[1], readdirSync(kept).map((name) => statSync(join(kept, name)).ino)];
     };
     const first = await run();
-    expect(first).toEqual(['first', [expect.any(Number)]]);
+    expect(first[0]).toBe('first');
     expect(await run()).toEqual(first);
     writeFileSync(join(directory, collection, 'module_utils/words.py'), 'WORD = "other"\n');
     const edited = await run();
@@ -152,6 +157,27 @@ AnsibleModule({}).exit_json(word=WORD)
     const PYTHONPATH = writeProject({});
     symlinkSync(join(packagesOfAnsible(env)!, 'ansible'), join(PYTHONPATH, 'ansible'));
     expect((await run({ PYTHONPATH }))[1]).not.toEqual(edited[1]);
+  });
+
+  it('follows an edited redirect, and works with kept files that are damaged', async () => {
+    const collection = 'collections/ansible_collections/shop/tools';
+    const saying = (word) =>
+      `#!/usr/bin/python\nfrom ansible.module_utils.basic import AnsibleModule\nAnsibleModule({}).exit_json(word="${word}")\n`;
+    const routing = (name) => `plugin_routing: {modules: {say: {redirect: shop.tools.${name}}}}\n`;
+    const directory = pluginProject('fleet', '\n    - {shop.tools.say: , register: said}\n    - debug: var=said.word', {
+      [`${collection}/plugins/modules/one.py`]: saying('one'),
+      [`${collection}/plugins/modules/two.py`]: saying('two'),
+      [`${collection}/meta/runtime.yml`]: routing('one'),
+    });
+    const env = { ...WITH_ANSIBLE, ANSIBLE_HOME: join(directory, 'home') };
+    const kept = join(env.ANSIBLE_HOME, 'playhead-modules');
+    const said = async () => /"said.word": "(\w+)"/.exec((await runCli(directory, args(), { env })).stdout)?.[1];
+    expect(await said()).toBe('one');
+    expect(readdirSync(kept)).toContainEqual(expect.stringMatching(/^routing-/));
+    for (const name of readdirSync(kept)) truncateSync(join(kept, name), 40);
+    expect(await said()).toBe('one');
+    writeFileSync(join(directory, collection, 'meta/runtime.yml'), routing('two'));
+    expect(await said()).toBe('two');
   });
 
   it('is stopped on the host by Cancel', async () => {

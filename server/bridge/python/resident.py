@@ -30,7 +30,7 @@ import threading
 import time
 import types
 import zipfile
-from importlib.machinery import ExtensionFileLoader, ModuleSpec, SourceFileLoader
+from importlib.machinery import ModuleSpec, SourceFileLoader
 
 CALLS, ANSWERS = 3, 4
 # Besides Python's own folders, what a new process reads as it starts.
@@ -155,6 +155,8 @@ def serve(shell, interpreter):
     # A shim may choose another Python the next time.
     if not os.path.samefile(interpreter, sys.executable):
         sys.exit()
+    # What it makes is there to stay.
+    gc.disable()
     known = surroundings(interpreter)
     settle(shell)
     archives, imported = {}, None
@@ -196,6 +198,7 @@ def precompile(archive):
 
 
 def run(archive):
+    gc.enable()
     os.setsid()
     time.tzset()
     # Python 3.6 would give every fork the same numbers.
@@ -215,14 +218,9 @@ def run(archive):
     except SystemExit as leaving:
         status = leaving.code
     new = [name for name in sys.modules if name not in inherited]
-    if isinstance(status, int) and threading.active_count() == 1 and not any(map(is_compiled, new)):
+    if isinstance(status, int) and threading.active_count() == 1 and "ctypes" in inherited:
         leave(status, new)
     sys.exit(status)
-
-
-def is_compiled(name):
-    """A library in C may have work of its own to do at the end."""
-    return isinstance(getattr(sys.modules[name], "__loader__", None), ExtensionFileLoader)
 
 
 def leave(status, new_modules):
@@ -235,4 +233,5 @@ def leave(status, new_modules):
     for name in new_modules:
         del sys.modules[name]
     gc.collect()
-    os._exit(status & 255)
+    # A library in C may have work of its own to do at the end.
+    sys.modules["ctypes"].pythonapi.exit(status & 255)

@@ -11,15 +11,13 @@ import json
 import os
 import re
 import sys
-import tempfile
 
 from ansible import constants
 from ansible.plugins import action
 from ansible.utils.collection_loader import AnsibleCollectionConfig
 
-from . import session
+from . import kept, session
 
-KEPT = os.path.join(os.path.expanduser(constants.ANSIBLE_HOME), "playhead-modules")
 OF_THE_RUN = os.path.join(constants.DEFAULT_LOCAL_TMP, "ansiballz_cache")
 
 asked_for = set()
@@ -39,7 +37,7 @@ def install():
         if source in asked_for or has_own_module_utils():
             return pack(*args, **keywords)
         asked_for.add(source)
-        entry = os.path.join(KEPT, hashlib.sha256(os.fsencode(f"{sys.executable} {name}")).hexdigest())
+        entry = os.path.join(kept.FOLDER, hashlib.sha256(os.fsencode(f"{sys.executable} {name}")).hexdigest())
         # One Python may find another Ansible from one day to the next, while the files of the first are still there.
         origin = [source, constants.__file__, *installed_collections()]
         # Without the folder, or with a damaged entry, Ansible packs the module as it always does.
@@ -93,23 +91,12 @@ def installed_collections():
 
 
 def restore(entry, origin):
-    with open(entry, "rb") as file:
-        name, digest, kept_origin, read = json.loads(file.readline())
-        packed = file.read()
-    unchanged = kept_origin == origin and all(state_of(path) == state for path, state in read.items())
-    if unchanged and hashlib.sha256(packed).hexdigest() == digest:
-        write(os.path.join(OF_THE_RUN, name), packed)
+    head, packed = kept.read(entry).split(b"\n", 1)
+    name, kept_origin, read = json.loads(head)
+    if kept_origin == origin and all(state_of(path) == state for path, state in read.items()):
+        kept.write(os.path.join(OF_THE_RUN, name), packed)
 
 
 def keep(entry, origin, read, path):
     with open(path, "rb") as file:
-        packed = file.read()
-    head = [os.path.basename(path), hashlib.sha256(packed).hexdigest(), origin, read]
-    write(entry, json.dumps(head).encode() + b"\n" + packed)
-
-
-def write(path, content):
-    os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=os.path.dirname(path), delete=False) as file:
-        file.write(content)
-    os.replace(file.name, path)
+        kept.save(entry, json.dumps([os.path.basename(path), origin, read]).encode() + b"\n" + file.read())

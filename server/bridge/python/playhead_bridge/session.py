@@ -10,7 +10,7 @@ from ansible.plugins import loader as plugins
 from ansible.utils.collection_loader import AnsibleCollectionConfig
 from ansible.utils.display import Display
 
-from . import internals, lazy_templates
+from . import internals, lazy_templates, routing
 from .channel import ask
 
 
@@ -72,6 +72,7 @@ def start(options, module_paths, vault, connection_password, become_password):
     context._init_global_context(argparse.Namespace(**{**defaults, **options}))
     forward_warnings()
     lazy_templates.install()
+    routing.install()
     if internals.VERSION >= (2, 15):
         plugins.init_plugin_loader()
     plugins.connection_loader.add_directory(os.path.join(os.path.dirname(os.path.dirname(__file__)), "connection"))

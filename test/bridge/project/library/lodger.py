@@ -1,6 +1,7 @@
 #!/usr/bin/python
 """Tells in which process it runs and what it finds there, and then changes all of that."""
 
+import ctypes
 import os
 import random
 import signal
@@ -16,6 +17,9 @@ if module.params["unclosed"]:
     os.umask(0o22)
     basic.lodger = open(module.params["unclosed"], "w")
     basic.lodger.write("written")
+    libc = ctypes.CDLL(None)
+    libc.fopen.restype = ctypes.c_void_p
+    libc.fputs(b"written in C", ctypes.c_void_p(libc.fopen(module.params["unclosed"].encode() + b".c", b"w")))
 if module.params["end"] == "crash":
     raise RuntimeError("no such luck")
 if module.params["end"] == "signal":
@@ -26,5 +30,7 @@ module.exit_json(
     chance=random.random(),
     found=found,
     note=module.params["note"],
+    turn=os.environ.get("TURN"),
+    started_with=open("/proc/self/environ", errors="replace").read(),
     customised=hasattr(sys, "customised"),
 )
