@@ -5,7 +5,7 @@
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { lines, raw, type Script, sh } from '../transport/sh.ts';
-import type { Errand, Host, RunResult } from '../transport/types.ts';
+import type { Errand, Host, LastingShell, RunResult } from '../transport/types.ts';
 import { textToBytes } from '../values/text-bytes.ts';
 
 const SOURCE = new URL('python/resident.py', import.meta.url);
@@ -77,7 +77,7 @@ export function moduleScript(
 
 export class Residents {
   /** For each shell by their start, the one that was used longest ago first. */
-  private readonly byShell = new WeakMap<object, Map<string, Resident>>();
+  private readonly byShell = new WeakMap<LastingShell, Map<string, Resident>>();
   /** By machine, the last start that gave none. */
   private readonly unable = new Map<string, string>();
   private source: string | undefined;
@@ -87,17 +87,17 @@ export class Residents {
     if (this.unable.get(machine) === module.start) return undefined;
     const digest = hash('sha256', module.archive);
     for (;;) {
-      let sent!: { kept: Map<string, Resident>; resident: Resident | undefined };
+      let sent!: { shell: LastingShell; kept: Map<string, Resident>; resident: Resident | undefined };
       const errand: Errand = (shell) => {
         const kept = this.byShell.get(shell) ?? new Map<string, Resident>();
         this.byShell.set(shell, kept);
         const resident = kept.get(module.start);
-        sent = { kept, resident };
+        sent = { shell, kept, resident };
         const found = resident ? sh`__ph_python=${resident.pid}` : this.starting(module, makeRoom(kept));
         return { script: lines(found, CALL), stdin: request(module, digest, resident?.archives) };
       };
       const result = await host.run(errand, { environment: module.environment });
-      const { kept, resident } = sent;
+      const { shell, kept, resident } = sent;
       kept.delete(module.start);
       const [line, pid] = /^(\d+)\n/.exec(result.stdout.toString('latin1', 0, 12)) ?? [];
       if (line === undefined) {
@@ -111,6 +111,8 @@ export class Residents {
       // One that has ended may have had the same process id.
       for (const [start, other] of kept) if (other.pid === Number(pid)) kept.delete(start);
       kept.set(module.start, { pid: Number(pid), archives });
+      shell.lodgers.clear();
+      for (const each of kept.values()) shell.lodgers.add(each.pid);
       return { ...result, stdout: result.stdout.subarray(line.length) };
     }
   }

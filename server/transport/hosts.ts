@@ -111,14 +111,16 @@ class Connections implements Hosts, HostServices, Doorkeeper {
         (pool = new ShellPool(carrier, { executable, become, timeout, local: connection === 'local', name })),
       );
     }
-    // This task may change an unprivileged user: a shell of theirs would block `usermod`, and keep their old groups.
-    for (const other of pools.values()) {
-      if (other !== pool && (other.settings.become?.user ?? 'root') !== 'root') login.departures.add(other.closeIdle());
-    }
     return {
       pool,
       executable,
       login,
+      freeOtherUsers(): void {
+        for (const other of pools.values()) {
+          if (other !== pool && (other.settings.become?.user ?? 'root') !== 'root')
+            login.departures.add(other.closeIdle());
+        }
+      },
       reset(): void {
         for (const each of pools.values()) each.reset();
         carrier.reset();

@@ -87,7 +87,7 @@ export class ShellPool {
   closeIdle(): number[] {
     const closing = this.idle.splice(0);
     for (const { shell } of closing) this.discard(shell);
-    return closing.flatMap(({ shell }) => [shell.pid, ...shell.helpers]);
+    return closing.flatMap(({ shell }) => [shell.pid, ...shell.helpers, ...shell.lodgers]);
   }
 
   /** Closes idle shells now, and busy ones when they are released. */

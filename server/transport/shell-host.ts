@@ -20,6 +20,8 @@ export interface Destination {
   executable: string;
   /** `edits` counts the commands on the host that named a file which logins read. */
   login: { edits: number; departures: Departures };
+  /** Before a change, which may be to an unprivileged user: a shell of theirs would block `usermod`, and keep old groups. */
+  freeOtherUsers(): void;
   reset(): void;
 }
 
@@ -59,10 +61,11 @@ export class ShellHost implements Host {
 
   private async send(script: Script | Errand, options: RunOptions): Promise<RunResult> {
     this.request.signal.throwIfAborted();
-    const { pool, executable, login } = options.asLoginUser
+    const { pool, executable, login, freeOtherUsers } = options.asLoginUser
       ? this.services.locate(this.request, this.connection, true)
       : this.locate();
     const { isolated = false, program, stdin, environment = this.request.environment } = options;
+    if (!options.changesNothing) freeOtherUsers();
     const waiting = options.changesNothing ? undefined : login.departures.wait();
     const codeOf = (text: Script): string =>
       (waiting?.code ?? '') +

@@ -7,7 +7,7 @@ import { greeting, LEAVE, RELAYED_REQUESTS, request, turn } from './protocol.ts'
 import { Reply } from './reply.ts';
 import { type Script, sh } from './sh.ts';
 import { framedChannel, framing, SHARED } from './shared-output.ts';
-import { type RunOptions, UnreachableError } from './types.ts';
+import { type LastingShell, type RunOptions, UnreachableError } from './types.ts';
 
 /** Login scripts and sudo's name look-ups can be slow, so they get at least this long. */
 const START_SECONDS = 30;
@@ -30,7 +30,8 @@ export interface Occasion {
 }
 
 /** One long-lived POSIX shell on a host. It serves one request at a time. */
-export class Shell {
+export class Shell implements LastingShell {
+  readonly lodgers = new Set<number>();
   private requests = 0;
   private clean = true;
   private leaving = false;

@@ -42,11 +42,16 @@ export interface RunResult {
   signal?: number;
 }
 
+export interface LastingShell {
+  /** The processes that were left with it, and that end when it does. */
+  readonly lodgers: Set<number>;
+}
+
 /**
  * A script that builds on what earlier ones left with a lasting shell, and so is written once that is chosen. `shell`
  * stands for it. The input travels inside the request, whatever its size, and output is awaited as an isolated script's.
  */
-export type Errand = (shell: object) => { script: Script; stdin: Buffer };
+export type Errand = (shell: LastingShell) => { script: Script; stdin: Buffer };
 
 /** A host as one task sees it: with that task's user, privilege and environment. It connects when first used. */
 export interface Host {

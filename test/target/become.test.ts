@@ -88,6 +88,21 @@ describe('become', () => {
     expect((await asNew()).stdout.toString()).toBe('fresh adm\n/home/moved\n');
   });
 
+  test("a user's shell outlasts root's looks, and a change waits for what was left with it", async () => {
+    const asGuest = () => open({ ...sudo, ansible_become_user: 'guest' });
+    await open(sudo).run('useradd guest');
+    let kept;
+    const { stdout } = await asGuest().run((shell) => {
+      kept = shell;
+      return { script: 'setsid sleep 2 </dev/null >/dev/null 2>&1 & echo $! $$', stdin: Buffer.alloc(0) };
+    });
+    const [lodger, shell] = String(stdout).trim().split(' ');
+    kept.lodgers.add(Number(lodger));
+    await open(sudo).run('id', { changesNothing: true });
+    expect(String((await asGuest().run('echo $$')).stdout).trim()).toBe(shell);
+    expect(await open(sudo).run('usermod -d /home/elsewhere guest')).toMatchObject({ rc: 0 });
+  });
+
   test('runs without a password count as no failed attempts', async () => {
     await target.ssh(`sudo sh -c 'cp /etc/pam.d/sudo /root/pam-sudo
       printf "auth requisite pam_faillock.so preauth\\nauth sufficient pam_unix.so\\nauth [default=die] pam_faillock.so authfail\\n@include common-account\\n" >/etc/pam.d/sudo'`);
