@@ -118,6 +118,8 @@ export const lockHolder = z.object({
   by: text,
   /** Missing where the lock is that of the playbook with its inventory. */
   environment: z.object({ project: verbatim, name: verbatim }).optional(),
+  /** It has lost the lock, and only its last commands are waited for. */
+  interrupted: z.literal(true).optional(),
 });
 /** The run that holds a lock, or is ahead in the line for it. */
 export type LockHolder = z.infer<typeof lockHolder>;

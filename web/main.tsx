@@ -5,11 +5,14 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { queryClient } from './api/query.ts';
 import { App } from './app/App.tsx';
+import { CrashBoundary } from './app/CrashBoundary.tsx';
 
 createRoot(document.getElementById('root')!).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>
-      <App />
+      <CrashBoundary of="The dashboard">
+        <App />
+      </CrashBoundary>
     </QueryClientProvider>
   </StrictMode>,
 );

@@ -50,7 +50,7 @@ export async function readOpenGates(db: Queries, run?: string): Promise<WaitingG
   let query = db
     .selectFrom('gates')
     .innerJoin('runs', 'runs.id', 'gates.run')
-    .select(['run', 'gate', 'opened_at', 'playbook', 'project', 'choosers', 'guarded_by'])
+    .select(['run', 'gate', 'opened_at', 'playbook', 'project', 'status', 'choosers', 'guarded_by'])
     .where('closed', '=', 0);
   if (run !== undefined) query = query.where('run', '=', run);
   const open: WaitingGate[] = [];
@@ -66,7 +66,8 @@ export async function readOpenGates(db: Queries, run?: string): Promise<WaitingG
     const deviationsByHost = own.length > 0 ? Object.fromEntries(own) : undefined;
     const names = hosts.map((host) => host.name);
     const ofRun = { run: row.run, playbook: row.playbook, project: row.project, barred: barredFrom(row) };
-    open.push({ ...gate, hosts: names, prompts, deviationsByHost, openedAt: row.opened_at, ...ofRun });
+    const interrupted = row.status === 'interrupted' || undefined;
+    open.push({ ...gate, hosts: names, prompts, deviationsByHost, openedAt: row.opened_at, ...ofRun, interrupted });
   }
   return open;
 }

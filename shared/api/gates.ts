@@ -17,7 +17,14 @@ export const openGate = gate.extend({
 /** A gate that still waits. */
 export type OpenGate = z.infer<typeof openGate>;
 
-const waitingGate = openGate.extend({ run: text, playbook: text, project: text, barred: text.optional() });
+const waitingGate = openGate.extend({
+  run: text,
+  playbook: text,
+  project: text,
+  barred: text.optional(),
+  /** Its run has lost its runner. An answer takes effect once it is resumed. */
+  interrupted: z.literal(true).optional(),
+});
 export type WaitingGate = z.infer<typeof waitingGate>;
 
 const answerRequest = z.strictObject({

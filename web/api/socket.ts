@@ -17,7 +17,7 @@ export const socket: Socket<ServerEvents, ClientEvents> = io({
 interface Connection {
   /** The socket is down, so what the page shows may be out of date. */
   stale: boolean;
-  /** The gates of all runs that wait for a person, which a timed pause and a lock do not. */
+  /** The gates of all runs that wait for a person, which a timed pause, a lock and an interrupted run do not. */
   gates: WaitingGate[];
 }
 
@@ -28,7 +28,7 @@ socket.on('connect', () => {
   socket.emit('watch', {});
 });
 socket.on('gates', (gates) =>
-  useConnection.setState({ gates: gates.filter((gate) => !gate.expires?.timed && !gate.lock) }),
+  useConnection.setState({ gates: gates.filter((gate) => !gate.expires?.timed && !gate.lock && !gate.interrupted) }),
 );
 socket.on('connect_error', lose);
 socket.on('disconnect', (reason) => {

@@ -50,7 +50,9 @@ function Shell({ projects }: { projects: string[] }): ReactNode {
   const closed = !ofRun && projects.length > 0 && !projects.includes(project);
   return (
     <div className="shell">
-      <TopBar />
+      <CrashBoundary of="The navigation">
+        <TopBar />
+      </CrashBoundary>
       <main id="content" tabIndex={-1}>
         <div role="status">
           {stale && (
@@ -62,8 +64,10 @@ function Shell({ projects }: { projects: string[] }): ReactNode {
             </p>
           )}
         </div>
-        <WaitingElsewhere />
-        <CrashBoundary key={ofRun ? pathname : addressIn(project, pathname)}>
+        <CrashBoundary of="The list of waiting runs">
+          <WaitingElsewhere />
+        </CrashBoundary>
+        <CrashBoundary key={ofRun ? pathname : addressIn(project, pathname)} of="This page">
           <Suspense fallback={<Loading />}>
             <DialogProject value={named ? project : undefined}>
               {closed ? (
@@ -85,7 +89,9 @@ function Shell({ projects }: { projects: string[] }): ReactNode {
           </Suspense>
         </CrashBoundary>
       </main>
-      <Toasts />
+      <CrashBoundary of="A message">
+        <Toasts />
+      </CrashBoundary>
     </div>
   );
 }

@@ -1,16 +1,35 @@
 import { Component, type ReactNode } from 'react';
-import { Failed } from '../ui/States.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Notice } from '../ui/Notice.tsx';
 
-/** Keeps a fault in one page from blanking the navigation and the gates around it. */
-export class CrashBoundary extends Component<{ children: ReactNode }, { error?: Error }> {
-  override state: { error?: Error } = {};
+interface CrashBoundaryProps {
+  /** What it holds, as the subject of a sentence. */
+  of: string;
+  children: ReactNode;
+}
 
-  static getDerivedStateFromError(error: Error): { error: Error } {
-    return { error };
+/** Keeps a fault in drawing one part of the page from taking away the rest, such as a run's gates and its Cancel. */
+export class CrashBoundary extends Component<CrashBoundaryProps, { fault?: string }> {
+  override state: { fault?: string } = {};
+
+  static getDerivedStateFromError(error: unknown): { fault: string } {
+    return { fault: error instanceof Error ? error.message : String(error) };
   }
 
   override render(): ReactNode {
-    const { error } = this.state;
-    return error ? <Failed error={error} retry={() => location.reload()} /> : this.props.children;
+    const { fault } = this.state;
+    if (fault === undefined) return this.props.children;
+    return (
+      <div className="crash">
+        <Notice severity="error">
+          <p className="row wraps" role="alert">
+            <span>
+              <b>{this.props.of} cannot be shown.</b> Runs are not affected. <span className="faint">({fault})</span>
+            </span>
+            <Button onClick={() => location.reload()}>Reload</Button>
+          </p>
+        </Notice>
+      </div>
+    );
   }
 }

@@ -22,7 +22,10 @@ interface LockGateProps {
 
 /** It needs no answer, so neither button is the usual one, and both ask first. */
 export function LockGate({ open: { gate, at }, holder, answerable }: LockGateProps): ReactNode {
-  const { detail } = useRun().session;
+  const {
+    session: { detail },
+    state,
+  } = useRun();
   const now = useRunClock();
   const { busy, perform } = useAction();
   const [confirming, setConfirming] = useState<GateAction>();
@@ -39,7 +42,8 @@ export function LockGate({ open: { gate, at }, holder, answerable }: LockGatePro
         </span>
         <div className="gate-question">
           <h2>
-            Waits for <ViewerLink to={`/runs/${holder.run}`}>{other}</ViewerLink>
+            Waits for {holder.interrupted && 'the last commands of '}
+            <ViewerLink to={`/runs/${holder.run}`}>{other}</ViewerLink>
           </h2>
           <p className="gate-facts">
             {GATE_KINDS.lock} · <span className="figure">waiting {formatClock(now - at)}</span>
@@ -62,21 +66,33 @@ export function LockGate({ open: { gate, at }, holder, answerable }: LockGatePro
       </form>
       {confirming === 'continue' && (
         <Confirm
-          title="Run both at once?"
+          title={holder.interrupted ? 'Stop waiting?' : 'Run both at once?'}
           action="Override the lock"
           danger
           close={close}
           confirm={() => answer('continue')}
         >
-          <p>
-            This run goes on now, beside {other} and ahead of all others that wait for {describeLock(holder)}. Two
-            rolling deploys at once can take every host out of service. The audit log records it.
-          </p>
+          {holder.interrupted ? (
+            <p>
+              This run goes on now, although commands of {other} may still be running. Later runs will not wait for them
+              either. The audit log records it.
+            </p>
+          ) : (
+            <p>
+              This run goes on now, beside {other} and ahead of all others that wait for {describeLock(holder)}. Two
+              rolling deploys at once can take every host out of service. The audit log records it.
+            </p>
+          )}
         </Confirm>
       )}
       {confirming === 'abort' && (
         <Confirm title="Abort this run?" action="Abort the run" danger close={close} confirm={() => answer('abort')}>
-          <p>This run is cancelled. The one that it waits for goes on.</p>
+          <p>
+            This run is cancelled. {state.rows.length > 0 && 'What has been changed stays changed. '}
+            {holder.interrupted
+              ? 'The commands that it waits for are not stopped.'
+              : 'The one that it waits for goes on.'}
+          </p>
         </Confirm>
       )}
     </section>

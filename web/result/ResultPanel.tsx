@@ -2,6 +2,7 @@ import './result.css';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CELL_STATUSES, type CellStatus, type Row, type RunState } from '../../shared/run-state/index.ts';
+import { CrashBoundary } from '../app/CrashBoundary.tsx';
 import { useRun, useRunAddress } from '../run/context.ts';
 import { SiteMarks } from '../run/SiteMarks.tsx';
 import { mostUrgentHost, standingOf } from '../run/standing.ts';
@@ -77,7 +78,9 @@ export function ResultPanel({ row }: { row: Row }): ReactNode {
           </div>
         )}
       </div>
-      <ResultTabs key={`${row.task} ${host}`} row={row} host={host} cell={cell} />
+      <CrashBoundary key={`${row.task} ${host}`} of="This result">
+        <ResultTabs row={row} host={host} cell={cell} />
+      </CrashBoundary>
     </section>
   );
 }

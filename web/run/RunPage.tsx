@@ -2,6 +2,7 @@ import './run.css';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useMemo, useSyncExternalStore } from 'react';
 import { useParams } from 'react-router';
+import { CrashBoundary } from '../app/CrashBoundary.tsx';
 import { useTitle } from '../app/title.ts';
 import { Failures } from '../failures/Failures.tsx';
 import { Endings } from '../endings/Endings.tsx';
@@ -54,17 +55,43 @@ function OpenRun({ session }: { session: RunSession }): ReactNode {
   return (
     <RunContext value={{ session, state, replaying: player.state !== undefined, held: heldCells(state), endings }}>
       <div className="run" data-seq={state.seq}>
-        <RunHeader />
+        <CrashBoundary of="The run’s heading">
+          <RunHeader />
+        </CrashBoundary>
         <div className="run-attention">
-          {summarised && !isActive(state) && <Endings />}
-          <Gates />
-          {summarised && isActive(state) && <Progress />}
-          <RunNotices />
-          {!detail.adHoc && <Failures />}
-          {detail.commit !== undefined && <WrittenFiles />}
+          {summarised && !isActive(state) && (
+            <CrashBoundary of="Where the hosts stand">
+              <Endings />
+            </CrashBoundary>
+          )}
+          <CrashBoundary of="The list of gates">
+            <Gates />
+          </CrashBoundary>
+          {summarised && isActive(state) && (
+            <CrashBoundary of="The progress">
+              <Progress />
+            </CrashBoundary>
+          )}
+          <CrashBoundary of="The list of notices">
+            <RunNotices />
+          </CrashBoundary>
+          {!detail.adHoc && (
+            <CrashBoundary of="The list of failures">
+              <Failures />
+            </CrashBoundary>
+          )}
+          {detail.commit !== undefined && (
+            <CrashBoundary of="The list of written files">
+              <WrittenFiles />
+            </CrashBoundary>
+          )}
         </div>
-        <Views />
-        <ReplayBar />
+        <CrashBoundary of="The list of tasks">
+          <Views />
+        </CrashBoundary>
+        <CrashBoundary of="Replay">
+          <ReplayBar />
+        </CrashBoundary>
       </div>
     </RunContext>
   );

@@ -11,6 +11,7 @@ import {
 } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { memo, type ReactNode } from 'react';
+import { CrashBoundary } from '../app/CrashBoundary.tsx';
 import { ChangesView } from '../changes/ChangesView.tsx';
 import { AnswersView } from '../exec/AnswersView.tsx';
 import { LogView } from '../log/LogView.tsx';
@@ -61,7 +62,9 @@ export function Views(): ReactNode {
           <Filters filter={filter} searches={SEARCHES[current] ?? 'Filter tasks'} />
         </div>
         <Tabs.Content value={current} className="run-view" tabIndex={-1}>
-          {empty ? <Nothing /> : <View filter={filter} />}
+          <CrashBoundary key={current} of="This view">
+            {empty ? <Nothing /> : <View filter={filter} />}
+          </CrashBoundary>
         </Tabs.Content>
       </Tabs.Root>
       {selected && <ResultPanel row={selected} />}

@@ -48,13 +48,13 @@ function questionAbout({ of: { holder }, running, doubts }: Leftovers): Question
   const said = [
     `That run was interrupted while it held ${describeLock(holder)}.`,
     running.length > 0 && `Its commands are still running on ${someOf(running)}.`,
-    'This one goes on by itself when the commands that it had sent have ended.',
+    "This one goes on by itself when that run's commands have ended.",
     unsure,
   ];
   return {
     title: `Waits for the last commands of ${nameOf(holder)} on ${someOf([...running, ...doubts.map(({ host }) => host)])}`,
     prompt: said.filter(Boolean).join(' '),
-    lock: holder,
+    lock: { ...holder, interrupted: true },
   };
 }
 

@@ -28,7 +28,16 @@ export const runRoutes = {
         ...run,
         // An answer counts from when it is accepted, a moment before the runner reads it.
         status: run.status === 'waiting' && open.length === 0 ? 'running' : run.status,
-        openGates: open.map(({ run: _run, playbook: _playbook, project: _project, barred: _barred, ...gate }) => gate),
+        openGates: open.map(
+          ({
+            run: _run,
+            playbook: _playbook,
+            project: _project,
+            barred: _barred,
+            interrupted: _interrupted,
+            ...gate
+          }) => gate,
+        ),
         directory: shown.directory,
         launch: shown.settings,
         needs: shown.needs,
