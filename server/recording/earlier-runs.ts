@@ -2,7 +2,7 @@ import type { Continuing } from '../engine/continuing/earlier.ts';
 import type { Lineage } from '../launching/new-run.ts';
 import type { Guard } from '../masking/guard.ts';
 import { machinesChangedSince, readAllDebts } from '../store/debts.ts';
-import { readJournalsOf } from '../store/journals.ts';
+import { readJournal } from '../store/journals.ts';
 import { findRun } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 import { entriesOf, type JournalPart } from './journal-parts.ts';
@@ -19,7 +19,7 @@ export async function readEarlierRuns(
   { earlier, since, wishes }: Lineage,
 ): Promise<EarlierRuns> {
   const ids = earlier.map(({ run }) => run);
-  const journals = await readJournalsOf<JournalPart>(store, holder, ids);
+  const journals = await Promise.all(ids.map((id) => readJournal<JournalPart>(store, id)));
   const entries = await Promise.all(journals.map(entriesOf));
   return {
     ...wishes,

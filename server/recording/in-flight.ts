@@ -1,6 +1,6 @@
 import type { InFlight } from '../engine/admission/leftovers.ts';
 import { type Kind, kindOf, parseKey, type Trace } from '../engine/journal/entries.ts';
-import { readJournalsOf } from '../store/journals.ts';
+import { readJournal } from '../store/journals.ts';
 import type { Store } from '../store/store.ts';
 import { entriesOf, type JournalPart } from './journal-parts.ts';
 
@@ -8,9 +8,7 @@ const ANSWERS: readonly Kind[] = ['attempt', 'item', 'held', 'objection', 'outco
 
 /** The hosts and delegates to which a run had sent a step that has no outcome. */
 export async function readInFlight(store: Store, run: string): Promise<InFlight[]> {
-  // A run that continues it has its journal.
-  const row = await store.db.selectFrom('journal').select('run').where('writer', '=', run).limit(1).executeTakeFirst();
-  const [parts = []] = await readJournalsOf<JournalPart>(store, row?.run ?? run, [run]);
+  const parts = await readJournal<JournalPart>(store, run);
   const machines = new Map<string, string>();
   const sent = new Map<string, string>();
   for (const [text, data] of await entriesOf(parts)) {

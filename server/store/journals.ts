@@ -1,5 +1,4 @@
 // A run's sealed journal. That of a run that did not succeed is kept for a while, so that another can continue it.
-import { sql } from 'kysely';
 import { fromNow, NOW } from './clock.ts';
 import type { Queries } from './database.ts';
 import type { RunRow } from './schema.ts';
@@ -12,24 +11,9 @@ const KEPT_DAYS = 14;
 /** What each file that a run read held, by its absolute path. */
 export type FileDigests = [path: string, digest: string | undefined][];
 
-/** A run's own parts count up from 0. Those of the runs that it continues lie below. */
 export async function readJournal<Part>(store: Store, run: string): Promise<Part[]> {
-  const own = store.db.selectFrom('journal').select('sealed').where('run', '=', run).where('part', '>=', 0);
-  return (await own.orderBy('part').execute()).map((row) => store.open<Part>(run, row.sealed));
-}
-
-/** The parts that these runs wrote, which `holder` has taken over or is one of. */
-export async function readJournalsOf<Part>(
-  store: Store,
-  holder: string,
-  writers: readonly string[],
-): Promise<Part[][]> {
-  let query = store.db.selectFrom('journal').select(['writer', 'sealed']).where('run', '=', holder);
-  if (!writers.includes(holder)) query = query.where('part', '<', 0);
-  const rows = await query.orderBy('part').execute();
-  return writers.map((writer) =>
-    rows.filter((row) => (row.writer ?? holder) === writer).map((row) => store.open<Part>(writer, row.sealed)),
-  );
+  const rows = await store.db.selectFrom('journal').select('sealed').where('run', '=', run).orderBy('part').execute();
+  return rows.map((row) => store.open<Part>(run, row.sealed));
 }
 
 export function digestsOf(sources: readonly StoredSource[]): FileDigests {
@@ -68,9 +52,20 @@ export async function dropExpiredJournals(db: Queries): Promise<void> {
   for (const { id } of expired) await db.transaction().execute((transaction) => dropJournal(transaction, id));
 }
 
+/** Those that the run has taken over, and its own unless another has taken them. */
+export async function deleteParts(db: Queries, id: string): Promise<void> {
+  const taken = db.selectFrom('taken_journals').select('writer');
+  if (!(await taken.where('writer', '=', id).executeTakeFirst()))
+    await db.deleteFrom('journal').where('run', '=', id).execute();
+  for (const { writer } of await taken.where('run', '=', id).execute()) {
+    await db.deleteFrom('journal').where('run', '=', writer).execute();
+    await db.deleteFrom('taken_journals').where('writer', '=', writer).execute();
+  }
+}
+
 export async function dropJournal(db: Queries, id: string): Promise<void> {
   await db.updateTable('runs').set({ continuable_until: null }).where('id', '=', id).execute();
-  await db.deleteFrom('journal').where('run', '=', id).execute();
+  await deleteParts(db, id);
   // The copy of a plan that it applied. A check run's own stays.
   await db.deleteFrom('plans').where('run', '=', id).where('unpredictable', 'is', null).execute();
   await db
@@ -80,7 +75,10 @@ export async function dropJournal(db: Queries, id: string): Promise<void> {
     .execute();
 }
 
-/** Gives a run's journal, with those that it had taken over, to the new run that continues it. Nothing is copied. */
+/**
+ * Gives a run's journal, with those that it had taken over, to the new run that continues it. The parts stay
+ * as they are, since SQLite would write each of them anew.
+ */
 export async function handOverJournal(transaction: Queries, from: string, to: string): Promise<void> {
   await transaction
     .updateTable('plans')
@@ -88,15 +86,6 @@ export async function handOverJournal(transaction: Queries, from: string, to: st
     .where('run', '=', from)
     .where('unpredictable', 'is', null)
     .execute();
-  const parts = transaction.selectFrom('journal').where('run', '=', from);
-  const last = await parts.select('part').orderBy('part', 'desc').limit(1).executeTakeFirst();
-  await transaction
-    .updateTable('journal')
-    .set({
-      run: to,
-      part: sql`part - ${sql.lit(Math.max(0, (last?.part ?? 0) + 1))}`,
-      writer: sql`coalesce(writer, run)`,
-    })
-    .where('run', '=', from)
-    .execute();
+  await transaction.updateTable('taken_journals').set({ run: to }).where('run', '=', from).execute();
+  await transaction.insertInto('taken_journals').values({ writer: from, run: to }).execute();
 }

@@ -5,7 +5,7 @@ import { sql } from 'kysely';
 import { fromNow, NOW } from './clock.ts';
 import type { Queries } from './database.ts';
 import { workingCopiesIn } from './folder.ts';
-import { dropExpiredJournals } from './journals.ts';
+import { deleteParts, dropExpiredJournals } from './journals.ts';
 import { unindexVisits } from './latest-visits.ts';
 import { dropExpiredPlans } from './plans.ts';
 import { Refusal } from './refusal.ts';
@@ -18,7 +18,6 @@ const ERASURES_KEPT_MS = 90 * DAY_MS;
 const EVENTS_PER_DELETE = 20_000;
 const PARTS_OF_A_RUN = [
   'launches',
-  'journal',
   'lock_claims',
   'plans',
   'changed_machines',
@@ -63,6 +62,7 @@ export async function eraseRun(db: Queries, id: string, lastSeq: number): Promis
       .execute();
     await sql`insert into erased_copies (run, at) select id, ${NOW} from runs where id = ${id} and git_commit is not null
       on conflict do nothing`.execute(transaction);
+    await deleteParts(transaction, id);
     for (const table of PARTS_OF_A_RUN) await transaction.deleteFrom(table).where('run', '=', id).execute();
     const run = await transaction.deleteFrom('runs').where('id', '=', id).returningAll().executeTakeFirst();
     if (run) await unindexVisits(transaction, run);

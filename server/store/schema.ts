@@ -46,8 +46,9 @@ export interface Tables
   };
   /** Consecutive events, one a line, and their bodies on the same lines. */
   batches: { run: string; first_seq: number; last_seq: number; events: string; bodies: string };
-  /** `writer` is set where the run has taken the part over from one that it continues. */
-  journal: { run: string; part: number; sealed: Buffer; writer: string | null };
+  journal: { run: string; part: number; sealed: Buffer };
+  /** The journal of `writer` lasts as long as that of `run`, which continues it. */
+  taken_journals: { writer: string; run: string };
   /** A handler that is owed on a machine. It outlives its run. */
   debts: { id: string; project: string; run: string; at: number; host: string; debt: string };
   changed_machines: { run: string; machine: string };

@@ -14,10 +14,10 @@ import { ownIdentity } from '../../server/store/runner-identity.ts';
 import { superviseRuns } from '../../server/supervision/supervise.ts';
 import { answerGate, readOpenGates } from '../../server/store/gates.ts';
 import { takeLease } from '../../server/store/leases.ts';
-import { readJournal } from '../../server/store/journals.ts';
+import { dropJournal, handOverJournal, readJournal } from '../../server/store/journals.ts';
 import { requestCancel, requeueRun } from '../../server/store/lifecycle.ts';
 import { readBodies, readEventLines } from '../../server/store/log.ts';
-import { applyRetention } from '../../server/store/retention.ts';
+import { applyRetention, eraseRun } from '../../server/store/retention.ts';
 import { findRun } from '../../server/store/runs.ts';
 import { listRuns } from '../../server/store/search.ts';
 import { readSources, shareSources } from '../../server/store/sources.ts';
@@ -138,6 +138,28 @@ describe.each(KINDS)('a lease, on %s', (kind) => {
     await recorder.flush();
     expect(await types(store, id)).toEqual(['host.finished', 'run.interrupted', 'run.resumed', 'run.finished']);
     expect(await readJournal(store, id)).toEqual([]);
+  });
+
+  it.each([
+    ['succeeds', ({ recorder }) => (recorder.emit(FINISHED), recorder.flush())],
+    ['is deleted', ({ id }, store) => eraseRun(store.db, id, 0)],
+  ])('leaves the journals of continued runs, even deleted ones, until the last run %s', async (_how, end) => {
+    const store = await openNew(kind);
+    const runs = [await record(store), await record(store), await record(store)];
+    for (const { id, recorder } of runs) {
+      recorder.journal([id, 'kept']);
+      await recorder.flush();
+    }
+    const [first, second, last] = runs;
+    await handOverJournal(store.db, first.id, second.id);
+    await dropJournal(store.db, first.id);
+    await handOverJournal(store.db, second.id, last.id);
+    await eraseRun(store.db, second.id, 0);
+    const kept = () => Promise.all(runs.map(async ({ id }) => (await readJournal(store, id)).length));
+    expect(await kept()).toEqual([1, 1, 1]);
+    await end(last, store);
+    expect(await kept()).toEqual([0, 0, 0]);
+    expect(await store.db.selectFrom('taken_journals').selectAll().execute()).toEqual([]);
   });
 
   it('is kept for a runner on this machine that is busy but alive', async () => {

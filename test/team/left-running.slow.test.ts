@@ -87,17 +87,18 @@ describe.skipIf(lacks('sshd') || lacks('Linux', process.platform === 'linux'))('
     expect(noted()).toEqual(['first begins', 'first ends', 'third begins', 'third ends']);
   });
 
-  it('is waited for although the run is resumed and then cancelled', async () => {
-    const log = join(server.root, 'resumed');
+  it.each(['resume', 'continue'])('is waited for after %s and then cancel', async (way) => {
+    const log = join(server.root, way);
     const launch = (who) =>
       server.launch({ playbook: 'command.yml', inventory: ['hosts'], limit: 'host0', extraVars: { who, log } });
     const first = await launch('first');
     await eventually(() => existsSync(log));
     await killRunner(server, first);
-    await server.post(`/runs/${first}/resume`);
-    await server.waitFor(first, ({ openGates }) => openGates[0]?.kind === 'unknown-outcome');
-    await server.post(`/runs/${first}/cancel`);
-    await server.waitFor(first, 'cancelled');
+    const made = await server.post(`/runs/${first}/${way}`);
+    const again = way === 'resume' ? first : made.id;
+    await server.waitFor(again, ({ openGates }) => openGates[0]?.kind === 'unknown-outcome');
+    await server.post(`/runs/${again}/cancel`);
+    await server.waitFor(again, 'cancelled');
     const second = await launch('second');
     await server
       .waitFor(second, ({ waitsFor, status }) => waitsFor?.run === first || status === 'succeeded')

@@ -80,7 +80,7 @@ export class Continuation {
 
   /** `owner` is the host, or the number of the batch for which one host takes the step. */
   stepOf(owner: string | number, { node, frame }: Step): EarlierStep | undefined {
-    return this.ledger.steps.get(owner)?.find(frame.lineage.trail, frame.lineage.known(node).id);
+    return this.ledger.find(owner, frame.lineage.trail, frame.lineage.known(node).id);
   }
 
   visit(batch: Batch, owner: string | number, host: string, step: Step): void {

@@ -1,10 +1,11 @@
 import type { Value } from '../../values/model.ts';
 import { type Unpacking, unpack } from '../journal/codec.ts';
 import { type BlockTurn, type DecisionOf, type Key, type Kind, kindOf, parseKey } from '../journal/entries.ts';
+import { headOfTrace } from '../journal/trace-head.ts';
 import type { Note } from '../plan/notes.ts';
 import { EarlierOutlines } from './ancestry.ts';
 import type { ChangedSince, EarlierRun } from './earlier.ts';
-import { EarlierSteps, type PackedEntry, Precedent } from './precedents.ts';
+import { EarlierStep, EarlierSteps, type Precedent, Untraced } from './precedents.ts';
 import { Standings } from './standings.ts';
 
 export interface EarlierBlock {
@@ -22,23 +23,36 @@ function mover(from: string, to: string): Unpacking['moved'] {
     text.replaceAll(from, (_from, at: number) => (goesOn.test(text.charAt(at + from.length)) ? from : to));
 }
 
-const STAGES: Partial<Record<Kind, Precedent['stage']>> = {
-  intent: 'begun',
-  attempt: 'attempt',
-  item: 'settled',
-  items: 'settled',
-  held: 'settled',
-  objection: 'settled',
-  outcome: 'settled',
-  answer: 'settled',
-};
+const STAGES = new Map<Kind, Precedent['stage']>([
+  ['intent', 'begun'],
+  ['attempt', 'attempt'],
+  ['item', 'settled'],
+  ['items', 'settled'],
+  ['held', 'settled'],
+  ['objection', 'settled'],
+  ['outcome', 'settled'],
+  ['answer', 'settled'],
+]);
+
+function obtain<Key, Entry>(map: Map<Key, Entry>, key: Key, make: () => Entry): Entry {
+  let entry = map.get(key);
+  if (!entry) map.set(key, (entry = make()));
+  return entry;
+}
+
+/** A node at the end of a trail. Hosts come to it together, so their steps are kept together. */
+interface Spot {
+  readonly node: string;
+  readonly steps: Map<EarlierSteps, EarlierStep>;
+  latest: Untraced | undefined;
+}
+
+const noSteps = (): EarlierSteps => new EarlierSteps();
 
 /** A map for each host. */
 class ByHost<Entry> extends Map<string, Map<string, Entry>> {
   of(host: string): Map<string, Entry> {
-    let entries = this.get(host);
-    if (!entries) this.set(host, (entries = new Map()));
-    return entries;
+    return obtain(this, host, () => new Map());
   }
 }
 
@@ -46,8 +60,9 @@ class ByHost<Entry> extends Map<string, Map<string, Entry>> {
 export class Ledger {
   readonly outlines: EarlierOutlines;
   readonly standings = new Standings();
-  /** By host, and for the steps that one host took for all, by the number of the batch. */
-  readonly steps = new Map<string | number, EarlierSteps>();
+  readonly ofHosts = new Map<string, EarlierSteps>();
+  /** The steps that one host took for all, by the number of the batch. */
+  readonly ofBatches = new Map<number, EarlierSteps>();
   readonly blocks = new ByHost<EarlierBlock>();
   /** By trail, then by handler: the generation in which it completed at that flush. */
   readonly handled = new ByHost<Map<string, number>>();
@@ -60,6 +75,8 @@ export class Ledger {
   /** What other runs had changed when the latest of these began its work. */
   seenChanges: ChangedSince = [];
   readonly planNotes: Note[] = [];
+  /** By trail and node. */
+  private readonly spots = new Map<string, Map<string, Spot>>();
   private readonly pieces = new Map<string, string>();
   /** By generation. */
   private readonly unpackings: Unpacking[] = [];
@@ -74,22 +91,32 @@ export class Ledger {
     });
   }
 
-  private add(key: string, data: string, generation: number): void {
-    const kind = kindOf(key);
-    const stage = STAGES[kind];
-    if (stage) this.addStep(stage, JSON.parse(data) as PackedEntry, generation);
-    else if (kind !== 'call') this.addOther(parseKey(key), data, generation);
+  /** `owner` is the host, or the number of the batch for which one host took the step. */
+  find(owner: string | number, trail: string, node: string): EarlierStep | undefined {
+    const steps = typeof owner === 'string' ? this.ofHosts.get(owner) : this.ofBatches.get(owner);
+    return steps && this.spots.get(trail)?.get(node)?.steps.get(steps);
   }
 
-  private addStep(stage: Precedent['stage'], packed: PackedEntry, generation: number): void {
-    const { trace } = packed;
-    if (!trace) return;
-    const owner = trace.batch ?? trace.host;
-    let steps = this.steps.get(owner);
-    if (!steps) this.steps.set(owner, (steps = new EarlierSteps()));
-    const step = steps.open(trace.trail, trace.node);
+  private add(key: string, data: string, generation: number): void {
+    const kind = kindOf(key);
+    const stage = STAGES.get(kind);
+    if (!stage) return kind === 'call' ? undefined : this.addOther(parseKey(key), data, generation);
+    const head = headOfTrace(data);
+    if (!head) return;
+    const { host, batch, trail, node, traceAt } = head;
+    const spots = obtain(this.spots, trail, () => new Map<string, Spot>());
+    const spot = obtain(spots, node, (): Spot => ({ node, steps: new Map(), latest: undefined }));
+    const steps = batch === undefined ? obtain(this.ofHosts, host, noSteps) : obtain(this.ofBatches, batch, noSteps);
+    let step = spot.steps.get(steps);
+    if (!step) {
+      spot.steps.set(steps, (step = new EarlierStep(spot.node)));
+      steps.all.push(step);
+    }
+    const text = kind === 'outcome' ? data.slice(0, traceAt) : undefined;
+    if (text !== undefined && text !== spot.latest?.text) spot.latest = new Untraced(text);
+    const untraced = text === undefined ? undefined : spot.latest;
     const unpacking = this.unpackings[generation] as Unpacking;
-    step.add(new Precedent(stage, generation, trace, packed, unpacking, step.parts.get(trace.part)));
+    step.unread = { stage, generation, unpacking, data, untraced, previous: step.unread };
   }
 
   private addOther(key: Key, data: string, generation: number): void {
@@ -131,11 +158,8 @@ export class Ledger {
         const flushes = this.handled.of(host);
         return void flushes.set(trail, (flushes.get(trail) ?? new Map()).set(node, generation));
       }
-      case 'told': {
-        const step = this.steps.get(key[1])?.find(key[2], key[3]);
-        if (step) step.untold = false;
-        return;
-      }
+      case 'told':
+        return this.find(key[1], key[2], key[3])?.markTold();
       case 'seen-changes':
         this.seenChanges = read(key[0]);
         return;

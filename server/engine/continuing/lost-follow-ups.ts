@@ -30,6 +30,9 @@ export function doubtOfFollowUp(
   const { doubt } = found?.trace ?? {};
   if (doubt !== undefined && today.length > 0)
     return { kind: 'doubtful', reason: doubt, disturbs: true, insists: own.length > 0 };
+  // An unedited step that no change leads to is no follow-up, and the search below is long.
+  if (today.length === 0 && !step && !frame.lineage.known(task).novel && ledger.outlines.lost.size === 0)
+    return undefined;
   const mayRelay = task.context.keywords.notify !== undefined && task.changedWhen.length > 0;
   for (const other of candidates(at, continuation, step)) {
     const acted = mayRelay
@@ -58,8 +61,8 @@ export function doubtOfFollowUp(
 
 /** The step itself, and those that this run has yet to come to. */
 function candidates(at: HostStep, { ledger }: Continuation, step: EarlierStep | undefined): EarlierStep[] {
-  const owners = [...ledger.steps].filter(([owner]) => owner === at.host || typeof owner === 'number');
-  return owners.flatMap(([, steps]) => steps.all().filter((other) => other === step || !other.visited));
+  const owners = [ledger.ofHosts.get(at.host), ...ledger.ofBatches.values()];
+  return owners.flatMap((steps) => steps?.all.filter((other) => other === step || !other.visited) ?? []);
 }
 
 /** `part` is given where `other` is this very step. */

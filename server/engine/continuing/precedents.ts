@@ -77,24 +77,85 @@ export class Precedent {
   }
 }
 
+/** An entry up to its trace. Hosts with the same outcome share it. */
+export class Untraced {
+  private parsed: PackedEntry | undefined;
+
+  constructor(readonly text: string) {}
+
+  get packed(): PackedEntry {
+    return (this.parsed ??= JSON.parse(`${this.text}"trace":null}`) as PackedEntry);
+  }
+}
+
+/** An entry as the journal has it. Most are of hosts that are done, and are never parsed whole. */
+export interface RawEntry {
+  readonly stage: Precedent['stage'];
+  readonly generation: number;
+  readonly unpacking: Unpacking;
+  readonly data: string;
+  /** Set where it is the outcome of a whole task. */
+  readonly untraced: Untraced | undefined;
+  readonly previous: RawEntry | undefined;
+}
+
 /** All that earlier runs did with one step of one host, or of one batch. */
 export class EarlierStep {
-  readonly parts = new Map<string, Precedent>();
   /** This run has come to it. */
   visited = false;
-  /** It has changed the host, or may have, and has not got as far as notifying. */
-  untold = false;
-  private untoldBeforeIntent = false;
+  /** The latest of the entries that have yet to be parsed. */
+  unread: RawEntry | undefined;
+  private known: Map<string, Precedent> | undefined;
+  private owesNotice = false;
+  private owedBeforeIntent = false;
 
   constructor(readonly node: string) {}
 
-  add(precedent: Precedent): void {
-    const { stage, trace, verdict, failed } = precedent;
-    if (precedent.answers(this.parts.get(trace.part))) this.untold = this.untoldBeforeIntent;
-    if (stage === 'begun') this.untoldBeforeIntent = this.untold;
-    this.parts.set(trace.part, precedent);
-    const gotThrough = trace.part === TASK && stage === 'settled' && !failed && verdict?.status !== 'skipped';
-    this.untold = gotThrough ? trace.unheard === true : this.untold || precedent.mayHaveChanged;
+  get parts(): ReadonlyMap<string, Precedent> {
+    return this.read();
+  }
+
+  /** It has changed the host, or may have, and has not got as far as notifying. */
+  get untold(): boolean {
+    this.read();
+    return this.owesNotice;
+  }
+
+  /** True only where that can be told without parsing. */
+  get isOfFirstRun(): boolean {
+    return this.unread?.generation === 0;
+  }
+
+  markTold(): void {
+    this.read();
+    this.owesNotice = false;
+  }
+
+  /** The task's latest outcome, where that is no failure and the trace need not be read to tell so. */
+  plainOutcome(): Outcome | undefined {
+    const { unread } = this;
+    const outcome = unread?.untraced?.packed.outcome;
+    return unread && outcome && !outcome.cause ? (unpack(outcome, unread.unpacking) as Outcome) : undefined;
+  }
+
+  private read(): Map<string, Precedent> {
+    const parts = (this.known ??= new Map<string, Precedent>());
+    if (!this.unread) return parts;
+    const entries: RawEntry[] = [];
+    for (; this.unread; this.unread = this.unread.previous) entries.push(this.unread);
+    for (const { stage, generation, data, unpacking } of entries.reverse()) {
+      const packed = JSON.parse(data) as Required<PackedEntry>;
+      const { trace } = packed;
+      const previous = parts.get(trace.part);
+      const precedent = new Precedent(stage, generation, trace, packed, unpacking, previous);
+      if (precedent.answers(previous)) this.owesNotice = this.owedBeforeIntent;
+      if (stage === 'begun') this.owedBeforeIntent = this.owesNotice;
+      parts.set(trace.part, precedent);
+      const { failed, verdict } = precedent;
+      const gotThrough = trace.part === TASK && stage === 'settled' && !failed && verdict?.status !== 'skipped';
+      this.owesNotice = gotThrough ? trace.unheard === true : this.owesNotice || precedent.mayHaveChanged;
+    }
+    return parts;
   }
 
   /** The latest generation in which it changed its host, or may have. */
@@ -113,30 +174,14 @@ export class EarlierStep {
   }
 }
 
-/** The steps of one host, or of one batch, by trail and node. */
+/** The steps of one host, or of one batch. */
 export class EarlierSteps {
-  private readonly byTrail = new Map<string, Map<string, EarlierStep>>();
+  readonly all: EarlierStep[] = [];
   private ahead: EarlierStep[] | undefined;
-
-  find(trail: string, node: string): EarlierStep | undefined {
-    return this.byTrail.get(trail)?.get(node);
-  }
-
-  open(trail: string, node: string): EarlierStep {
-    let steps = this.byTrail.get(trail);
-    if (!steps) this.byTrail.set(trail, (steps = new Map()));
-    let step = steps.get(node);
-    if (!step) steps.set(node, (step = new EarlierStep(node)));
-    return step;
-  }
-
-  all(): EarlierStep[] {
-    return [...this.byTrail.values()].flatMap((steps) => [...steps.values()]);
-  }
 
   /** Those that did work on a host, and that this run has yet to come to. */
   unvisited(): readonly EarlierStep[] {
-    this.ahead ??= this.all().filter((step) => step.effective().length);
+    this.ahead ??= this.all.filter((step) => step.effective().length);
     if (this.ahead.some((step) => step.visited)) this.ahead = this.ahead.filter((step) => !step.visited);
     return this.ahead;
   }

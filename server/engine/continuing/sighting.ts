@@ -98,11 +98,11 @@ function unprecedented(at: HostStep, { ledger }: Continuation, step: EarlierStep
     return doubtful('an item that had finished is no longer in its list, and this may be the same one');
   }
   const own =
-    ledger.steps
+    ledger.ofHosts
       .get(at.host)
       ?.unvisited()
       .filter((other) => other !== step) ?? [];
-  const ofBatches = [...ledger.steps].flatMap(([owner, steps]) => (typeof owner === 'number' ? steps.unvisited() : []));
+  const ofBatches = [...ledger.ofBatches.values()].flatMap((steps) => steps.unvisited());
   for (const other of [...own, ...ofBatches]) {
     const [precedent] = other === step ? [] : other.effective().filter(counts);
     if (!precedent) continue;

@@ -3,9 +3,12 @@ import { Cohort } from '../gates/cohort.ts';
 import { HostStep, type Party } from '../host-step.ts';
 import { stillLoads } from '../includes.ts';
 import { type Answer, TASK } from '../journal/entries.ts';
+import { over } from '../repetition/wrappers.ts';
 import type { Step } from '../steps.ts';
 import type { Walker } from '../walker.ts';
+import type { Continuation } from './continuation.ts';
 import { carried } from './course.ts';
+import type { EarlierStep } from './precedents.ts';
 import { courseOf } from './sighting.ts';
 
 /** The hosts that only go along through their step, each with its answer. */
@@ -37,8 +40,14 @@ export function replays(
 function replayFor(batch: Batch, owner: string | number, step: Step): Answer | undefined {
   const { continuation } = batch.run;
   const earlier = continuation?.stepOf(owner, step);
-  const precedent = earlier?.parts.get(step.kind === 'question' ? step.question.ask : TASK);
-  if (!earlier || !precedent || !continuation?.finished(precedent, earlier, step.frame)) return undefined;
-  const answer = carried(precedent.answer());
-  return answer.kind !== 'over' || stillLoads(batch, step, answer.result) ? answer : undefined;
+  const recorded = continuation && earlier && finishedAnswer(continuation, earlier, step);
+  const answer = recorded && carried(recorded);
+  return answer?.kind !== 'over' || stillLoads(batch, step, answer.result) ? answer : undefined;
+}
+
+function finishedAnswer(continuation: Continuation, earlier: EarlierStep, step: Step): Answer | undefined {
+  const outcome = step.kind === 'task' ? earlier.plainOutcome() : undefined;
+  if (outcome) return over(outcome);
+  const precedent = earlier.parts.get(step.kind === 'question' ? step.question.ask : TASK);
+  return precedent && continuation.finished(precedent, earlier, step.frame) ? precedent.answer() : undefined;
 }

@@ -53,10 +53,12 @@ export class ToldChanges {
       const kept = outcome.registered !== undefined;
       const changed = hasChanged(outcome);
       const now = changed && !outcome.carried && !(isSuccess(outcome) && outcome.notifies === false);
-      const generation = now ? this.generation : kept || changed ? earlier()?.changedIn() : undefined;
+      // A carried change of the first run is news to no step, and finding that out would have its entries parsed.
+      const tells = kept || (changed && (this.anyKept || !earlier()?.isOfFirstRun));
+      const generation = now ? this.generation : tells ? earlier()?.changedIn() : undefined;
       const fresh = kept && task.register ? outcome.result : undefined;
       // A follow-up that changed nothing on its host passes on the change that it had followed up.
-      const told = generation !== undefined ? { generation, kept } : kept || changed ? derived() : undefined;
+      const told = generation !== undefined ? { generation, kept } : tells ? derived() : undefined;
       this.set(hosts, names, told && { ...told, fresh });
     }
     if (this.byHost.size === 0) return;
@@ -111,6 +113,8 @@ export class ToldChanges {
   }
 
   private sourcesOf({ host, step, earlier, scope }: Taken): Told[] {
+    // Only those count, and finding out what a step had read takes time.
+    if (!this.anyKept) return [];
     const { node } = step;
     const expressions = (): string[] => [
       ...steeringOf(node),

@@ -105,7 +105,9 @@ export function unpack(packed: unknown, unpacking: Unpacking): unknown {
   if (typeof packed === 'string') return unpacking.moved?.(packed) ?? packed;
   if (typeof packed !== 'object' || packed === null) return packed;
   if (!Array.isArray(packed)) {
-    return Object.fromEntries(Object.entries(packed).map(([name, field]) => [name, unpack(field, unpacking)]));
+    const fields: Record<string, unknown> = {};
+    for (const name in packed) fields[name] = unpack((packed as Record<string, unknown>)[name], unpacking);
+    return fields;
   }
   const [tag, first, second] = packed as [string, unknown, unknown];
   let trail: Map<string, VaultText> | undefined;

@@ -10,7 +10,6 @@ export async function addContinuing(db: AnyTables, binary: Binary): Promise<void
     ['runs', 'unfinished', 'text'],
     ['runs', 'left_out', 'text'],
     ['launches', 'sealed_digests', binary],
-    ['journal', 'writer', 'text'],
   ] as const;
   for (const [table, name, type] of columns) await db.schema.alterTable(table).addColumn(name, type).execute();
   await createIndex(db, 'runs', ['continuable_until']);
@@ -22,5 +21,6 @@ export async function addContinuing(db: AnyTables, binary: Binary): Promise<void
     host: 'text',
     debt: 'text',
   });
+  await createTable(db, 'taken_journals', ['writer'], { writer: 'text', run: 'text' });
   await createTable(db, 'changed_machines', ['run', 'machine'], { run: 'text', machine: 'text' });
 }
