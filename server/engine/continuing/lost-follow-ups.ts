@@ -30,11 +30,11 @@ export function doubtOfFollowUp(
   const { doubt } = found?.trace ?? {};
   if (doubt !== undefined && today.length > 0)
     return { kind: 'doubtful', reason: doubt, disturbs: true, insists: own.length > 0 };
-  // An unedited step that no change leads to is no follow-up, and the search below is long.
-  if (today.length === 0 && !step && !frame.lineage.known(task).novel && ledger.outlines.lost.size === 0)
-    return undefined;
+  // A step that is where it was, and that no change leads to, is no other step's successor.
+  const mayBeAnother = today.length > 0 || frame.lineage.known(task).novel || (!step && ledger.outlines.lost.size > 0);
+  const others = mayBeAnother ? candidates(at, continuation, step) : step ? [step] : [];
   const mayRelay = task.context.keywords.notify !== undefined && task.changedWhen.length > 0;
-  for (const other of candidates(at, continuation, step)) {
+  for (const other of others) {
     const acted = mayRelay
       ? [...other.effective(), ...[...other.parts.values()].filter(({ relays }) => relays)]
       : other.effective();
