@@ -13,7 +13,7 @@ import { type ForeignModule, searchList } from './catalogue.ts';
 import { hostServices } from './host-services.ts';
 import { isBelow, noteRead } from './reads.ts';
 import { moduleScript, Residents } from './resident.ts';
-import { moduleResult, requestedEffect, scopeOfHost } from './result.ts';
+import { deprecationText, moduleResult, requestedEffect, scopeOfHost } from './result.ts';
 import { givesSecrets } from './secret-plugins.ts';
 import { beforeSynchronize, isSynchronize } from './synchronize.ts';
 import { describeTarget } from './target.ts';
@@ -125,7 +125,7 @@ export class PythonModules {
     if (says('unreachable')) throw lost ?? new UnreachableError(str(result.get('msg') ?? ''));
     if (typeof interpreter === 'string' && !lost) this.interpreters.set(machine, interpreter);
     // Said once a run, and not among the task's own warnings.
-    for (const note of (result.get('deprecations') ?? []) as Dict[]) bridge.options.warn(str(note.get('msg') ?? ''));
+    for (const note of (result.get('deprecations') ?? []) as Dict[]) bridge.options.warn(deprecationText(note));
     const read = moduleResult(result, args, task);
     return {
       ...read,

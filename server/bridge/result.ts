@@ -47,6 +47,16 @@ export function moduleResult(result: Dict, args: Dict, task: ActionContext): Mod
   };
 }
 
+/** A module's deprecation, with when the feature goes. */
+export function deprecationText(note: Dict): string {
+  const [message, owner, version, date] = ['msg', 'collection_name', 'version', 'date'].map((key) =>
+    str(note.get(key) ?? ''),
+  );
+  const of = owner ? ` of ${owner === 'ansible.builtin' ? 'ansible-core' : owner}` : '';
+  const when = date ? `a release${of} after ${date}` : version && `version ${version}${of}`;
+  return when ? `${message} (to be removed in ${when})` : (message ?? '');
+}
+
 function withoutInternalKeys(dict: Dict): Dict {
   const clean = (value: Value): Value =>
     value instanceof Dict ? withoutInternalKeys(value) : Array.isArray(value) ? value.map(clean) : value;

@@ -71,6 +71,28 @@ describe.skipIf(lacks('ansible-playbook', ANSIBLE_PYTHON) || lacks('sshd'))('a b
     expect(readdirSync(env.TMPDIR)).toEqual([]);
   });
 
+  it('tells when a deprecated feature goes, and gives a traceback where that is asked for', async () => {
+    const module = `from ansible.module_utils.basic import AnsibleModule
+module = AnsibleModule({})
+module.deprecate("Shouting is rude", version="9.0.0", collection_name="shop.tools")
+module.fail_json("No such shelf", exception=KeyError("shelf"))
+`;
+    const tasks = `
+    - {shout: {}, ignore_errors: true, register: shouted}
+    - debug: {msg: "{{ shouted.deprecations[0].version }} {{ shouted.deprecations[0].collection_name }} {{ 'KeyError' in shouted.exception }}"}`;
+    const directory = pluginProject('fleet', tasks, { 'library/shout.py': module });
+    for (const [setting, traced] of [
+      ['never', 'False'],
+      ['error', 'True'],
+    ]) {
+      const { stdout, stderr } = await runCli(directory, args(), {
+        env: { ...WITH_ANSIBLE, ANSIBLE_DISPLAY_TRACEBACK: setting },
+      });
+      expect(stdout).toContain(`9.0.0 shop.tools ${traced}`);
+      expect(stderr).toContain('Shouting is rude (to be removed in version 9.0.0 of shop.tools)');
+    }
+  });
+
   it('keeps no_log tasks and options out of the output and the store', async () => {
     const directory = pluginProject(
       'fleet',

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from ansible import constants
+from ansible.template import Templar
 
 from .internals import VERSION
 
@@ -18,8 +19,13 @@ def plain_result(result):
     if deprecations and constants.DEPRECATION_WARNINGS:
         plain["deprecations"] = deprecations
     if not isinstance(plain.get("exception", ""), str):
-        plain["exception"] = "(traceback unavailable)"
+        plain["exception"] = as_seen(plain["exception"]) if VERSION >= (2, 19) else "(traceback unavailable)"
     return plain
+
+
+def as_seen(summary):
+    """What a playbook finds in the place of such an object. An error has a traceback only with `display_traceback`."""
+    return Templar().template(summary)
 
 
 def is_internal(key):
@@ -31,9 +37,7 @@ def listed(notes):
 
 
 def deprecation_of(note):
-    if isinstance(note, dict):
-        return note
-    return {"msg": message_of(note), "version": getattr(note, "version", None), "date": getattr(note, "date", None)}
+    return note if isinstance(note, dict) else as_seen(note) if hasattr(note, "event") else {"msg": str(note)}
 
 
 def message_of(note):
