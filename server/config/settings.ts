@@ -108,6 +108,7 @@ export interface Settings {
   libsshHostKeys: string | undefined;
   libsshKeyExchange: string | undefined;
   paramikoProxyCommand: string | undefined;
+  paramikoUsesRsaSha2: boolean | undefined;
   iosTrialMinutes: number | undefined;
   iosConfirmsAtOnce: boolean | undefined;
   persistentCommandTimeout: number;

@@ -249,6 +249,11 @@ export const SETTINGS = {
   libsshHostKeys: setting('libssh_connection.hostkeys', 'LIBSSH_HOSTKEYS', text),
   libsshKeyExchange: setting('libssh_connection.key_exchange_algorithms', 'LIBSSH_KEY_EXCHANGE_ALGORITHMS', text),
   paramikoProxyCommand: setting('paramiko_connection.proxy_command', 'PARAMIKO_PROXY_COMMAND', text),
+  paramikoUsesRsaSha2: setting(
+    'paramiko_connection.use_rsa_sha2_algorithms',
+    'PARAMIKO_USE_RSA_SHA2_ALGORITHMS',
+    boolean,
+  ),
   iosTrialMinutes: setting('', 'IOS_COMMIT_CONFIRM_TIMEOUT', integer),
   iosConfirmsAtOnce: setting('', 'IOS_COMMIT_CONFIRM_IMMEDIATE', boolean),
   persistentCommandTimeout: setting(

@@ -1,3 +1,4 @@
+import { generateKeyPairSync } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -201,6 +202,18 @@ describe('a network_cli session', () => {
     const both = { ansible_libssh_proxy_command: 'false', ansible_paramiko_proxy_command: relay };
     await expect(send('show version', both)).rejects.toThrow('each given another proxy_command');
     await send('show version', { ...both, ansible_network_cli_ssh_type: 'paramiko' });
+  });
+
+  it('offers no SHA-2 for an RSA host key where the variable of paramiko forbids it', async () => {
+    const key = generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({ type: 'pkcs1', format: 'pem' });
+    const agreed = async (variables) => {
+      const { device, send } = await router({ hostKey: key }, variables);
+      await send('show version');
+      return device.hostKeyAlgorithm;
+    };
+    const without = { ansible_paramiko_use_rsa_sha2_algorithms: false };
+    expect(await agreed(without)).toBe('ssh-rsa');
+    expect(await agreed({ ...without, ansible_network_cli_ssh_type: 'libssh' })).toMatch(/^rsa-sha2-/);
   });
 
   it("takes the user's own error patterns", async () => {

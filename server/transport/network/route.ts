@@ -3,7 +3,7 @@ import { InputError } from '../../values/errors.ts';
 import { quote } from '../sh.ts';
 import { type SshSettings, sshSettingsOf } from '../ssh/settings.ts';
 import type { HostVariables } from '../types.ts';
-import { type Configuration, textVariable } from '../variables.ts';
+import { type Configuration, flagVariable, textVariable } from '../variables.ts';
 
 const LIBRARIES = ['libssh', 'paramiko'] as const;
 type Library = (typeof LIBRARIES)[number];
@@ -58,5 +58,7 @@ export function deviceSshSettingsOf(host: HostVariables, configuration: Configur
     const value = option(name, configured(settings));
     return value ? [quote(argument + value)] : [];
   });
+  const sha2 = flagVariable(host, 'ansible_paramiko_use_rsa_sha2_algorithms') ?? settings.paramikoUsesRsaSha2;
+  if (sha2 === false && libraries.includes('paramiko')) own.push(quote('-oHostKeyAlgorithms=-rsa-sha2-*'));
   return own.length === 0 ? ssh : { ...ssh, extraArgs: [ssh.extraArgs ?? [], own].flat().join(' ') };
 }

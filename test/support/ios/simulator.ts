@@ -12,7 +12,7 @@ const PASSWORD = 'login-pa55word';
  * inventory, `running`, `startup`, the `log` of every command, the number of `logins`, `reset()`, `hangUp()`, `stop()`.
  *
  * Options, which can also be set later: `enablePassword`; `loginLevel`; `archive`; `alwaysPages`; `replies` by command;
- * `greeting`, pieces with a pause after each;
+ * `greeting`, pieces with a pause after each; `hostKey`, only at the start, which signs by `hostKeyAlgorithm`;
  * `pieceBytes`, to split all output; `onCommand(line, terminal)`, which is awaited before each command is carried out.
  */
 export async function startIos(options = {}) {
@@ -53,7 +53,9 @@ export async function startIos(options = {}) {
   }
 
   const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
-  const server = new ssh2.Server({ hostKeys: [privateKey.export({ type: 'sec1', format: 'pem' })] }, (client) => {
+  const hostKeys = [options.hostKey ?? privateKey.export({ type: 'sec1', format: 'pem' })];
+  const server = new ssh2.Server({ hostKeys }, (client) => {
+    client.on('handshake', ({ serverHostKey }) => (device.hostKeyAlgorithm = serverHostKey));
     clients.add(client);
     client.setNoDelay(true);
     client.on('error', () => {}).on('close', () => clients.delete(client));
