@@ -2,13 +2,13 @@ import { installedPackages } from './apt/installed.ts';
 import { APT_OPTIONS, type AptArgs } from './apt/options.ts';
 import { namedChanges, planOf, type Start } from './apt/plan.ts';
 import { listsAge, updateLists } from './apt/run.ts';
-import { type AptTask, perform, simulate } from './apt/transaction.ts';
+import { type AptTask, cacheData, perform, simulate } from './apt/transaction.ts';
 import { sh } from '../transport/sh.ts';
 import { defineModule, done } from './define.ts';
 import { ask, NOTHING, outputOf } from './shell/ask.ts';
 import { decided } from './system/decided.ts';
 import { nonEmptyLines } from './system/tools.ts';
-import { ModuleFailure } from './types.ts';
+import { ModuleFailure, type TaskContext } from './types.ts';
 
 const AUTOMATIC = sh`sed -n '/^Package: /h; /^Auto-Installed: 1/{g; s/^Package: //p; }' /var/lib/apt/extended_states`;
 
@@ -19,7 +19,7 @@ export default defineModule({
   oneDiff: true,
   async decide(args, host, task) {
     const apt: AptTask = { args, host, task };
-    const wanted = wantedOf(args);
+    const wanted = wantedOf(args, task);
     const valid = args.cache_valid_time;
     const [installed, automatic = '', age, now] = await ask(
       host,
@@ -38,7 +38,7 @@ export default defineModule({
     const fetching = due || (lacking && named?.length !== 0);
     if (!fetching && !args.deb) {
       const plan = await planOf(apt, start);
-      if (plan.steps.length + plan.marks.length === 0) return done({ data: cache });
+      if (plan.steps.length + plan.marks.length === 0) return done({ data: cacheData(plan, cache) });
       return decided(named ?? plan.changes, {
         predict: () => simulate(apt, plan, cache),
         apply: () => perform(apt, plan, cache),
@@ -57,7 +57,7 @@ export default defineModule({
   },
 });
 
-function wantedOf(args: AptArgs): Pick<Start, 'listed' | 'upgrading'> {
+function wantedOf(args: AptArgs, task: TaskContext): Pick<Start, 'listed' | 'upgrading'> {
   const given = args.name?.map((name) => name.trim()) ?? [];
   if (given.includes('') && args.state !== 'absent') throw new ModuleFailure("No package matching '' is available");
   const listed = given.filter(Boolean);
@@ -68,5 +68,6 @@ function wantedOf(args: AptArgs): Pick<Start, 'listed' | 'upgrading'> {
     throw new ModuleFailure('parameters are mutually exclusive: deb|package|upgrade');
   }
   if (args.deb && args.state !== 'present') throw new ModuleFailure('deb only supports state=present');
-  return { listed: everything ? [] : listed, upgrading: everything || args.upgrade !== 'no' };
+  if (listed.includes('*') && !everything) task.warn('To apt, the name "*" means nothing without "state: latest".');
+  return { listed: listed.filter((name) => name !== '*'), upgrading: everything || args.upgrade !== 'no' };
 }

@@ -38,6 +38,8 @@ export async function compareSteps(onBoth, name: string) {
   });
   for (const [index, step] of steps.entries()) {
     expect.soft(playhead[index], step).toMatchObject(essentials(step, ansible[index]));
+    if (!ansible[index].failed)
+      expect.soft('cache_updated' in playhead[index], step).toBe('cache_updated' in ansible[index]);
   }
   return ansible;
 }

@@ -48,23 +48,34 @@ export function namedChanges(args: AptArgs, { listed, installed }: Start): Chang
 export async function planOf(apt: AptTask, start: Start): Promise<Plan> {
   const { args } = apt;
   const { listed, upgrading, installed } = start;
-  const alone = !upgrading && !args.deb && listed.length === 0;
+  const unnamed = !upgrading && !args.deb && listed.length === 0;
+  const alone = unnamed && !args.name?.length;
   const main = args.deb ? await planFiles(apt, args.deb, installed) : await planMain(apt, start);
   // apt refuses a release that no source offers, which must show also where nothing is installed.
   const installs = args.state !== 'absent' && (main.steps?.length ?? 0) > 0;
   if (args.default_release && !installs) await askCache(apt, 'policy', '--', 'dpkg');
-  // With no package to see to, Ansible ends the task once it has seen to the lists.
-  const listsOnly = alone && (args.update_cache === true || args.cache_valid_time > 0);
-  if (listsOnly && args.autoremove) {
-    apt.task.warn('Beside update_cache or cache_valid_time alone, autoremove does nothing. Give it a task of its own.');
+  const chore = unnamed ? choreOf(args, alone) : undefined;
+  if (chore && chore !== 'autoremove' && args.autoremove) {
+    apt.task.warn(`Beside ${chore} and no package, autoremove does nothing. Give it a task of its own.`);
   }
   const steps: Step[] = [
     ...(args.clean ? [{ words: ['clean'], changed: () => alone }] : []),
     ...(main.steps ?? []),
-    ...(args.autoremove && alone && !listsOnly ? [{ words: [...flag(args.purge, '--purge'), 'autoremove'] }] : []),
+    ...(chore === 'autoremove' ? [{ words: [...flag(args.purge, '--purge'), 'autoremove'] }] : []),
     ...(args.autoclean ? [{ words: ['autoclean'], changed: (stdout: string) => /^Del /m.test(stdout) }] : []),
   ];
-  return { marks: [], ...main, steps, installed, upgrading, alone };
+  const tellsOfLists = chore ? chore === UPDATE : !upgrading && !args.deb && args.state !== 'absent';
+  return { marks: [], ...main, steps, installed, upgrading, alone, tellsOfLists };
+}
+
+const UPDATE = 'update_cache or cache_valid_time';
+
+/** With no package to see to, Ansible ends the task after the first of these that it asks for. */
+function choreOf(args: AptArgs, alone: boolean): 'clean' | typeof UPDATE | 'autoclean' | 'autoremove' | undefined {
+  if (alone && args.clean) return 'clean';
+  if (alone && (args.update_cache === true || args.cache_valid_time > 0)) return UPDATE;
+  if (args.autoclean) return 'autoclean';
+  return args.autoremove ? 'autoremove' : undefined;
 }
 
 async function planMain(apt: AptTask, start: Start): Promise<Partial<Plan>> {

@@ -30,9 +30,15 @@ export interface Plan {
   upgrading: boolean;
   /** The task names no package, file or upgrade. */
   alone: boolean;
+  /** Ansible's result describes the lists only after an update alone, or where it has looked for packages to install. */
+  tellsOfLists: boolean;
 }
 
 type Cache = { cache_updated: boolean; cache_update_time: number };
+
+export function cacheData({ tellsOfLists }: Plan, cache: Cache): Partial<Cache> {
+  return tellsOfLists ? cache : {};
+}
 
 export interface AptTask {
   args: AptArgs;
@@ -90,7 +96,7 @@ export async function perform(apt: AptTask, plan: Plan, cache: Cache): Promise<R
   const waiting = ['-o', `DPkg::Lock::Timeout=${args.lock_timeout}`];
   const commands = steps.map((step) => sh`(${inEarnest(args, step, waiting)}) || exit`);
   const script = lines(UNATTENDED, folder !== undefined && removeOnExit(pathWord(folder)), commands);
-  return toolJob(script, { reader: 'apt', known: { data: cache } });
+  return toolJob(script, { reader: 'apt', known: { data: cacheData(plan, cache) } });
 }
 
 export const readJob: JobReader = (result) => {
@@ -114,13 +120,14 @@ async function runPlan(apt: AptTask, plan: Plan, cache: Cache, scriptOf: (step: 
   } finally {
     await removeFolder(host, plan.folder);
   }
+  const lists = cacheData(plan, cache);
   // Fresh lists are a change only where the task asks for nothing else.
-  if (plan.steps.length === 0) return { changed: plan.alone && cache.cache_updated, changes: [], data: cache };
+  if (plan.steps.length === 0) return { changed: plan.alone && cache.cache_updated, changes: [], data: lists };
   return {
     changed: changed || (plan.alone && cache.cache_updated),
     changes: changesIn(stdout, (name) => plan.installed.key(name)),
     furtherDiffs: () => (changed ? [transactionDiff(stdout)] : []),
-    data: { msg: plan.upgrading ? stdout : undefined, stdout, stderr, ...cache },
+    data: { msg: plan.upgrading || (plan.alone && args.clean) ? stdout : undefined, stdout, stderr, ...lists },
   };
 }
 

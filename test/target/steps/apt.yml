@@ -39,6 +39,12 @@
 - apt: { name: logrotate, state: absent, purge: true }
 - apt: { name: logrotate, state: absent, purge: true }
 - apt: { autoremove: true, cache_valid_time: 3600 }
+- apt: { autoremove: true, autoclean: true }
+- apt: { autoremove: true, clean: true }
+- apt: { name: "*" }
+- apt: { name: "*", state: absent }
+- apt: { name: ["*", hello], only_upgrade: true }
+- shell: dpkg-query -W | wc -l
 - apt: { autoremove: true }
 - apt: { autoremove: true }
 - apt: { autoclean: true }
