@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { describe, expect, test } from 'vitest';
+import { symlinkSync } from 'node:fs';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { Installed } from '../../server/modules/apt/installed.ts';
 import { changesIn, didSomething, transactionDiff } from '../../server/modules/apt/run.ts';
 import { parsePolicy, parseRequest, toInstall, toRemove } from '../../server/modules/apt/selection.ts';
@@ -9,7 +10,11 @@ import { compareVersions as compareRpm, labelOf, parsePackages } from '../../ser
 import { foreseenPackages } from '../../server/modules/dnf/transaction.ts';
 import { originsOf } from '../../server/modules/package_facts.ts';
 import { joinRequirements } from '../../server/modules/pip/requirements.ts';
+import { NotNative } from '../../server/modules/types.ts';
+import { testHosts } from '../support/hosts.ts';
+import { runModule } from '../support/modules.ts';
 import { lacks } from '../support/programs.ts';
+import { writeProject } from '../support/project.ts';
 
 const installed = new Installed(
   'amd64',
@@ -170,4 +175,17 @@ test("dnf's plan tells what would be installed", () => {
     'one-1:2.0-1.noarch',
     'long-name-1-1.x86_64',
   ]);
+});
+
+test('dnf works by itself with dnf 4, and leaves a host with dnf5 to Ansible', async () => {
+  const hosts = testHosts();
+  onTestFinished(() => hosts.close());
+  const remove = (program) => {
+    const bin = writeProject({ [program]: '#!/bin/sh\nexit 1\n', rpm: '#!/bin/sh\n' });
+    symlinkSync(program, `${bin}/dnf`);
+    const host = hosts.open({ ansible_connection: 'local' }, { environment: { PATH: `${bin}:${process.env.PATH}` } });
+    return runModule(host, 'dnf', { name: 'sample', state: 'absent' }, { check: true });
+  };
+  expect((await remove('dnf-3')).msg).toBe('Nothing to do');
+  await expect(remove('dnf5')).rejects.toThrow(NotNative);
 });

@@ -57,6 +57,10 @@
 - dnf: { name: [tool-minimal], use_backend: dnf4 }
 - dnf: { name: tool, state: latest, use_backend: dnf4 }
 - dnf: { name: unsigned, enablerepo: plain, use_backend: dnf4 }
+# With a trusted key, it is the missing signature that stops it.
+- shell: gpg -q --batch --passphrase '' --quick-gen-key own rsa2048 2>/dev/null; gpg -a --export >/srv/key; rpm --import /srv/key
+- dnf: { name: unsigned, enablerepo: plain, use_backend: dnf4 }
+- shell: rpm -e gpg-pubkey && ! rpm -q unsigned
 - dnf: { name: unsigned, enablerepo: plain, disable_gpg_check: true, use_backend: dnf4 }
 - dnf: { name: three-1.0, allow_downgrade: true, use_backend: dnf4 }
 - dnf: { name: ["*", two], state: latest, use_backend: dnf4 }
