@@ -1,7 +1,7 @@
 import { toValue } from '../values/convert.ts';
 import { MATCHED } from '../values/matched-words.ts';
 import type { Dict } from '../values/model.ts';
-import { argumentChecker } from './arguments/check.ts';
+import { argumentChecker, asDeclared } from './arguments/check.ts';
 import { carryOut } from './carry-out.ts';
 import { firstQuestionOf } from './first-question.ts';
 import {
@@ -32,6 +32,15 @@ export function defineModule<const S extends Options>(definition: ModuleDefiniti
   const unrendered = Object.entries(options).flatMap(([name, option]) =>
     option.unrendered ? [name, ...(option.aliases ?? [])] : [],
   );
+  const isRefused = (given: Dict, task: TaskContext): boolean => {
+    try {
+      check(given, { action: task.action, settings: task.settings, secret: (text) => task.secret(text), warn() {} });
+      return false;
+    } catch (error) {
+      if (error instanceof ModuleFailure) return true;
+      throw error;
+    }
+  };
   const decide: NativeModule['decide'] = (given, host, task) => {
     const { args, others } = check(given, task);
     if (task.async && (definition.async === false || !touchesWorld)) {
@@ -67,6 +76,8 @@ export function defineModule<const S extends Options>(definition: ModuleDefiniti
         }, task)),
     decide,
     run(given, host, task) {
+      if (definition.skipsUnread && task.check && isRefused(given, task))
+        return carryOut(() => done(skippedEarly(task)), task);
       const work = (): ReturnType<typeof carryOut> => carryOut(() => decide(given, host, task), task);
       const time = task.async;
       // A command starts its own job, but in check mode has only a prediction to leave.
@@ -84,7 +95,8 @@ function withDefaults(given: Dict, options: Options): Dict {
     const spellings = [name, ...(option.aliases ?? [])].filter((spelling) => given.has(spelling));
     if (option.former && spellings.length === 0) continue;
     if (option.secret) for (const spelling of spellings) args.set(spelling, 'VALUE_SPECIFIED_IN_NO_LOG_PARAMETER');
-    args.set(name, args.get(spellings[0] ?? name) ?? toValue(option.default ?? null));
+    const value = args.get(spellings[0] ?? name) ?? null;
+    args.set(name, value === null ? toValue(option.default ?? null) : asDeclared(option, value));
   }
   return args;
 }

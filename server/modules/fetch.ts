@@ -16,9 +16,9 @@ import { type Args, FinalFailure, ModuleFailure, type Report, type TaskContext }
 const options = {
   src: { type: 'path', required: true },
   dest: { type: 'str', required: true },
-  flat: { type: 'bool', default: false },
-  fail_on_missing: { type: 'bool', default: true },
-  validate_checksum: { type: 'bool', default: true },
+  flat: { type: 'bool', default: false, lenient: true },
+  fail_on_missing: { type: 'bool', default: true, lenient: true },
+  validate_checksum: { type: 'bool', default: true, lenient: true },
 } as const;
 
 export default defineModule({
@@ -26,6 +26,7 @@ export default defineModule({
   async: false,
   whenMissing: FinalFailure,
   repeatable: true,
+  skipsUnread: true,
   // As in Ansible, any other option is passed over, even `mode`.
   openEnded: true,
   decide(args, host, task, others) {

@@ -208,6 +208,8 @@ export interface Option {
   /** The value is masked in all that is stored. */
   readonly secret?: true;
   readonly unrendered?: true;
+  /** A switch that Ansible reads on the controller, where all that is not true is false. */
+  readonly lenient?: true;
   /** Only older versions of Ansible have it, so `invocation` lists it only where it is given. */
   readonly former?: true;
 }
@@ -245,6 +247,8 @@ export interface ModuleDefinition<Schema extends Options> extends ModuleSchema<S
   /** Whether it only brings about a state. Commands, `restarted` and `touch` act each time. */
   readonly repeatable: boolean | ((args: Args<Schema>, others: Dict) => boolean);
   readonly oneDiff?: Action['oneDiff'];
+  /** In check mode Ansible skips it before it reads the arguments, so wrong ones are no failure there. */
+  readonly skipsUnread?: true;
   /**
    * Its `decide` asks a question before it awaits or does anything else. In a loop, that question may be asked ahead: not
    * so where it may take long. A module that goes on to run a tool each time gains nothing by it.

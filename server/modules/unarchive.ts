@@ -1,8 +1,9 @@
 import { sh } from '../transport/sh.ts';
 import type { Host } from '../transport/types.ts';
 import type { Plain } from '../values/convert.ts';
+import { MATCHED } from '../values/matched-words.ts';
 import { defineModule, done } from './define.ts';
-import { type ArchiveSource, type Extracted, extract, removeScratch, ZIP } from './files/archive.ts';
+import { type ArchiveSource, type Extracted, extract, GZIP, removeScratch, ZIP } from './files/archive.ts';
 import { optionsOnDest } from './files/archive-options.ts';
 import { findSource, onController } from './files/content.ts';
 import { hostTreeItems } from './files/host-tree.ts';
@@ -109,8 +110,7 @@ export default defineModule({
       predict: () =>
         unpackedIn(temporary, async (extracted) => {
           // Ansible cannot predict what tar will change, and playbooks rely on the skip.
-          if (extracted.handler !== ZIP)
-            return { skipped: true, data: { msg: 'A tar archive is not compared in check mode.' } };
+          if (extracted.handler !== ZIP) return { skipped: true, data: { msg: MATCHED.tarUnchecked } };
           const work = await workFor(extracted);
           work.predict();
           return report(extracted, work);
@@ -137,11 +137,22 @@ export default defineModule({
 });
 
 /** The unpacking, as if it had gone straight into `dest`. */
-function accountOf({ handler, folder, account }: Extracted, { src, extra_opts: extra }: Given, dest: string): Plain {
+function accountOf({ handler, program, folder, account }: Extracted, args: Given, dest: string): Plain {
+  const { src, include, extra_opts: extra } = args;
+  const exclude = args.exclude.map((pattern) => pattern.replace(/\/+$/, ''));
+  const led = (first: string, words: string[]): string[] => (words.length > 0 ? [first, ...words] : []);
+  const tarOptions = [
+    handler === GZIP ? '-z' : [],
+    led('--show-transformed-names', extra),
+    args.owner ? `--owner=${args.owner}` : [],
+    args.group ? `--group=${args.group}` : [],
+    args.keep_newer ? '--keep-newer-files' : [],
+    exclude.map((pattern) => `--exclude=${pattern}`),
+  ].flat();
   const cmd =
     handler === ZIP
-      ? ['unzip', '-o', ...extra, src, '-d', dest]
-      : ['tar', '--extract', '-C', dest, ...extra, '-f', src];
+      ? [program, '-o', ...extra, src, ...led('-x', exclude), ...include, '-d', dest]
+      : [program, '--extract', '-C', dest, ...tarOptions, '-f', src, ...include];
   return { cmd, rc: 0, out: account.replaceAll(folder, () => dest), err: '' };
 }
 

@@ -45,6 +45,7 @@ const OPTIONS = {
 } as const;
 
 export default defineModule({
+  skipsUnread: true,
   options: OPTIONS,
   bridgedOptions: [...BRIDGED_HTTP_OPTIONS, 'unix_socket'],
   // Servers act on a GET too.

@@ -30,6 +30,7 @@ export const MATCHED = {
   sectionMissing: 'Pattern for before/after params did not match the given file',
   serviceMissing: (name: string): string => `Could not find the requested service ${name}: host`,
   sshFailed: 'Failed to connect to the host via ssh',
+  tarUnchecked: 'remote module (ansible.legacy.unarchive) does not support check mode when using gtar',
   timedOut: (seconds: number): string => `Task failed: Timed out after ${seconds} second(s).`,
   unexpectedStatus: (status: number, accepted: readonly number[]): string =>
     `Status code was ${status} and not [${accepted.join(', ')}]`,

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, statSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { ansibleVersion } from '../../server/config/versions.ts';
 import { defineModule, done } from '../../server/modules/define.ts';
 import { loadNative, nativeName, nativeNames } from '../../server/modules/registry.ts';
 import { bytesToText, textToBytes } from '../../server/values/text-bytes.ts';
@@ -52,6 +53,22 @@ describe('arguments', () => {
     [{ name: 'a', exotic: false }, NotNative],
   ])('%j is refused', ([args, error]) => {
     expect(() => call(args)).toThrow(error);
+  });
+
+  test('null for a text with a default is left to Ansible under 2.14, refused up to 2.18, and then empty', () => {
+    const labelled = defineModule({
+      options: { label: { type: 'str', default: 'x' } },
+      repeatable: true,
+      decide: (args) => done({ data: args }),
+    });
+    const under = (version) => {
+      const task = testTask();
+      task.settings = { ...task.settings, ansible: ansibleVersion(version) };
+      return labelled.run(toDict({ label: null }), undefined, task).data;
+    };
+    expect(() => under('2.14')).toThrow(NotNative);
+    expect(() => under('2.17')).toThrow('must be a string, not null');
+    expect(toJsonValue(toDict(under('2.20')))).toEqual({ label: '' });
   });
 
   test('a secret is reported for masking, and no error repeats it', () => {

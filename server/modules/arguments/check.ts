@@ -65,13 +65,17 @@ export function argumentChecker<S extends Options>(schema: Schema<S>): Checker<S
     const others = openEnded ? new Dict() : NO_OTHERS;
     for (const spelling of given.keys()) {
       const known = bySpelling.get(spelling);
-      const value = given.get(spelling) ?? (known && nullIsEmpty(known.option) ? textForNull(known.name, task) : null);
+      const value = given.get(spelling) ?? (known && nullIsEmpty(known.option) ? textForNull(known, task) : null);
       if (!known) {
         if (openEnded) others.set(spelling, value);
         else if (!bridged.has(spelling)) throw unsupported(str(spelling), [...bySpelling.keys(), ...bridged], task);
         continue;
       }
       const { name, option } = known;
+      if (option.lenient) {
+        args[name] = lenientSwitch(name, value, task);
+        continue;
+      }
       // Null means unset, except where it is itself a value that replaces a default: `msg` of `debug`.
       if (value === null && !(option.type === 'raw' && option.default !== undefined)) continue;
       if (spelling !== name && given.has(name)) {
@@ -93,10 +97,27 @@ function nullIsEmpty({ type, default: otherwise, required }: Option): boolean {
   return type === 'str' ? otherwise !== undefined : type === 'path' && required === true;
 }
 
-function textForNull(name: string, { settings }: Listener): string {
+function lenientSwitch(name: string, value: Value, task: Listener): boolean {
+  const known = asBoolean(value);
+  if (known === undefined) task.warn(`${name} of ${task.action} is neither true nor false, and counts as false.`);
+  return known ?? false;
+}
+
+function textForNull({ name, option }: { name: string; option: Option }, { action, settings }: Listener): string {
   const rules = settings?.ansible.rules;
-  if (!rules?.checksNull || rules.nullIsEmptyText) return '';
+  if (!rules || rules.nullIsEmptyText) return '';
+  if (!rules.checksNull) {
+    if (option.choices) return '';
+    // Each module does something else with it: one crashes, the next writes "None".
+    throw new NotNative(`null for the option "${name}" of ${action} is not native under ansible-core 2.14`);
+  }
   throw new ModuleFailure(`argument '${name}' must be a string, not null. To leave it out, write default(omit, true).`);
+}
+
+/** As a module repeats it in `invocation`: of the option's type, if it can be. */
+export function asDeclared({ type }: Option, value: Value): Value {
+  // A float is not told from an int here.
+  return type === 'float' ? value : (TYPES[type].convert(value) ?? value);
 }
 
 function convert(name: string, option: Option, value: Value): Value {

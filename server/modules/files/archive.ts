@@ -22,6 +22,8 @@ interface Selection {
 export interface Extracted {
   /** Ansible's name for the format. */
   handler: string;
+  /** Where the host has `tar` or `unzip`. */
+  program: string;
   /** A member whose whole name was stripped is an empty string. */
   members: string[];
   folder: string;
@@ -30,10 +32,11 @@ export interface Extracted {
 }
 
 export const ZIP = 'ZipArchive';
+export const GZIP = 'TgzArchive';
 
 /** By the first bytes of the file: Ansible's name for the format, and what unpacks it for `tar`. */
 const FORMATS = [
-  ['1f8b*', 'TgzArchive', '-z'],
+  ['1f8b*', GZIP, '-z'],
   ['425a68*', 'TarArchive', '-j'],
   ['fd377a58', 'TarArchive', '-J'],
   ['28b52ffd', 'TarArchive', '--use-compress-program=zstd'],
@@ -70,14 +73,14 @@ export async function extract(
     sh`mkdir -m 700 ${pathWord(scratch)}; mkdir ${tree}`,
     receive(source, archive),
     sh`case $(od -An -tx1 -N4 ${archive} | tr -d ' \n') in ${cases} esac; echo ${format.word}`,
-    sh`if [ ${format.word} = ${ZIP} ]; then`,
+    sh`if [ ${format.word} = ${ZIP} ]; then command -v unzip || echo unzip`,
     refusing(escapingOption('unzip', extra)) ??
       lines(
         sh`unzip -o ${extra} ${archive} ${include} ${excluded.length > 0 ? ['-x', ...excluded] : []} -d ${tree} >${said}`,
         listZip(archive),
         sh`printf '\0'; cat ${said}`,
       ),
-    sh`else`,
+    sh`else command -v tar || echo tar`,
     refusing(escapingOption('tar', extra)) ??
       untar(archive, tree, tarOptions, include, { renaming: stripsFolders(extra) }),
     sh`fi </dev/null`,
@@ -87,7 +90,7 @@ export async function extract(
     runSteps(host, 'unpack the archive', steps, { stdin });
   const output = await (source.from === 'path' || source.from === 'url' ? unpack() : withInput(source, unpack));
   const [listing = '', account = ''] = bytesToText(output).split('\0');
-  const [handler = '', ...listed] = listing.split('\n').slice(0, -1);
+  const [handler = '', program = '', ...listed] = listing.split('\n').slice(0, -1);
   // To `tar`, a short file of any kind is an archive without members.
   if (listed.length === 0 && excluded.length === 0 && !stripsFolders(extra)) {
     throw new ModuleFailure('Cannot unpack the archive: it is empty, or is no tar or zip file');
@@ -97,6 +100,7 @@ export async function extract(
     (include.length === 0 || matches(include, name)) && !matches(excluded, name);
   return {
     handler,
+    program,
     members: handler === ZIP ? listed.filter(chosen) : listed.map((name) => name.replace(/^\//, '')),
     folder,
     account,
