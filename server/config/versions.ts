@@ -30,6 +30,11 @@ export const DIFFERENCES = {
     before: "`null` passes for any option of a role's argument spec",
     after: 'It is checked where the option is required or has a default',
   },
+  refusesBlankDelegate: {
+    since: 15,
+    before: 'A `delegate_to` whose template gives empty text runs the task on the host itself',
+    after: 'It fails',
+  },
   dropsGetMd5: {
     since: 16,
     before: '`stat` takes `get_md5`',
@@ -60,6 +65,16 @@ export const DIFFERENCES = {
     since: 17,
     before: 'Under `any_errors_fatal`, only the host that failed goes to `rescue`',
     after: 'All hosts do',
+  },
+  fatalKeepsExitCode: {
+    since: 17,
+    before: 'A run that `any_errors_fatal` ends has the exit code 2',
+    after: 'It has 4 if a host was unreachable',
+  },
+  uriSkipsPastUntil: {
+    since: 17,
+    before: '`until` also judges a `uri` task that check mode skips',
+    after: 'The task is skipped at once',
   },
   dropsGatherSettings: {
     since: 18,
@@ -131,6 +146,31 @@ export const DIFFERENCES = {
     before: 'The result of a failure has no `exception`',
     after: 'It has, or `failed_when_suppressed_exception`',
   },
+  actionsSkipPastUntil: {
+    since: 19,
+    before: '`until` also judges a `script` or `unarchive` that `creates` or check mode skips',
+    after: 'The task is skipped at once',
+  },
+  errorsSayChanged: {
+    since: 19,
+    before: 'The result of a task whose arguments, `when` or loop cannot be rendered has no `changed`',
+    after: 'It has',
+  },
+  loopsSayUnreachable: {
+    since: 19,
+    before: "Only the items of a loop's result say `unreachable`, where that is ignored",
+    after: 'The whole result does too',
+  },
+  applySplitsHosts: {
+    since: 19,
+    before: 'Hosts share an include, and so its `run_once` tasks, whatever its `apply` gives for each',
+    after: 'Only those for which that is the same do',
+  },
+  unsafeKeepsTypes: {
+    since: 19,
+    before: 'A single value with the tag `!unsafe` is text',
+    after: 'It is a number, boolean or null where it looks like one, even in quotes',
+  },
   hidesLoopNames: {
     since: 19,
     before: 'In a loop, `debug` with `var` also prints `ansible_loop_var` and `ansible_index_var`',
@@ -190,7 +230,7 @@ export const DIFFERENCES = {
   keepsChangedWhenResult: {
     since: 21,
     before: 'A result has `changed_when_result` only where the condition is faulty, and no `break_when_result`',
-    after: 'It has each wherever the task has that keyword',
+    after: 'It has each wherever the task has that keyword, and a faulty `break_when` keeps the rest of the result',
   },
   resultsAlwaysSayFailed: {
     since: 21,
@@ -200,7 +240,12 @@ export const DIFFERENCES = {
   ignoresWholeLoop: {
     since: 21,
     before: 'A loop goes on to the next task if `ignore_errors` holds for every item that failed',
-    after: 'One of them is enough',
+    after: 'It is enough that it holds for any item that ran. So it is with `ignore_unreachable`',
+  },
+  labelsOnlyWarn: {
+    since: 21,
+    before: 'A faulty `loop_control.label` fails the item',
+    after: 'It gives a warning',
   },
   decryptsToYaml: {
     since: 21,

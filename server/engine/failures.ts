@@ -39,3 +39,10 @@ export function failureFrom(error: unknown, { host, world }: { host: string; wor
   const source = error.position && world.files.sourceLine(error.position)?.trim();
   return failure([`${error.message} (${where})`, source && `> ${source}`, error.help].filter(Boolean).join('\n'));
 }
+
+/** The outcome of a task whose arguments, `when` or loop could not be rendered. */
+export function failureBeforeModule(error: unknown, at: { host: string; world: World }): Failure {
+  const failed = failureFrom(error, at);
+  if (error instanceof InputError && !at.world.settings.ansible.rules.errorsSayChanged) failed.result.delete('changed');
+  return failed;
+}

@@ -41,7 +41,8 @@ export function requestInclude(at: HostStep, task: Task, args: Dict, scope: Host
   const result = Dict.of({ include: file, include_args: others, changed: false });
   // Hosts share an include only if its arguments and all its loop variables come out the same.
   const { digests } = at.run;
-  const likeness = digests.of([args, apply, itemVars?.values().map((value) => likenessOf(at, value))]);
+  const splitting = at.world.settings.ansible.rules.applySplitsHosts ? apply : null;
+  const likeness = digests.of([args, splitting, itemVars?.values().map((value) => likenessOf(at, value))]);
   return { ...passed(result), includes: [{ args, likeness }] };
 }
 

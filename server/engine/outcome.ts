@@ -24,6 +24,8 @@ interface Returned {
   secrecy?: 'hidden' | 'input' | 'made-from-secret';
   /** The number of items, where the task looped. */
   items?: number;
+  /** From 2.21 on, what this item's keywords let pass in all of its loop. */
+  excuses?: Failure['status'][];
   /** It is taken over from a run that this one continues. */
   carried?: boolean;
 }

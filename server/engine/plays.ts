@@ -48,6 +48,7 @@ export async function runPlays(run: Run): Promise<number> {
   run.interventions.close();
   if (!start.found)
     world.warn(`No task matches "${world.options.startAtTask}". --start-at-task sees no dynamic includes.`);
+  if (run.brokenOff) return 2;
   return run.unreachable.size > 0 ? 4 : run.failed.size > 0 ? 2 : 0;
 }
 

@@ -40,6 +40,8 @@ export class Run {
   /** Hosts that take no part in later plays. */
   readonly failed = new Set<string>();
   readonly unreachable = new Set<string>();
+  /** Too many failures have ended it. As in Ansible, the exit code then tells of these, not of unreachable hosts. */
+  brokenOff = false;
   /** An error that ends the run. Steps in flight finish first, and no other starts. */
   fatal: { error: unknown } | undefined;
   /** The hosts to which a step has gone out: which machine each is, and whether the run has changed it. */

@@ -6,6 +6,7 @@ import { str } from '../values/repr.ts';
 export function overlay(scope: Scope, variables: Dict): Scope {
   return {
     get: (name) => (variables.has(name) ? variables.get(name) : scope.get(name)),
+    keptIn: (name) => (variables.has(name) ? undefined : scope.keptIn?.(name)),
     action: scope.action,
     get files() {
       return scope.files;

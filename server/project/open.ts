@@ -19,6 +19,7 @@ export interface ProjectOptions {
   vaultIdMatch?: boolean;
   /** The `duplicate_dict_key` setting. */
   duplicateKeys?: 'warn' | 'error' | 'ignore';
+  unsafeIsText?: YamlOptions['unsafeIsText'];
   warn: Warn;
   /** Each path that is read, and again if it has changed. */
   onSource?(source: SourceFile): void;
@@ -157,6 +158,7 @@ class Project implements Decoder {
     return {
       file,
       trusted: true,
+      unsafeIsText: this.options.unsafeIsText,
       decrypt: (ciphertext, position) => this.decryptValue(ciphertext, position),
       onVault: (ciphertext, position) => this.learnEarly(ciphertext, position),
       onDuplicateKey: (duplicate) => this.duplicateKey(duplicate),

@@ -74,6 +74,8 @@ export type StatementBody =
       items: Expression;
       condition: Expression | undefined;
       recursive: boolean;
+      /** Jinja makes `loop` only for a body that names it, so an included template alone does not see it. */
+      hasLoop: boolean;
       body: Statement[];
       otherwise: Statement[];
     }

@@ -14,7 +14,6 @@ import type { Evaluate, Frame } from './frame.ts';
 import { LookupFunction } from './lookup.ts';
 import { Macro } from './macro.ts';
 import { defer, firstUndefined, MISSING_ELSE } from './markers.ts';
-import { keep, TEXT_FILTERS } from './older/kept-text.ts';
 import { pageOf, Self } from './pages.ts';
 import { callPlugin, findPlugin, unmarked } from './plugins.ts';
 import type { Source } from './syntax.ts';
@@ -27,8 +26,6 @@ export interface Surroundings {
   readonly plugins: TemplatePlugins;
   /** Under an `if`, an unknown filter or test is an error only when it is reached. */
   readonly optional: boolean;
-  /** Before 2.19, some filters give text that stays text. */
-  readonly keepsText: boolean;
   /** Strings that hold `{{ }}` are rendered: everywhere in a condition, or only as the terms of a lookup. */
   readonly embedding: 'nowhere' | 'lookups' | 'here' | 'everywhere';
 }
@@ -242,11 +239,8 @@ export function compilePluginCall(
   }
   let plugin = around.optional ? undefined : find();
   const [positional, keywords] = [compilePositional(args, around), compileKeywords(args, around)];
-  const apply = (input: Value, frame: Frame): Value =>
+  return (input, frame) =>
     callPlugin(kind, name, (plugin ??= find()), input, positional(frame), keywords(frame), frame.rendering);
-  return around.keepsText && kind === 'filter' && TEXT_FILTERS.has(name)
-    ? (input, frame) => keep(apply(input, frame))
-    : apply;
 }
 
 /** `caller` is the body of a `call` block. */

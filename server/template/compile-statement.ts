@@ -4,7 +4,7 @@ import { iterate } from '../values/iterate.ts';
 import type { Value } from '../values/model.ts';
 import { repr } from '../values/repr.ts';
 import { Undefined } from '../values/undefined.ts';
-import type { Expression, MacroDefinition, PluginCall, Statement, StatementOf, Target } from './ast.ts';
+import type { MacroDefinition, PluginCall, Statement, StatementOf, Target } from './ast.ts';
 import { deeper } from './budget.ts';
 import {
   compileCall,
@@ -18,7 +18,7 @@ import type { Block, Evaluate, Execute, Frame } from './frame.ts';
 import { Loop } from './loop.ts';
 import { type CompiledMacro, capture, Macro } from './macro.ts';
 import { Namespace } from './objects.ts';
-import { makesText, release } from './older/kept-text.ts';
+import { makesText } from './older/kept-text.ts';
 import { vetPiece } from './older/vetting.ts';
 import { findTemplate, ImportedTemplate, pageOf, renderBlock, renderPage, requireTemplate, topFrame } from './pages.ts';
 import { unmarked } from './plugins.ts';
@@ -51,10 +51,10 @@ function compileStatement(node: Statement, place: Place): Execute {
   switch (node.kind) {
     case 'text':
       return (_, output) => {
-        if (!output.muted) output.write(node.text);
+        if (!output.muted) output.writeMade(node.text);
       };
     case 'output': {
-      const writes = node.values.map((value) => write(compileOutput(value, place)));
+      const writes = node.values.map((value) => write(compileExpression(value, place), makesText(value)));
       return (frame, output) => {
         for (const one of writes) one(frame, output);
       };
@@ -103,14 +103,12 @@ function compileStatement(node: Statement, place: Place): Execute {
   }
 }
 
-function compileOutput(node: Expression, place: Place): Evaluate {
-  const evaluate = compileExpression(node, place);
-  return place.keepsText && makesText(node) ? (frame) => release(evaluate(frame)) : evaluate;
-}
-
-function write(value: Evaluate): Execute {
+function write(value: Evaluate, made = false): Execute {
   return (frame, output) => {
-    if (!output.muted) output.write(vetPiece(value(frame)));
+    if (output.muted) return;
+    const piece = vetPiece(value(frame));
+    if (made) output.writeMade(piece);
+    else output.write(piece);
   };
 }
 
@@ -189,7 +187,7 @@ function compileFor(node: StatementOf<'for'>, place: Place): Execute {
       let completed = false;
       for (let item = loop.advance(); item !== undefined; item = loop.advance()) {
         const frame = frameOf(item);
-        frame.set('loop', loop);
+        if (node.hasLoop) frame.set('loop', loop);
         body(frame, output);
         const { jump } = output;
         output.jump = undefined;

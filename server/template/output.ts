@@ -23,6 +23,11 @@ export class Output {
     else this.append(piece);
   }
 
+  /** For text that the template has made itself, which only versions before 2.19 tell from any other. */
+  writeMade(value: Value): void {
+    this.write(value);
+  }
+
   /** None where nothing was put out. */
   result(): Value {
     for (const value of this.waiting.splice(0)) this.append(value);

@@ -5,6 +5,7 @@ import { Undefined } from '../values/undefined.ts';
 import { activity, LimitError, step, tooMuchText } from './budget.ts';
 import { asMember, Markup, marked, passedOn } from './filters/markup.ts';
 import { defer, Failed, firstUndefined, MISSING_ELSE, Sealed } from './markers.ts';
+import { keep, TEXT_FILTERS } from './older/kept-text.ts';
 import type { CallContext, Filter, Keywords, PluginTable, Test } from './types.ts';
 import { filtered } from './vault-trail.ts';
 
@@ -36,7 +37,7 @@ export function callPlugin(
   if (input instanceof Markup && !HEEDS_MARKUP.test(name))
     return callPlugin(kind, name, plugin, input.text, args, keywords, context);
   if (input instanceof Sealed && plugin.whenSealed !== undefined) return plugin.whenSealed;
-  const { lazyTemplates } = context.settings.ansible.rules;
+  const { lazyTemplates, nativeTemplates } = context.settings.ansible.rules;
   if (input instanceof Undefined && (!plugin.acceptsUndefined || input instanceof Failed)) {
     if (lazyTemplates) return input;
     return kind === 'test' && !(input instanceof Failed) && KIND_TESTS.has(name) ? false : input.fail();
@@ -46,7 +47,8 @@ export function callPlugin(
   const asksIfDefined =
     input === MISSING_ELSE && plugin.acceptsUndefined && (kind === 'test' || (!lazyTemplates && name !== 'ternary'));
   try {
-    return filtered(name, input, plugin(asksIfDefined ? new Undefined() : input, args, keywords, context));
+    const result = filtered(name, input, plugin(asksIfDefined ? new Undefined() : input, args, keywords, context));
+    return !nativeTemplates && kind === 'filter' && TEXT_FILTERS.has(name) ? keep(result) : result;
   } catch (error) {
     if (!lazyTemplates) throw pluginFailure(kind, name, error);
     return defer(pluginFailure(kind, name, error));

@@ -63,7 +63,6 @@ export class Programs {
       source,
       plugins,
       optional: false,
-      keepsText: !settings.ansible.rules.nativeTemplates,
       embedding: settings.allowEmbeddedTemplates ? embedding : 'nowhere',
       blocks: new Map(),
     };

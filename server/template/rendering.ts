@@ -11,7 +11,7 @@ import { located } from './failures.ts';
 import { Frame, type Program, type Rendering } from './frame.ts';
 import { isInert, isLazy, LazyDict, lazyList, privateCopy } from './lazy.ts';
 import { defer, Sealed } from './markers.ts';
-import { keepIfStored } from './older/kept-text.ts';
+import { keepThoseOf, keepingApart } from './older/kept-text.ts';
 import { TextOutput, type TextStyle } from './older/text-output.ts';
 import { plainVariable, renderedWhole } from './older/variables.ts';
 import { vetRead } from './older/vetting.ts';
@@ -72,6 +72,12 @@ interface FileRendering {
 }
 
 export function runProgram(environment: Environment, program: Program, scope: Scope, file?: FileRendering): Value {
+  const { ansible, jinjaNative } = environment.settings;
+  if (ansible.rules.nativeTemplates) return run(environment, program, scope, file);
+  return keepingApart(jinjaNative, () => run(environment, program, scope, file));
+}
+
+function run(environment: Environment, program: Program, scope: Scope, file?: FileRendering): Value {
   const frame = new Frame(new ScopeRendering(environment, program, scope, file));
   const { onCopies } = activity;
   enter();
@@ -185,7 +191,7 @@ class ScopeRendering implements Rendering {
     const raw = this.scope.get(name);
     if (raw === undefined) return undefined;
     const { nativeTemplates, lazyTemplates } = this.settings.ansible.rules;
-    if (!nativeTemplates && this.scope.isStored?.(name)) keepIfStored(raw);
+    if (!nativeTemplates) keepThoseOf(name, this.scope);
     const value = lazyTemplates ? this.adopt(raw, name) : renderedWhole(this.adopt(raw, name));
     if (this.program.rereads) (this.read ??= new Map()).set(name, value);
     // A member that reads its sibling must not displace the view that the outer template is filling.

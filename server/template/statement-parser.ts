@@ -121,9 +121,11 @@ export class StatementParser extends ExpressionParser {
     const items = this.tuple(false);
     const condition = this.skip('if') ? this.expression() : undefined;
     const recursive = this.skip('recursive');
+    const before = this.reads.length;
     const body = this.body('else', 'endfor');
+    const hasLoop = recursive || this.reads.includes('loop', before);
     const otherwise = this.next().text === 'else' ? this.closed('for') : [];
-    return { kind: 'for', target, items, condition, recursive, body, otherwise };
+    return { kind: 'for', target, items, condition, recursive, hasLoop, body, otherwise };
   }
 
   private set(): StatementBody {
@@ -213,6 +215,7 @@ export class StatementParser extends ExpressionParser {
     if (this.blockNames.has(name)) this.fail(`block '${name}' defined twice`);
     this.blockNames.add(name);
     const [scoped, required] = [this.skip('scoped'), this.skip('required')];
+    if (scoped) this.reads.push('loop');
     const body = this.closed('block');
     if (required && body.some((statement) => statement.kind !== 'text' || statement.text.trim() !== '')) {
       this.fail('Required blocks can only contain comments or whitespace');

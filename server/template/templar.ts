@@ -10,7 +10,7 @@ import { defined, finish, type Leaf, printed, storable } from './finish.ts';
 import { settled } from './lazy.ts';
 import { Failed } from './markers.ts';
 import { decideByTruth } from './older/conditions.ts';
-import { keep, keepIfStored, releaseAll } from './older/kept-text.ts';
+import { keep, keepThoseOf, releaseAll } from './older/kept-text.ts';
 import type { TextStyle } from './older/text-output.ts';
 import { plainVariable, withOmits, renderedWhole } from './older/variables.ts';
 import { holdsTemplate } from './parse.ts';
@@ -91,7 +91,7 @@ export function createTemplar(options: TemplarOptions): Templar {
     variable(name, scope) {
       const raw = scope.get(name);
       if (raw === undefined) return undefined;
-      if (!rules.nativeTemplates && scope.isStored?.(name)) keepIfStored(raw);
+      if (!rules.nativeTemplates) keepThoseOf(name, scope);
       const bound = bind(environment, raw, name, scope);
       const value = rules.lazyTemplates ? bound : renderedWhole(bound);
       scope.observe?.(name, value);

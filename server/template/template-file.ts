@@ -35,6 +35,7 @@ export function templateFileScope(scope: Scope, file: TemplateFile, settings: Se
   ]);
   return {
     get: (name) => (added.has(name) ? added.get(name)?.() : scope.get(name)),
+    keptIn: scope.keptIn?.bind(scope),
     action: scope.action,
     get files() {
       return scope.files;

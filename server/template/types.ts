@@ -11,8 +11,8 @@ export interface Scope {
   names(): Iterable<string>;
   /** The module of the task that the scope is for. */
   readonly action?: string;
-  /** Whether the value comes from `set_fact`. */
-  isStored?(name: string): boolean;
+  /** Before 2.19, the texts in a variable that are never read as a list, dict or boolean. */
+  keptIn?(name: string): readonly string[] | undefined;
   /** The project, where what lookups and includes read is noted against a step. */
   readonly files?: ProjectFiles;
   /** Is told the (possibly still lazy) value of each variable that a template reads. */

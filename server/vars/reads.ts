@@ -57,7 +57,7 @@ export class Reads {
     return {
       files: this.files,
       names: () => scope.names(),
-      isStored: scope.isStored?.bind(scope),
+      keptIn: scope.keptIn?.bind(scope),
       observe: (name, value) => scope.observe?.(name, value),
       handled: (value) => scope.handled?.(value),
       get(name) {

@@ -1,10 +1,11 @@
 import type { Position } from '../../shared/position.ts';
 import type { Context } from '../playbook/types.ts';
 import type { ProjectFiles } from '../project/files.ts';
+import { keptAmong } from '../template/older/kept-text.ts';
 import type { Scope } from '../template/types.ts';
 import { mergeDicts } from '../values/merge.ts';
 import { Dict, type Value } from '../values/model.ts';
-import { positionOfKey, type VarLayer } from '../values/origin.ts';
+import { isWritten, positionOfKey, type VarLayer } from '../values/origin.ts';
 import { str } from '../values/repr.ts';
 import type { HostVariables } from './host-variables.ts';
 import { ScopeDict } from './live-dicts.ts';
@@ -119,9 +120,12 @@ export class HostScope implements Scope {
     return undefined;
   }
 
-  isStored(name: string): boolean {
+  keptIn(name: string): readonly string[] | undefined {
+    const item = this.parts.locals?.findLast(({ vars }) => vars.has(name));
+    if (item) return keptAmong(item.vars);
+    // `set_fact` stored what a template gave, so text that it did not get as written has been kept once already.
     const stored = this.learnt?.assigned.vars.get(name);
-    return typeof stored === 'string' && stored === this.set(name);
+    return typeof stored === 'string' && stored === this.set(name) && !isWritten(stored) ? [stored] : undefined;
   }
 
   names(): Set<string> {

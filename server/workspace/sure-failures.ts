@@ -138,7 +138,8 @@ class SureWalk {
     const { tags, skipTags } = this.workspace.options;
     const own = context.tags.filter((tag) => typeof tag === 'string');
     const items = loop?.source.kind === 'list' ? loop.source.value : undefined;
-    if (loop && !(Array.isArray(items) && items.length > 0 && typeof loop.variable === 'string')) return false;
+    if (loop && !(Array.isArray(items) && items.length > 0)) return false;
+    if (loop?.variable instanceof TemplateText || loop?.indexVariable instanceof TemplateText) return false;
     const selected = own.length === context.tags.length && selectedByTags(own, tags, skipTags);
     return selected && context.when.length === 0 && isOff(context.keywords.ignore_errors);
   }
@@ -157,7 +158,7 @@ class SureWalk {
   private open(task: Task, play: Play, host: string, source: TemplateText | undefined): void {
     const scope = this.workspace.variables.scope({ host, play, task });
     const variable = (name: string): Value | undefined => {
-      if (name === task.loop?.variable) return undefined;
+      if (name === task.loop?.variable || name === task.loop?.indexVariable) return undefined;
       const origins = scope.origins(name).map(({ value }) => value);
       const overridden = this.whole.definitions.of(name, play).some(({ value }) => !origins.includes(value as Value));
       return overridden ? undefined : origins[0];

@@ -104,6 +104,7 @@ export function openWorkspace(launch: Launch, secrets: LaunchSecrets, hooks: Wor
   const files = openProject({
     ...secrecy,
     duplicateKeys: settings.duplicateKeys,
+    unsafeIsText: !settings.ansible.rules.unsafeKeepsTypes,
     warn,
     onSource(source) {
       if (!read.has(source.path)) read.set(source.path, source.digest);

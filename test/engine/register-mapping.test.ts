@@ -152,3 +152,35 @@ test.each([
   expect(run.said('a')).toEqual([said]);
   expect(run.lines.at(-1)).toBe(`Last: a ${status}`);
 });
+
+test.each([
+  ['2.20.3', 'Ignored: a failed'],
+  ['2.21.0', 'Last: a ok'],
+])('under %s, with ignore_errors true only for an item that went well, the end is "%s"', async (version, last) => {
+  const tasks = `
+    - {name: Ignored, assert: {that: item == 1}, loop: [1, 2], ignore_errors: "{{ item == 1 }}"}
+    - {name: Last, set_fact: {reached: true}}`;
+  expect((await runEngine(play(tasks), under(version))).lines.at(-1)).toBe(last);
+});
+
+test('under 2.21, ignore_errors of a skipped item excuses nothing', async () => {
+  const tasks = `
+    - {name: Failed, fail: {}, loop: [1, 2], when: item == 2, ignore_errors: "{{ item == 1 }}"}
+    - {name: Last, set_fact: {reached: true}}`;
+  expect((await runEngine(play(tasks), under('2.21.0'))).lines.at(-1)).toBe('Failed: a failed');
+});
+
+test.each([
+  ['2.20.3', [true, true, '-', false]],
+  ['2.21.0', [false, true, 'one', true]],
+])('under %s, a faulty label or condition leaves what that version does', async (version, said) => {
+  const tasks = `
+    - {ping: {}, loop: [1], loop_control: {label: "{{ nowhere }}"}, register: labelled, ignore_errors: true}
+    - {command: echo one, loop: [1, 2], loop_control: {break_when: nowhere}, register: broken, ignore_errors: true}
+    - {command: "false", changed_when: nowhere, register: judged, ignore_errors: true}
+    - debug:
+        msg: >-
+          {{ [labelled is failed, broken is failed, broken.results[-1].stdout | default('-'),
+          'changed_when_suppressed_exception' in judged] }}`;
+  expect((await runEngine(play(tasks), under(version))).said('a').at(-1)).toEqual(said);
+});

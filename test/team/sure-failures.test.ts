@@ -52,6 +52,8 @@ describe('a Vault value without its password', () => {
     `{${READ}, ignore_errors: true}`,
     `{${READ}, tags: never}`,
     `{${READ}, loop: "{{ x }}"}`,
+    `{${READ}, loop: [1], loop_control: {index_var: word}}`,
+    `{${READ}, loop: [1], loop_control: {index_var: "{{ x }}"}}`,
     `{block: [{${READ}}], rescue: [{ping: }]}`,
     `{meta: end_play, when: x}, {${READ}}`,
     `{set_fact: {word: plain}}, {${READ}}`,

@@ -2,6 +2,7 @@ import { LIMITS } from '../../../shared/limits.ts';
 import type { Position } from '../../../shared/position.ts';
 import type { Loop } from '../../playbook/types.ts';
 import { subfolderFor } from '../../project/search.ts';
+import { collectKept } from '../../template/older/kept-text.ts';
 import { InputError } from '../../values/errors.ts';
 import { Dict, Tuple, type Value } from '../../values/model.ts';
 import type { VarLayer } from '../../values/origin.ts';
@@ -24,10 +25,10 @@ export function planLoop(world: World, loop: Loop, scopeWith: ScopeWith, action 
   if (!/^[A-Za-z_]\w*$/.test(variable)) {
     throw new InputError(`"${variable}" cannot be the name of a loop variable.`, { position: loop.position });
   }
-  const items = itemsOf(world, loop, scopeWith, { variable, action });
-  checkLength(items, loop);
+  const listed = collectKept(() => itemsOf(world, loop, scopeWith, { variable, action }));
+  checkLength(listed.items, loop);
   return {
-    items,
+    ...listed,
     names: {
       variable,
       indexVariable: control.text('index_var', loop.indexVariable),

@@ -1,5 +1,6 @@
 // The one loop and the one retry. Blocks and tasks both go through them, and differ only in what they wait for:
 // a block yields its steps to the strategy, and a task yields promises inside its own step.
+import { noteKept } from '../../template/older/kept-text.ts';
 import { named, passedOn } from '../../template/vault-trail.ts';
 import { Dict, type Value } from '../../values/model.ts';
 
@@ -14,6 +15,8 @@ export interface LoopNames {
 export interface LoopPlan {
   items: Value[];
   names: LoopNames;
+  /** Before 2.19, the texts among the items that stay text. */
+  kept?: string[];
   /** For a block, where `loop_control.label` or `no_log` replaces the items' own. */
   labels?: string[];
 }
@@ -70,10 +73,11 @@ export function* retried<Result, Wait, Told>(
   }
 }
 
-export function itemVariables({ items, names }: LoopPlan, index: number): Dict {
+export function itemVariables({ items, names, kept }: LoopPlan, index: number): Dict {
   const vars = new Dict().set(names.variable, items[index] ?? null).set('ansible_loop_var', names.variable);
   passedOn(items, vars);
   named(vars);
+  if (kept) noteKept(vars, kept);
   if (names.indexVariable) vars.set(names.indexVariable, index).set('ansible_index_var', names.indexVariable);
   if (!names.extended) return vars;
   const { length } = items;

@@ -34,7 +34,10 @@ export async function linear(batch: Batch): Promise<void> {
       const others = cohort.filter((walker) => walker !== first && walker.step?.frame.section === 'rescue');
       failTogether(batch, others, others, { replyOf, carried: false });
     }
-    if (fatal.length > 0 && !rescuable) batch.ends = 'run';
+    if (fatal.length > 0 && !rescuable) {
+      batch.ends = 'run';
+      batch.run.brokenOff ||= !batch.run.world.settings.ansible.rules.fatalKeepsExitCode;
+    }
     checkThreshold(batch);
     tellDepartures(batch);
   }
@@ -117,5 +120,6 @@ function checkThreshold(batch: Batch): void {
     run.world.recording.emit({ type: 'play.stopped', play: batch.place[0] }),
   );
   batch.stopAll('threshold');
+  run.brokenOff = true;
   batch.ends = 'run';
 }

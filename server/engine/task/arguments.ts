@@ -19,7 +19,7 @@ export function resolveAction({ world }: HostStep, task: Task, keywords: Keyword
   });
 }
 
-/** `module_defaults`, then `args`, then the task's own. A value that is `omit` leaves the one below it standing. */
+/** `module_defaults`, then `args`, then the task's own. A value that is `omit` takes those below it away too. */
 export function renderArguments(
   at: HostStep,
   task: Task,
@@ -28,8 +28,8 @@ export function renderArguments(
   unrendered: readonly string[],
 ): Dict {
   const { templar } = at.world;
-  // For each name what the sources give, the highest first. What is overridden is not rendered.
-  const candidates = new Dict();
+  // What is overridden is not rendered.
+  const highest = new Dict();
   for (const source of [...defaultsFor(at, task, action, scope), ...task.argTemplates, task.args]) {
     const given = source instanceof Dict ? source : templar.resolve(source, scope);
     if (given === OMIT || given === null) continue;
@@ -40,17 +40,13 @@ export function renderArguments(
     }
     for (const [key, written] of given.entries()) {
       const name = key instanceof TemplateText ? str(templar.resolve(key, scope)) : key;
-      candidates.set(name, [written, ...((candidates.get(name) as Value[] | undefined) ?? [])]);
+      highest.set(name, written);
     }
   }
   const args = new Dict();
-  for (const [name, values] of candidates.entries()) {
-    for (const written of values as Value[]) {
-      const value = unrendered.includes(name as string) ? written : templar.resolve(written, scope);
-      if (value === OMIT) continue;
-      args.set(name, value);
-      break;
-    }
+  for (const [name, written] of highest.entries()) {
+    const value = unrendered.includes(name as string) ? written : templar.resolve(written, scope);
+    if (value !== OMIT) args.set(name, value);
   }
   return args;
 }

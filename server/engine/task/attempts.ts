@@ -1,3 +1,4 @@
+import type { AnsibleVersion } from '../../config/versions.ts';
 import type { Condition, Retry } from '../../playbook/types.ts';
 import { truthy } from '../../values/compare.ts';
 import { InputError } from '../../values/errors.ts';
@@ -18,7 +19,10 @@ import { isHidden } from './policy.ts';
 import { awaited, between, type Work } from './work.ts';
 
 /** When Ansible's own code for these skips them, as in check mode, `until` is not looked at. */
-const SKIPPED_FOR_GOOD = new Set(['uri', 'script', 'fetch', 'unarchive', 'assemble']);
+function isSkippedForGood(action: string, { rules }: AnsibleVersion): boolean {
+  if (action === 'script' || action === 'unarchive') return rules.actionsSkipPastUntil;
+  return action === 'uri' ? rules.uriSkipsPastUntil : action === 'fetch' || action === 'assemble';
+}
 
 /** Runs a module, judges it by `changed_when` and `failed_when`, and repeats it until `until` holds. */
 export function runAttempts(run: ItemRun, call: Call): Work<Outcome> {
@@ -42,7 +46,8 @@ function* takeAttempt(run: ItemRun, call: Call, attempt: Attempt, place: Attempt
   const ending = (outcome: Outcome): Over<Outcome> =>
     over(isSuccess(outcome) ? Object.assign(outcome, { effects, notify: call.notify }) : outcome);
   let { outcome } = returned;
-  if (returned.final || (outcome.status === 'skipped' && SKIPPED_FOR_GOOD.has(call.action))) return ending(outcome);
+  if (returned.final || (outcome.status === 'skipped' && isSkippedForGood(call.action, at.world.settings.ansible)))
+    return ending(outcome);
 
   const repeating = attempt.attempts > 1 && (turn.repeats?.(outcome.result) ?? true);
   if (repeating) outcome.result.set('attempts', attempt.number);
@@ -94,6 +99,8 @@ function judge({ at, task, keywords }: ItemRun, outcome: Outcome, effects: Aimed
       return true;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
+      if (outcome.status === 'failed' && at.world.settings.ansible.rules.keepsChangedWhenResult)
+        result.set(`${field}_when_suppressed_exception`, NO_TRACEBACK);
       result.set('failed', true).set(`${field}_when_result`, failureFrom(error, at).result.get('msg') ?? null);
       return false;
     }

@@ -45,6 +45,7 @@ export function delegateOf(
   const value = world.templar.resolve(written, keywords.scope);
   const delegate = keywords.text('delegate_to', value);
   if (delegate || value === OMIT) return delegate;
+  if (value === '' && !world.settings.ansible.rules.refusesBlankDelegate) return undefined;
   throw new InputError('"delegate_to" gives no host name.', {
     position: positionOf(written) ?? step.node.position,
     help: 'To run the task on the host itself, let it give omit or inventory_hostname.',

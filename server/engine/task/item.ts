@@ -9,7 +9,7 @@ import type { Course } from '../continuing/course.ts';
 import { doubtAbout, settleDoubt } from '../continuing/doubts.ts';
 import { standIn } from '../continuing/preview.ts';
 import { courseOf } from '../continuing/sighting.ts';
-import { failureFrom } from '../failures.ts';
+import { failureBeforeModule } from '../failures.ts';
 import type { HostStep } from '../host-step.ts';
 import { isInclude, requestInclude } from '../includes.ts';
 import type { Call, Trace } from '../journal/entries.ts';
@@ -58,7 +58,7 @@ export function* runItem(at: HostStep, task: Task, turn: Turn): Work<ItemResult>
     const excusable = noDelegate && error instanceof InputError && !at.world.settings.ansible.rules.delegatesBeforeWhen;
     const skipped = excusable ? skippedDespite(task.context, keywords.scope) : undefined;
     if (skipped) return { outcome: withPolicy(at, keywords, skipped), trace: () => run.trace(skipped) };
-    outcome = failureFrom(withNearestName(error, keywords), at);
+    outcome = failureBeforeModule(withNearestName(error, keywords), at);
     if (task.loop && error instanceof InputError && !at.world.settings.ansible.rules.loopsOutliveErrors)
       outcome.endsLoop = true;
   }

@@ -29,6 +29,7 @@ export class LoopTally {
   private readonly effects: AimedEffect[] = [];
   private includes: IncludeRequest[] | undefined;
   private failure: Pick<Failure, 'status' | 'cause' | 'ignored' | 'fatal'> | undefined;
+  private readonly excused = new Set<Failure['status']>();
   private secrecy: Outcome['secrecy'];
   private succeeded = false;
   /** The failure that ended the loop, and stands for all of it. */
@@ -55,6 +56,7 @@ export class LoopTally {
     this.allCarried &&= item.carried ?? false;
     if (item.secrecy && this.secrecy !== 'hidden')
       this.secrecy = item.secrecy === 'hidden' ? 'hidden' : 'made-from-secret';
+    for (const status of item.excuses ?? []) this.excused.add(status);
     if (isFailure(item) && item.endsLoop) this.ending = item;
     else if (isFailure(item)) this.addFailure(item);
     else if (isSuccess(item)) this.addSuccess(item);
@@ -62,13 +64,18 @@ export class LoopTally {
 
   outcome(): Outcome {
     if (this.ending) return { ...this.ending, changed: this.changed, secrecy: this.secrecy };
+    // A person's verdict and a missing include stand, whatever is ignored.
+    const excusable = this.failure?.cause === 'task' || this.failure?.cause === 'cut-off';
+    if (excusable && this.failure && this.excused.has(this.failure.status)) this.failure.ignored = true;
     const { failure, changed, secrecy, items, includes, earlier } = this;
     const skipped = !failure && !this.succeeded;
     const result = Dict.of({
       results: this.results,
       skipped: this.ansible.rules.leanLoopResults ? skipped || undefined : skipped,
       failed: failure?.status === 'failed' || (this.ansible.rules.resultsAlwaysSayFailed ? false : undefined),
-      unreachable: failure?.status === 'unreachable' || undefined,
+      unreachable:
+        (failure?.status === 'unreachable' && (!failure.ignored || this.ansible.rules.loopsSayUnreachable)) ||
+        undefined,
       msg: failure ? 'One or more items failed' : skipped ? 'All items skipped' : 'All items completed',
       changed,
       warnings: this.warnings.size > 0 ? [...this.warnings] : undefined,

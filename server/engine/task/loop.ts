@@ -8,7 +8,7 @@ import { str } from '../../values/repr.ts';
 import type { HostScope } from '../../vars/scope.ts';
 import { skippedDespite } from '../conditions.ts';
 import { earlierAnswer, earlierTask } from '../continuing/sighting.ts';
-import { failureFrom } from '../failures.ts';
+import { failureBeforeModule, failureFrom } from '../failures.ts';
 import type { HostStep } from '../host-step.ts';
 import {
   type DecisionOf,
@@ -18,8 +18,9 @@ import {
   type Settled,
   TASK,
 } from '../journal/entries.ts';
+import type { Keywords } from '../keywords.ts';
 import { forJournal } from '../kept.ts';
-import { byPerson, hasChanged, isFailure, isSuccess, type Outcome } from '../outcome.ts';
+import { byPerson, hasChanged, isFailure, isSuccess, NO_TRACEBACK, type Outcome } from '../outcome.ts';
 import { CENSORED_LABEL, planLoop } from '../repetition/items.ts';
 import { afterItem, attemptsOf } from '../repetition/judging.ts';
 import {
@@ -39,7 +40,7 @@ import { keepEarlierChange } from './earlier-change.ts';
 import { runItem } from './item.ts';
 import { LookAhead } from './look-ahead.ts';
 import { LoopTally } from './loop-tally.ts';
-import { withPolicy } from './policy.ts';
+import { excusedBy, withPolicy } from './policy.ts';
 import { between, type Work } from './work.ts';
 
 /** A task's loop on one host. Where `until` is for the whole loop, all items are repeated until it holds. */
@@ -66,7 +67,7 @@ function planItems(at: HostStep, task: Task, loop: Loop): DecisionOf<'items'> {
       plan.items.length > 0 ? { kind: 'items', plan } : over(withPolicy(at, keywords, { status: 'skipped', result }));
   } catch (error) {
     const skipped = error instanceof UndefinedError && skippedDespite(task.context, keywords.scope);
-    answer = over(withPolicy(at, keywords, skipped || failureFrom(error, at)));
+    answer = over(withPolicy(at, keywords, skipped || failureBeforeModule(error, at)));
   }
   return { answer, trace: at.trace('items', text) };
 }
@@ -77,6 +78,12 @@ function withInvocation(result: Dict, args: Dict): Dict {
   const failed = entries.findIndex(([key]) => key === 'failed');
   entries.splice(failed < 0 ? entries.length : failed, 0, ['invocation', Dict.of({ module_args: args })]);
   return new Dict(entries);
+}
+
+function withFaultyBreak(outcome: Outcome, fault: Dict): Dict {
+  const result = outcome.result.copy().set('failed', true).set('exception', NO_TRACEBACK);
+  if (outcome.status === 'failed') result.set('break_when_suppressed_exception', NO_TRACEBACK);
+  return result.set('break_when_result', fault.get('msg') ?? null);
 }
 
 class TaskLoop {
@@ -141,18 +148,21 @@ class TaskLoop {
     let label: Value | undefined;
     at.foresee(task, outcome.result, isSuccess(outcome) ? outcome.effects : undefined);
     const keywords = at.keywords(at.lastScope ?? at.scope(vars));
+    const { rules } = at.world.settings.ansible;
     try {
-      label =
-        loop.label === undefined || at.run.continuation?.preview
-          ? (plan.items[index] ?? null)
-          : (keywords.value(loop.label) ?? null);
+      label = this.labelOf(plan.items[index] ?? null, keywords);
       // The pause is for the host's sake, to which nothing was sent for a carried item.
       if (!at.run.continuation?.preview) next = afterItem(keywords, loop, last || outcome.carried === true);
-      if (loop.breakWhen.length > 0 && at.world.settings.ansible.rules.keepsChangedWhenResult)
+      if (loop.breakWhen.length > 0 && rules.keepsChangedWhenResult)
         outcome.result.set('break_when_result', next.kind === 'break');
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      outcome = withPolicy(at, keywords, { ...failureFrom(error, at), changed: hasChanged(outcome) });
+      const failed = { ...failureFrom(error, at), changed: hasChanged(outcome) };
+      if (loop.breakWhen.length > 0 && rules.keepsChangedWhenResult) {
+        failed.result = withFaultyBreak(outcome, failed.result);
+        failed.secrecy = outcome.secrecy;
+      }
+      outcome = withPolicy(at, keywords, failed);
       // Where it cannot be told whether the loop should end, it does.
       if (label !== undefined) next = { kind: 'break' };
     }
@@ -160,8 +170,11 @@ class TaskLoop {
     const endsLoop = isFailure(outcome) && outcome.endsLoop;
     if (endsLoop || byPerson(taken.outcome)) next = { kind: 'break' };
     if (isFailure(outcome)) this.failedIn ??= keywords.scope;
-    for (const [name, value] of vars.entries()) outcome.result.set(name, value);
-    if (!endsLoop) this.report(outcome, { index, vars, label: label ?? null, part, pass: place[5] });
+    if (rules.ignoresWholeLoop && outcome.status !== 'skipped') outcome.excuses = excusedBy(at, keywords);
+    if (!endsLoop) {
+      for (const [name, value] of vars.entries()) outcome.result.set(name, value);
+      this.report(outcome, { index, vars, label: label ?? null, part, pass: place[5] });
+    }
     if (taken.invocation && !outcome.result.has('invocation')) {
       outcome = { ...outcome, result: withInvocation(outcome.result, taken.invocation) };
     }
@@ -169,6 +182,19 @@ class TaskLoop {
     if (outcome.registered) for (const [name, value] of vars.entries()) outcome.registered.set(name, value);
     at.run.journal.record('item', place, { outcome: forJournal(outcome, at.step), next, trace: taken.trace?.() });
     return { outcome, next };
+  }
+
+  private labelOf(item: Value, keywords: Keywords): Value {
+    const { at, loop } = this;
+    if (loop.label === undefined || at.run.continuation?.preview) return item;
+    try {
+      return keywords.value(loop.label) ?? null;
+    } catch (error) {
+      if (!(error instanceof InputError) || !at.world.settings.ansible.rules.labelsOnlyWarn) throw error;
+      at.world.warn(`The label of the loop cannot be rendered: ${error.message}`, error.position ?? loop.position);
+      // Ansible prints the item instead, which a label is often there to hide.
+      return str(loop.label);
+    }
   }
 
   private report(

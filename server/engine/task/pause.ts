@@ -27,6 +27,8 @@ export async function pause(run: ItemRun, call: Call, place: AttemptPlace): Prom
     return { outcome: { ...aborted, ignored: false }, final: true };
   }
   const outcome = outcomeOf({ data: pauseResult(request, start, answer?.input ?? '') });
+  // Ansible splits only the output of modules into lines.
+  for (const key of ['stdout_lines', 'stderr_lines']) outcome.result.delete(key);
   return { outcome: request.echo || !answer?.input ? outcome : { ...outcome, secrecy: 'input' } };
 }
 

@@ -1,8 +1,9 @@
 import { InputError } from '../../values/errors.ts';
+import { TemplateText } from '../../values/model.ts';
 import type { HostStep } from '../host-step.ts';
 import type { Keywords } from '../keywords.ts';
 import { failureFrom } from '../failures.ts';
-import { isFailure, NO_TRACEBACK, type Outcome } from '../outcome.ts';
+import { type Failure, isFailure, NO_TRACEBACK, type Outcome } from '../outcome.ts';
 
 /** `no_log`. One that cannot be evaluated hides the result, as if it were true. */
 export function isHidden({ step, world }: HostStep, keywords: Keywords): boolean {
@@ -32,4 +33,21 @@ export function withPolicy(at: HostStep, keywords: Keywords, outcome: Outcome): 
     // It is safest to stop where it cannot be told whether a failure should stop everyone.
     return { ...failureFrom(error, at), secrecy, fatal: written.any_errors_fatal !== undefined };
   }
+}
+
+/** The failures that the templates in `ignore_errors` and `ignore_unreachable` let pass for one item. */
+export function excusedBy({ step }: HostStep, keywords: Keywords): Failure['status'][] | undefined {
+  const holds = (name: 'ignore_errors' | 'ignore_unreachable'): boolean => {
+    const written = step.node.context.keywords[name];
+    try {
+      return written instanceof TemplateText && keywords.flag(name, written) === true;
+    } catch (error) {
+      if (error instanceof InputError) return false;
+      throw error;
+    }
+  };
+  const excused: Failure['status'][] = [];
+  if (holds('ignore_errors')) excused.push('failed');
+  if (holds('ignore_unreachable')) excused.push('unreachable');
+  return excused.length > 0 ? excused : undefined;
 }

@@ -21,6 +21,7 @@ export type TextStyle = 'text' | 'containers' | 'literals';
 export class TextOutput extends Output {
   private pieces = 0;
   private first: Value = null;
+  private made = false;
   /** Left empty while there is only one piece. */
   private text = '';
 
@@ -39,6 +40,11 @@ export class TextOutput extends Output {
     checkText(this.text.length);
   }
 
+  override writeMade(value: Value): void {
+    this.made = true;
+    this.write(value);
+  }
+
   override result(): Value {
     const { style, first } = this;
     const alone = this.pieces <= 1;
@@ -46,7 +52,7 @@ export class TextOutput extends Output {
     // Printing it and reading it again would give the same.
     if (style === 'containers' && alone && isContainer(first) && isLiteral(first)) return first;
     const text = this.pieces === 0 ? '' : this.joined(alone);
-    if (style === 'text' || (alone && isKept(text))) return text;
+    if (style === 'text' || (alone && !this.made && typeof first === 'string' && isKept(first))) return text;
     return style === 'containers' ? asContainer(text) : asLiteral(text);
   }
 

@@ -23,6 +23,8 @@ export interface YamlOptions {
   file: string;
   /** The project's author wrote it: its strings may be templates, and its values get positions. */
   trusted: boolean;
+  /** Before 2.19, a scalar with the tag `!unsafe` is text, whatever it looks like. */
+  unsafeIsText?: boolean;
   /** Gives the plain text of an inline `!vault` value. It is called when the value is first read. */
   decrypt?(ciphertext: string, position: Position): string;
   /** Is told of duplicate keys, unless `onDuplicateKey` is given. */
@@ -102,7 +104,7 @@ export class Builder {
     const unsafe = node.tag === '!unsafe';
     const trusted = inherited && !unsafe;
     const tag = unsafe || node.tag === '!' ? undefined : node.tag;
-    if (isScalar(node)) return this.scalar(node, tag, trusted);
+    if (isScalar(node)) return unsafe && this.options.unsafeIsText ? node.source : this.scalar(node, tag, trusted);
     this.reach(++this.depth, node);
     const value = isMap(node) ? this.mapping(node, trusted) : this.sequence(node, trusted);
     this.depth--;

@@ -25,6 +25,9 @@ NEEDED = {
     "modules": [
         # Without this one, Ansible would connect to the host by itself.
         ((2, 14), "ansible.executor.task_executor", "TaskExecutor._get_connection"),
+        # Without this one, `failed_when` would excuse what an action raises.
+        ((2, 14), "ansible.executor.task_executor", "TaskExecutor._get_action_handler_with_module_context"),
+        ((2, 14), "ansible.plugins.action", "ActionBase._remove_tmp_path"),
         ((2, 14), "ansible.playbook.task", "Task.get_search_path"),
         ((2, 21), "ansible._internal._task", "TaskContext.create"),
         ((2, 21), "ansible._internal._task", "UnifiedTaskResult.as_result_dict"),

@@ -1,0 +1,1 @@
+- {debug: {msg: once}, run_once: true}
