@@ -59,8 +59,9 @@ export function moduleScript(
   const [line, name = '', , archive = ''] = ARCHIVE.exec(text) ?? [];
   if (line === undefined) return undefined;
   // What the command sets must come last, and what a shell cannot export is refused as for any task.
+  const ofCommand: string[] = variables.match(/\w+(?==)/g) ?? [];
   const isLate = ([key, value]: [string, string]): boolean =>
-    variables === '' && /^[A-Za-z_]\w*$/.test(key) && !READ_AT_START.test(key) && !value.includes('\0');
+    !ofCommand.includes(key) && /^[A-Za-z_]\w*$/.test(key) && !READ_AT_START.test(key) && !value.includes('\0');
   const given = Object.entries(environment);
   const early = Object.fromEntries(given.filter((each) => !isLate(each)));
   const late = given.filter(isLate).map(([key, value]) => `${key}=${value}\0`);

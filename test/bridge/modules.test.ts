@@ -132,6 +132,7 @@ module.fail_json("No such shelf", exception=KeyError("shelf"))
     - {lodger: , register: turns, loop: [1, 2, 1, 3, 4, 5, 1, 2], environment: {PYTHONHASHSEED: "{{ item }}"}}
     - {lodger: , register: lodgers, loop: ["private é='\\n", ""], environment: {TURN: "{{ item }}", TZ: UTC}}
     - {lodger: , register: after, environment: {TZ: UTC}}
+    - {landlord: , register: let, environment: {TURN: mine, PATH: /opt/only}}
     - set_fact: {parents: "{{ turns.results | map(attribute='parent') | list }}"}
     - {copy: {dest: "{{ scratch }}/parents", content: "{{ first.parent }} {{ replaced.parent }} {{ plain.parent }} {{ parents | join(' ') }}"}}
     - assert:
@@ -144,6 +145,7 @@ module.fail_json("No such shelf", exception=KeyError("shelf"))
           - replaced.customised and not plain.customised
           - lodgers.results | map(attribute='turn') | list == lodgers.results | map(attribute='item') | list
           - after.parent == lodgers.results[0].parent and after.turn is none and 'private' not in after.started_with
+          - let.turn == "the landlord's" and let.search_path == '/opt/only'
           - parents[0] == parents[2] == parents[6] and parents | unique | length == 6`,
     );
     const { stdout, stderr, code } = await runCli(directory, args(), { env: WITH_ANSIBLE });

@@ -31,6 +31,7 @@ module.exit_json(
     found=found,
     note=module.params["note"],
     turn=os.environ.get("TURN"),
+    search_path=os.environ["PATH"],
     started_with=open("/proc/self/environ", errors="replace").read(),
     customised=hasattr(sys, "customised"),
 )
