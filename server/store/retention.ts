@@ -52,6 +52,8 @@ export async function eraseRun(db: Queries, id: string, lastSeq: number): Promis
     await nextTurn();
   }
   await db.transaction().execute(async (transaction) => {
+    // A run that is being continued gives its journal away. This waits for that, or makes it fail.
+    await transaction.updateTable('runs').set({ updated_at: NOW }).where('id', '=', id).execute();
     const uses = transaction.selectFrom('run_sources').select('digest');
     await transaction
       .deleteFrom('source_texts')

@@ -18,12 +18,12 @@ import { dropJournal, handOverJournal, readJournal } from '../../server/store/jo
 import { requestCancel, requeueRun } from '../../server/store/lifecycle.ts';
 import { readBodies, readEventLines } from '../../server/store/log.ts';
 import { applyRetention, eraseRun } from '../../server/store/retention.ts';
-import { findRun } from '../../server/store/runs.ts';
+import { findRun, lockRun } from '../../server/store/runs.ts';
 import { listRuns } from '../../server/store/search.ts';
 import { readSources, shareSources } from '../../server/store/sources.ts';
 import { openStore } from '../../server/store/store.ts';
 import { CLI } from '../support/cli.ts';
-import { INITDB, startPostgres } from '../support/postgres.ts';
+import { INITDB, query, startPostgres } from '../support/postgres.ts';
 import { lacks } from '../support/programs.ts';
 import { writeProject } from '../support/project.ts';
 import { eventually } from '../support/server.ts';
@@ -160,6 +160,23 @@ describe.each(KINDS)('a lease, on %s', (kind) => {
     await end(last, store);
     expect(await kept()).toEqual([0, 0, 0]);
     expect(await store.db.selectFrom('taken_journals').selectAll().execute()).toEqual([]);
+  });
+
+  it.runIf(kind === 'PostgreSQL')('leaves the journal of a run that is deleted while it is continued', async () => {
+    const store = await openNew(kind);
+    const [old, next] = [await record(store), await record(store)];
+    old.recorder.journal([old.id, 'kept']);
+    await old.recorder.flush();
+    let erased;
+    await store.db.transaction().execute(async (transaction) => {
+      await lockRun(transaction, old.id);
+      await handOverJournal(transaction, old.id, next.id);
+      erased = eraseRun(store.db, old.id, 0);
+      const waiting = () => query(store.location.postgres.url, 'select pid from pg_locks where not granted');
+      await eventually(async () => (await waiting()).length > 0);
+    });
+    await erased;
+    expect(await readJournal(store, old.id)).toHaveLength(1);
   });
 
   it('is kept for a runner on this machine that is busy but alive', async () => {
