@@ -14,6 +14,9 @@ describe('a restarted play asks about a follow-up that', () => {
   const fact = (value) => `{set_fact: {due: "{{ ${value} }}"}}`;
   const include = (when) => `{include_tasks: more.yml, when: ${when}}`;
   const ENDS = '{meta: end_host, when: conf is not changed}';
+  const CHOICE = "{{ 'restart' if conf.changed else 'start' }}";
+  const choosing = (more = '') => unnamed(more, CHOICE);
+  const chosen = unnamed(`vars: {word: "${CHOICE}"}`, '{{ word }}');
   const inLoop = `{block: [{${say('restart')}}], loop: ${CHANGED}}`;
   test.each([
     ['has no name and was edited', [unnamed()], [edited()]],
@@ -27,6 +30,9 @@ describe('a restarted play asks about a follow-up that', () => {
     ['is behind an edited include', [include('conf is changed')], [include('conf.changed')]],
     ['is behind a meta task', [ENDS, unnamed('')], [ENDS, unnamed('')]],
     ["is in a block's loop", [inLoop], [inLoop]],
+    ['chooses its arguments by the change', [choosing()], [choosing()]],
+    ['does so under another condition', [choosing('when: 1 == 1')], [choosing('when: 1 == 1')]],
+    ['does so through a variable', [chosen], [chosen]],
     [
       'is repeatable, has no name and was edited',
       [STOP, restart()],
@@ -54,6 +60,17 @@ describe('a restarted play asks about a follow-up that', () => {
     expect([second.asked, story.trace()]).toEqual([['changed-step'], trace]);
     const last = await story.run({ ...RESTART_PLAY, answer: 'continue' });
     expect([last.code, story.trace()]).toEqual([0, trace]);
+  });
+
+  test('chooses its arguments by the change, and has moved into an include', async () => {
+    const story = rollout(play([write(), choosing('name: R'), '{include_tasks: more.yml}', breaks()]), {
+      'more.yml': '[]',
+    });
+    await story.run();
+    story.edit(play([write(), '{include_tasks: more.yml}', breaks()]));
+    story.edit(`- ${choosing('name: R')}`, 'more.yml');
+    const last = await story.run({ ...RESTART_PLAY, answer: 'continue' });
+    expect([last.code, last.asked, story.trace()]).toEqual([0, ['changed-step'], 'restart']);
   });
 
   test('is a handler without a name, and was edited', async () => {
@@ -109,6 +126,13 @@ test.each([
   story.edit(play([write(), ...after, breaks()]));
   const last = await story.run(RESTART_PLAY);
   expect([last.code, last.asked, story.trace()]).toEqual([0, [], trace]);
+});
+
+test('a restarted play repeats a command that only uses the result of a change', async () => {
+  const story = rollout(play([write(), unnamed('', '{{ conf.dest | basename }}'), breaks()]));
+  await story.run();
+  const last = await story.run(RESTART_PLAY);
+  expect([last.code, last.asked, story.trace()]).toEqual([0, [], 'app.conf app.conf']);
 });
 
 test('a repeated block asks about a follow-up that has no name and was edited', async () => {

@@ -9,7 +9,7 @@ import { over } from '../repetition/wrappers.ts';
 import { editsSince, variableChanged } from './changes.ts';
 import type { Continuation } from './continuation.ts';
 import { type Course, carried, carriedOutcome, type Part } from './course.ts';
-import { steeringOf } from './mentions.ts';
+import { expressionsIn, steeringOf } from './mentions.ts';
 import type { EarlierStep } from './precedents.ts';
 import type { Told } from './told-changes.ts';
 
@@ -47,6 +47,7 @@ export function courseOfFollowUp(
     ...read.filter((each) => !direct.includes(each)),
     ...[
       ...(steered ? [] : mentioned),
+      ...(restarted ? chosenBy(at, continuation, part) : []),
       ...told.readBy(step.parts.get('items')),
       ...told.behind(at.host, at.step.frame),
     ].filter(isSeen),
@@ -93,6 +94,13 @@ export function theChangeIn(all: readonly Told[]): string {
 export function steeredBy(at: HostStep, { told }: Continuation, { vars }: Part): Told[] {
   const scope = (): HostScope => at.batch.scope(at.host, at.step, vars, at.pending);
   return told.mentionedBy(at.host, () => steeringOf(at.step.node), scope);
+}
+
+/** Those that its arguments ask about, as in `state: "{{ 'restarted' if conf.changed else 'started' }}"`. */
+export function chosenBy(at: HostStep, { told }: Continuation, { vars }: Part): Told[] {
+  const { node } = at.step;
+  const scope = (): HostScope => at.batch.scope(at.host, at.step, vars, at.pending);
+  return node.kind === 'task' ? told.mentionedBy(at.host, () => expressionsIn(node.args), scope, 'changed') : [];
 }
 
 /** What the task registers if its `when` does not hold by what this run itself has found. */

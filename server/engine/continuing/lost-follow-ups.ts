@@ -4,7 +4,7 @@ import type { HostStep } from '../host-step.ts';
 import { TASK } from '../journal/entries.ts';
 import type { Continuation } from './continuation.ts';
 import type { Course, Part } from './course.ts';
-import { steeredBy, theChangeIn } from './follow-ups.ts';
+import { chosenBy, steeredBy, theChangeIn } from './follow-ups.ts';
 import type { EarlierStep, Precedent } from './precedents.ts';
 import type { Told } from './told-changes.ts';
 
@@ -26,7 +26,7 @@ export function doubtOfFollowUp(
   if (task.context.tags.includes('repeat_on_continue')) return undefined;
 
   const own = steeredBy(at, continuation, part);
-  const today = [...own, ...told.behind(at.host, frame)];
+  const today = [...own, ...chosenBy(at, continuation, part), ...told.behind(at.host, frame)];
   const { doubt } = found?.trace ?? {};
   if (doubt !== undefined && today.length > 0)
     return { kind: 'doubtful', reason: doubt, disturbs: true, insists: own.length > 0 };

@@ -95,12 +95,12 @@ export class ToldChanges {
     return doors ? [lineage.play.id, ...lineage.enclosing()].flatMap((id) => doors.get(id) ?? []) : [];
   }
 
-  /** The kept changes that today's text of a step speaks of. */
-  mentionedBy(host: string, expressions: () => readonly string[], scope: () => HostScope): Told[] {
+  /** The kept changes that today's text of a step speaks of, provided that it has the word `needed`. */
+  mentionedBy(host: string, expressions: () => readonly string[], scope: () => HostScope, needed?: string): Told[] {
     const kept = this.anyKept ? [...(this.byHost.get(host)?.values() ?? [])].filter((told) => told.kept) : [];
     if (kept.length === 0) return [];
     const words = mentionedIn(expressions(), scope());
-    return kept.filter(({ name }) => words.has(name));
+    return needed === undefined || words.has(needed) ? kept.filter(({ name }) => words.has(name)) : [];
   }
 
   /** Those that a step had read. */
