@@ -6,14 +6,15 @@ import { compareSteps } from './compare-steps.ts';
 
 const COLLECTIONS = ['ansible.posix', 'community.general', 'community.mysql', 'community.postgresql'];
 const PACKAGES = `make rpm ufw zypper composer firewalld kmod python3-passlib
-  mariadb-server python3-pymysql`;
+  mariadb-server python3-pymysql docker.io docker-registry python3-requests
+  pacman-package-manager createrepo-c selinux-policy-default python3-selinux python3-semanage policycoreutils-python-utils`;
 
 describe.skipIf(lacks('Ansible with its collections', COLLECTIONS.every(hasCollection)))(
   'common bridged modules',
   () => {
     const onBoth = sideBySide(PACKAGES, { bridge: true });
 
-    test.each(['bridged-system', 'bridged-databases'])(
+    test.each(['bridged-system', 'bridged-databases', 'bridged-docker', 'bridged-other-systems'])(
       'answer the steps of %s as under Ansible',
       { timeout: 1_800_000 },
       async (name) => {

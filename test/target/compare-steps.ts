@@ -23,6 +23,10 @@ function essentials(step, result) {
   if (failed || /^ *(- )?copy:|_facts:$|use: sysvinit/m.test(step)) return { changed, failed };
   const kept = Object.fromEntries(Object.entries(result).filter(([key]) => !UNCOMPARED.test(key)));
   if (status?.Id) kept.status = { Id: status.Id, ActiveState: status.ActiveState, LoadState: status.LoadState };
+  // Docker describes each thing with new ids and times.
+  for (const thing of ['image', 'network', 'container']) {
+    if (kept[thing]?.Id) kept[thing] = { Id: expect.any(String) };
+  }
   if (kept.results) kept.results = kept.results.filter((line) => /^(Installed|Removed): /.test(line)).sort();
   return kept;
 }
