@@ -163,6 +163,8 @@ export function fileModuleTests(open, { garblesNames = false } = {}) {
     expect((await run('stat', { path: `${out}/big` })).stat.checksum).toBe(
       createHash('sha1').update(bytes).digest('hex'),
     );
+    const { md5sum } = await run('copy', { src: 'big', dest: `${out}/again` }, { directory });
+    expect(md5sum).toBe(createHash('md5').update(bytes).digest('hex'));
     await twice('fetch', { src: `${out}/big`, dest: 'back', flat: true }, { directory });
     expect(readFileSync(`${directory}/back`).equals(bytes)).toBe(true);
     expect(readdirSync(directory).sort()).toEqual(['back', 'big']);

@@ -76,17 +76,21 @@ async function digestOfStream(algorithm: string, stream: Readable): Promise<stri
   return hash.digest('hex');
 }
 
-/** A source is hashed once for all hosts. */
-const hashed = new Map<string, { version: string; sha1: string | Promise<string> }>();
+type Sum = string | Promise<string>;
 
-export function sha1Of(content: Content): string | Promise<string> {
-  if (content.from === 'host') return content.sha1;
-  if (content.from === 'memory') return digest('sha1', content.bytes);
+/** A source is hashed once for all hosts. */
+const hashed = new Map<string, { version: string; sha1?: Sum; md5?: Sum }>();
+
+export function sha1Of(content: Content): Sum {
+  return content.from === 'host' ? content.sha1 : digestOf('sha1', content);
+}
+
+export function digestOf(algorithm: 'sha1' | 'md5', content: Exclude<Content, { from: 'host' }>): Sum {
+  if (content.from === 'memory') return digest(algorithm, content.bytes);
   const { file } = content;
-  const known = hashed.get(file.path);
-  if (known?.version === file.digest) return known.sha1;
+  let known = hashed.get(file.path);
+  if (known?.version !== file.digest) hashed.set(file.path, (known = { version: file.digest }));
+  if (known[algorithm]) return known[algorithm];
   const bytes = smallBytes(content);
-  const sha1 = bytes ? digest('sha1', bytes) : digestOfStream('sha1', file.stream());
-  hashed.set(file.path, { version: file.digest, sha1 });
-  return sha1;
+  return (known[algorithm] = bytes ? digest(algorithm, bytes) : digestOfStream(algorithm, file.stream()));
 }

@@ -6,7 +6,7 @@ import { ask, NOTHING } from '../shell/ask.ts';
 import { pathWord } from '../shell/words.ts';
 import { type Args, ModuleFailure, type Report, type TaskContext } from '../types.ts';
 import { changeAttributes, fresh, planAttributes, wantedMode } from './attributes.ts';
-import { type Content, digest, sha1Of, smallBytes } from './content.ts';
+import { type Content, digestOf, sha1Of } from './content.ts';
 import { type Look, lookAt, missingFolders, staysInOpenFolders } from './look.ts';
 import { parseMode } from './mode.ts';
 import { pathChange, pathState } from './path-change.ts';
@@ -99,6 +99,7 @@ export async function deliver(
         const details = { checksum: sha1, expected_checksum: args.checksum };
         throw new ModuleFailure(`The source's checksum is ${sha1}, and the task expects ${args.checksum}.`, details);
       }
+      const md5sum = content.from === 'host' ? null : await digestOf('md5', content);
       const write = async (): Promise<Written> =>
         writeFile(host, {
           path,
@@ -118,8 +119,6 @@ export async function deliver(
         if (!(error instanceof ModuleFailure) || task.signal.aborted || content.from === 'host') throw error;
         throw new ModuleFailure(error.message, { ...error.data, checksum: sha1 });
       });
-      const bytes = smallBytes(content);
-      const md5sum = bytes ? digest('md5', bytes) : null;
       const written = { src: source.path ?? path, md5sum, backup_file: backupFile, ...pathInfo(stat) };
       return { data: { ...data, ...written }, registeredDiff };
     },

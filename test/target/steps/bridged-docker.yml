@@ -15,11 +15,43 @@
 - community.docker.docker_network: { name: shop, ipam_config: [subnet: 198.51.100.0/24] }
 - community.docker.docker_network: { name: shop, ipam_config: [subnet: 198.51.100.0/24] }
 # The target cannot make cgroups, so containers are made and never started.
-- community.docker.docker_container: { name: web, image: "localhost:5000/box:1", command: /bin/busybox sleep 999, network_mode: none, env: { A: "1" }, state: present }
+- community.docker.docker_container:
+    {
+      name: web,
+      image: "localhost:5000/box:1",
+      command: /bin/busybox sleep 999,
+      network_mode: none,
+      env: { A: "1" },
+      state: present,
+    }
   check_mode: true
-- community.docker.docker_container: { name: web, image: "localhost:5000/box:1", command: /bin/busybox sleep 999, network_mode: none, env: { A: "1" }, state: present }
-- community.docker.docker_container: { name: web, image: "localhost:5000/box:1", command: /bin/busybox sleep 999, network_mode: none, env: { A: "1" }, state: present }
-- community.docker.docker_container: { name: web, image: "localhost:5000/box:1", command: /bin/busybox sleep 999, network_mode: none, env: { A: "2" }, state: present }
+- community.docker.docker_container:
+    {
+      name: web,
+      image: "localhost:5000/box:1",
+      command: /bin/busybox sleep 999,
+      network_mode: none,
+      env: { A: "1" },
+      state: present,
+    }
+- community.docker.docker_container:
+    {
+      name: web,
+      image: "localhost:5000/box:1",
+      command: /bin/busybox sleep 999,
+      network_mode: none,
+      env: { A: "1" },
+      state: present,
+    }
+- community.docker.docker_container:
+    {
+      name: web,
+      image: "localhost:5000/box:1",
+      command: /bin/busybox sleep 999,
+      network_mode: none,
+      env: { A: "2" },
+      state: present,
+    }
 - shell: docker inspect -f '{% raw %}{{.State.Status}} {{.Config.Env}}{% endraw %}' web
 - community.docker.docker_container: { name: web, state: absent }
 - community.docker.docker_network: { name: shop, state: absent }

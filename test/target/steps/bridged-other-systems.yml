@@ -32,6 +32,7 @@
 - ansible.posix.selinux: { state: disabled }
 - community.general.seport: { ports: 8765, proto: tcp, setype: http_port_t, ignore_selinux_state: true }
 - community.general.seport: { ports: 8765, proto: tcp, setype: http_port_t, ignore_selinux_state: true }
-- ansible.posix.seboolean: { name: httpd_can_network_connect, state: true, persistent: true, ignore_selinux_state: true }
+- ansible.posix.seboolean:
+    { name: httpd_can_network_connect, state: true, persistent: true, ignore_selinux_state: true }
   check_mode: true
 - shell: grep ^SELINUX= /etc/selinux/config; grep -h 8765 /var/lib/selinux/default/active/ports.local
