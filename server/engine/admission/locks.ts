@@ -60,7 +60,7 @@ function questionAbout({ of: { holder }, running, doubts }: Leftovers): Question
 
 function cannotWait(holder: LockHolder): InputError {
   return new InputError(`This step needs ${describeLock(holder)}, which ${nameOf(holder)} holds.`, {
-    help: 'This run holds a lock that the other is waiting for, so both would wait for ever. Continue it once that run has ended.',
+    help: 'That run waits, itself or behind another, for a lock that this one holds, so neither would ever go on. Continue it once that run has ended.',
   });
 }
 
