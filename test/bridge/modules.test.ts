@@ -197,7 +197,9 @@ AnsibleModule({}).exit_json(word=WORD)
     const kept = join(env.ANSIBLE_HOME, 'playhead-modules');
     const said = async () => /"said.word": "(\w+)"/.exec((await runCli(directory, args(), { env })).stdout)?.[1];
     expect(await said()).toBe('one');
-    expect(readdirSync(kept)).toContainEqual(expect.stringMatching(/^routing-/));
+    expect(readdirSync(kept).map((name) => readFileSync(join(kept, name), 'latin1'))).toContainEqual(
+      expect.stringContaining('"redirect": "shop.tools.one"'),
+    );
     for (const name of readdirSync(kept)) truncateSync(join(kept, name), 40);
     expect(await said()).toBe('one');
     writeFileSync(join(directory, collection, 'meta/runtime.yml'), routing('two'));

@@ -5,7 +5,6 @@ has packed for later runs, for as long as every file that went into it is unchan
 
 import contextlib
 import glob
-import hashlib
 import inspect
 import json
 import os
@@ -37,7 +36,7 @@ def install():
         if source in asked_for or has_own_module_utils():
             return pack(*args, **keywords)
         asked_for.add(source)
-        entry = os.path.join(kept.FOLDER, hashlib.sha256(os.fsencode(f"{sys.executable} {name}")).hexdigest())
+        entry = kept.entry(name)
         # One Python may find another Ansible from one day to the next, while the files of the first are still there.
         origin = [source, constants.__file__, *installed_collections()]
         # Without the folder, or with a damaged entry, Ansible packs the module as it always does.

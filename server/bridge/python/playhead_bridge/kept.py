@@ -2,11 +2,17 @@
 
 import hashlib
 import os
+import sys
 import tempfile
 
 from ansible import constants
 
 FOLDER = os.path.join(os.path.expanduser(constants.ANSIBLE_HOME), "playhead-modules")
+
+
+def entry(name):
+    """Each Python has its own."""
+    return os.path.join(FOLDER, hashlib.sha256(os.fsencode(f"{sys.executable} {name}")).hexdigest())
 
 
 def read(path):

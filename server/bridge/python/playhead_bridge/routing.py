@@ -4,7 +4,6 @@ import contextlib
 import hashlib
 import json
 import os
-import sys
 
 from ansible.release import __version__
 from ansible.utils.collection_loader import _collection_finder as finder
@@ -18,15 +17,17 @@ def install():
     if parse is None:
         return
 
-    def keeping(text, *args, **keywords):
-        digest = hashlib.sha256(os.fsencode(f"{sys.executable} {__version__} ") + os.fsencode(text))
-        entry = os.path.join(kept.FOLDER, f"routing-{digest.hexdigest()}")
+    def keeping(text, *owner, **keywords):
+        entry = kept.entry(f"routing {owner}")
+        origin = [__version__, hashlib.sha256(os.fsencode(text)).hexdigest()]
         # Without the folder, or with a damaged entry, Ansible parses the file as it always does.
         with contextlib.suppress(OSError, ValueError):
-            return json.loads(kept.read(entry))
-        routing = parse(text, *args, **keywords)
+            kept_origin, routing = json.loads(kept.read(entry))
+            if kept_origin == origin:
+                return routing
+        routing = parse(text, *owner, **keywords)
         with contextlib.suppress(OSError, TypeError):
-            kept.save(entry, json.dumps(routing).encode())
+            kept.save(entry, json.dumps([origin, routing]).encode())
         return routing
 
     finder._meta_yml_to_dict = keeping
