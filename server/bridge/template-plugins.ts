@@ -1,14 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { beginExcursion } from '../template/budget.ts';
-import { defined, finish } from '../template/finish.ts';
 import type { CallContext, Filter, Keywords, Lookup, PluginTable, TemplatePlugins, Test } from '../template/types.ts';
 import { truthy } from '../values/compare.ts';
-import { InputError } from '../values/errors.ts';
-import { Dict, PyObject, Tuple, type Value } from '../values/model.ts';
-import { Undefined } from '../values/undefined.ts';
+import { InputError, messageOf } from '../values/errors.ts';
+import { Dict, type Value } from '../values/model.ts';
 import { varyingByName } from '../values/variation.ts';
 import type { Bridge } from './bridge.ts';
 import type { Services } from './helper.ts';
+import { PassedVariables, rendered } from './passed-variables.ts';
 import { PluginFiles } from './plugin-files.ts';
 import { givesSecrets } from './secret-plugins.ts';
 import { variableService } from './variables.ts';
@@ -21,8 +20,15 @@ export function withPythonPlugins(native: TemplatePlugins, bridge: Bridge): Temp
     (kind: Kind, name: string): Filter =>
     (input, args, keywords, context) => {
       beginExcursion();
-      const call = { kind, name, value: rendered(input), args: args.map(rendered), keywords: dictOf(keywords) };
-      return varyingByName(name, bridge.call('apply', call, servicesOf(bridge, context)));
+      const passed = new PassedVariables();
+      const cross = (value: Value): Value => passed.crossing(value);
+      const call = { kind, name, value: cross(input), args: args.map(cross), keywords: dictOf(keywords, cross) };
+      try {
+        return varyingByName(name, bridge.call('apply', call, servicesOf(bridge, context, passed)));
+      } catch (error) {
+        const { failure } = passed;
+        throw failure && messageOf(error).includes(failure.message) ? failure : error;
+      }
     };
   const test = (name: string): Test => {
     const run = apply('test', name);
@@ -33,7 +39,7 @@ export function withPythonPlugins(native: TemplatePlugins, bridge: Bridge): Temp
     (terms, keywords, context) => {
       const { scope } = context;
       const directory = scope.get('playbook_dir') ?? bridge.options.directory;
-      const call = { name, terms, keywords: dictOf(keywords), names: [...scope.names()], directory };
+      const call = { name, terms, keywords: dictOf(keywords, rendered), names: [...scope.names()], directory };
       const found = bridge.call('lookup', call, servicesOf(bridge, context)) as Value[];
       if (givesSecrets(name)) bridge.options.files.keepSecret(found);
       return varyingByName(name, found);
@@ -101,17 +107,11 @@ function extend<Plugin>(
   };
 }
 
-function servicesOf(bridge: Bridge, context: CallContext): Services {
-  const { templar, scope } = context;
-  return { ...bridge.readService(() => context.files), variable: variableService(templar, () => scope) };
+function servicesOf(bridge: Bridge, context: CallContext, passed?: PassedVariables): Services {
+  const ofTask = variableService(context.templar, () => context.scope);
+  return { ...bridge.readService(() => context.files), variable: (given) => passed?.read(given) ?? ofTask(given) };
 }
 
-function dictOf(keywords: Keywords): Dict {
-  return new Dict([...keywords].map(([name, value]) => [name, rendered(value)]));
-}
-
-/** Nothing lazy or undefined can cross. */
-function rendered(value: Value): Value {
-  if (value instanceof Tuple) return new Tuple(value.items.map(rendered));
-  return finish(value, (object: PyObject) => (object instanceof Undefined ? defined(object) : object));
+function dictOf(keywords: Keywords, cross: (value: Value) => Value): Dict {
+  return new Dict([...keywords].map(([name, value]) => [name, cross(value)]));
 }

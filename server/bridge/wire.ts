@@ -3,7 +3,7 @@ import { Bytes } from '../values/bytes.ts';
 import { type Plain, toValue } from '../values/convert.ts';
 import { PyDate, PyDateTime } from '../values/dates.ts';
 import { TimeDelta } from '../values/durations.ts';
-import { Dict, Float, int, PyObject, Tuple, type Value } from '../values/model.ts';
+import { Dict, Float, int, OMIT, PyObject, Tuple, type Value } from '../values/model.ts';
 import { reprFloat } from '../values/repr.ts';
 
 type Clock = [number, number, number, number, number, number, number, offset: number | null];
@@ -21,7 +21,9 @@ export type Wire =
   | { tuple: Wire[] }
   | { date: [number, number, number] }
   | { datetime: Clock }
-  | { timedelta: string };
+  | { timedelta: string }
+  | { omit: string }
+  | { variables: [path: Wire, names: Wire] };
 
 export type Message =
   | ['call', method: string, parameters: Wire]
@@ -29,6 +31,20 @@ export type Message =
   | ['error', kind: 'failed' | 'undefined' | 'unreachable', message: string];
 
 export type Parameters = { readonly [name: string]: Plain };
+
+/** Stands for a dict of variables, of which Python asks for each by this path and its name. It goes only to Python. */
+export class VariablesReference extends PyObject {
+  readonly typeName = 'dict';
+  constructor(
+    readonly path: Value[],
+    readonly names: Value[],
+  ) {
+    super();
+  }
+  repr(): string {
+    return '<variables>';
+  }
+}
 
 export function callMessage(method: string, parameters: Parameters): Message {
   return ['call', method, encode(toValue(parameters))];
@@ -45,6 +61,8 @@ export function encode(value: Value): Wire {
 }
 
 function encodeObject(object: PyObject): Wire {
+  if (object instanceof VariablesReference) return { variables: [encode(object.path), encode(object.names)] };
+  if (object === OMIT) return { omit: object.str() };
   if (object instanceof Bytes) return { bytes: object.buffer.toString('base64') };
   if (object instanceof TimeDelta) return { timedelta: String(object.microseconds) };
   if (object instanceof PyDate) return { date: [object.fields.year, object.fields.month, object.fields.day] };
@@ -66,6 +84,8 @@ export function decode(wire: Wire): Value {
   if ('tuple' in wire) return new Tuple(wire.tuple.map(decode));
   if ('date' in wire) return new PyDate(...wire.date);
   if ('timedelta' in wire) return new TimeDelta(BigInt(wire.timedelta));
+  if ('omit' in wire) return OMIT;
+  if ('variables' in wire) throw new Error('Python has sent a reference to variables.');
   const [year, month, day, hour, minute, second, microsecond, offset] = wire.datetime;
   return new PyDateTime({ year, month, day, hour, minute, second, microsecond, offset: offset ?? undefined });
 }

@@ -1,5 +1,6 @@
 import { LIMITS } from '../../shared/limits.ts';
 import type { Included, Task } from '../playbook/types.ts';
+import { noteKept } from '../template/older/kept-text.ts';
 import { asBoolean } from '../values/compare.ts';
 import { InputError } from '../values/errors.ts';
 import { Dict, type Value } from '../values/model.ts';
@@ -111,6 +112,8 @@ export function groupIncludes(batch: Batch, step: Step, shared: SharedStep, walk
     const seen = new Map<string, number>();
     const inclusions = outcome.includes.map((request): Inclusion => {
       const { likeness, item } = request;
+      // Variables that come from the journal have lost this note.
+      if (item?.kept) noteKept(item.vars, item.kept);
       seen.set(likeness, (seen.get(likeness) ?? 0) + 1);
       const group = join(step.node, frame, request, JSON.stringify([likeness, seen.get(likeness)]));
       if (outcome.secrecy === 'hidden') group.label = CENSORED_LABEL;

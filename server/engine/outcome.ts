@@ -82,8 +82,8 @@ export interface IncludeRequest {
   args: Dict;
   /** Equal for hosts that go through what is included together. */
   likeness: string;
-  /** The loop's variables, the item as it is shown, and what the item is known by. */
-  item?: { vars: Dict; label: string; turn: string };
+  /** The loop's variables, the item as it is shown, and what the item is known by. `kept` is as in a `LoopPlan`. */
+  item?: { vars: Dict; label: string; turn: string; kept?: string[] };
 }
 
 /** What Ansible registers as the `exception` of every failure, unless it is asked for tracebacks. */

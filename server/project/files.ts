@@ -45,6 +45,8 @@ export interface ProjectValues {
   isEncrypted(path: string): boolean;
   /** Whether any is. */
   readonly anyEncrypted: boolean;
+  /** Before 2.19, where a scalar with the tag `!unsafe` has been read that is no text from then on. */
+  readonly unsafeTexts: ReadonlyMap<string, Position>;
   /** The duplicate YAML keys met so far, for the diagnostics. Those met afterwards are warnings. */
   takeDuplicateKeys(): DuplicateKey[];
 }

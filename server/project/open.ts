@@ -45,6 +45,7 @@ class Project implements Decoder {
   private readonly values = new Map<string, string>();
   /** Undefined once they have been taken: later ones are warnings. */
   private duplicates: DuplicateKey[] | undefined = [];
+  readonly unsafeTexts = new Map<string, Position>();
 
   constructor(private readonly options: ProjectOptions) {}
 
@@ -159,6 +160,7 @@ class Project implements Decoder {
       file,
       trusted: true,
       unsafeIsText: this.options.unsafeIsText,
+      onUnsafeText: (position) => this.unsafeTexts.set(JSON.stringify(position), position),
       decrypt: (ciphertext, position) => this.decryptValue(ciphertext, position),
       onVault: (ciphertext, position) => this.learnEarly(ciphertext, position),
       onDuplicateKey: (duplicate) => this.duplicateKey(duplicate),

@@ -130,6 +130,10 @@ class Reader implements ProjectFiles {
     return this.decoder.anyEncrypted;
   }
 
+  get unsafeTexts(): ReadonlyMap<string, Position> {
+    return this.decoder.unsafeTexts;
+  }
+
   takeDuplicateKeys(): DuplicateKey[] {
     return this.decoder.takeDuplicateKeys();
   }

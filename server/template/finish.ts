@@ -44,6 +44,12 @@ export function finish(value: Value, leaf: Leaf, depth = 0, inText = false): Val
   return dict;
 }
 
+/** As `finish`, but a dict keeps those of its own members that are `omit`. */
+export function finishMembers(value: Value, leaf: Leaf, depth = 0): Value {
+  if (!(value instanceof Dict) || isKnownInert(value)) return finish(value, leaf, depth);
+  return new Dict(value.entries().map(([key, member]) => [plainKey(key), finish(member, leaf, depth + 1)]));
+}
+
 /** For a result that is stored or passed to a module: only data will do. */
 export function storable(object: PyObject): Value {
   if (object instanceof Bytes) return bytesToText(object.buffer);

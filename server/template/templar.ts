@@ -1,12 +1,12 @@
 import { dirname } from 'node:path';
 import type { Position } from '../../shared/position.ts';
-import { PyObject, TemplateText, type Value, VaultText } from '../values/model.ts';
+import { Dict, PyObject, TemplateText, type Value, VaultText } from '../values/model.ts';
 import { str } from '../values/repr.ts';
 import { Undefined } from '../values/undefined.ts';
 import { activity, enter, leave } from './budget.ts';
 import { decide } from './conditions.ts';
 import { located } from './failures.ts';
-import { defined, finish, type Leaf, printed, storable } from './finish.ts';
+import { defined, finish, finishMembers, type Leaf, printed, storable } from './finish.ts';
 import { settled } from './lazy.ts';
 import { Failed } from './markers.ts';
 import { decideByTruth } from './older/conditions.ts';
@@ -31,7 +31,7 @@ export function createTemplar(options: TemplarOptions): Templar {
   const programs = new Programs(options.plugins, options.settings);
   const { rules } = options.settings.ansible;
 
-  function resolveItems(value: Value, scope: Scope): Value {
+  function resolveItems(value: Value, scope: Scope, end: typeof finishMembers = finish): Value {
     if (typeof value !== 'object' || value === null) return value;
     const leaf: Leaf = (object, depth) => {
       if (object instanceof VaultText) return traced(undefined, false, () => decrypted(object, object.decrypt()));
@@ -42,7 +42,8 @@ export function createTemplar(options: TemplarOptions): Templar {
       }
       try {
         const { source, position } = object;
-        return traced(object, false, () => finish(renderText(environment, source, position, scope), leaf, depth));
+        const complete = depth === 0 ? end : finish;
+        return traced(object, false, () => complete(renderText(environment, source, position, scope), leaf, depth));
       } catch (error) {
         throw located(error, object.position);
       }
@@ -87,6 +88,12 @@ export function createTemplar(options: TemplarOptions): Templar {
   const templar: Templar = {
     resolve: rules.nativeTemplates ? resolveItems : (value, scope) => withOmits(resolveItems(value, scope)),
     resolveItems,
+    resolveArguments(value, scope) {
+      const given = resolveItems(value, scope, finishMembers);
+      if (rules.nativeTemplates) return given;
+      if (!(given instanceof Dict)) return withOmits(given);
+      return new Dict(given.entries().map(([name, member]) => [name, withOmits(member)]));
+    },
     settled,
     variable(name, scope) {
       const raw = scope.get(name);

@@ -49,6 +49,8 @@ export interface Templar {
   resolve(value: Value, scope: Scope): Value;
   /** The same for a loop's items and for variables, in which `omit` lasts before 2.19. */
   resolveItems(value: Value, scope: Scope): Value;
+  /** As `resolve`, for a template that gives a task's arguments: one that is `omit` stays, to take away a default. */
+  resolveArguments(value: Value, scope: Scope): Value;
   /**
    * A variable, with its templates rendered only as far as they are read. It is `undefined` if it is not set, and an
    * instance of `Undefined` if its template reads something that is not.

@@ -24,6 +24,8 @@ flag: "{% if ready %}True{% else %}False{% endif %}" # became a boolean
 suffix: "{% if ready %}-a{% endif %}" # None
 found: "{{ name | regex_search('x') }}" # None
 encoded: "{{ peers | to_json }}"
+pin: !unsafe "0123" # so far was text
+token: !unsafe "a{{b"
 half: "{{ 'a' if ready }}" # without \`else\`
 `,
   'site.yml': `
@@ -43,8 +45,16 @@ half: "{{ 'a' if ready }}" # without \`else\`
     - {debug: {}, with_nested: [[1, 2], "{{ name }}"]} # character by character
     - {debug: {}, with_together: [[1, 2], 3]} # a number is an error
     - {debug: {}, with_nested: [[a], "{{ name.split() }}", "{{ unknown }}"]}
+    - {script: job.sh creates=done, register: job, until: job.rc == 0} # no longer judges
+    - {script: job.sh, register: job, until: job.rc == 0}
+    - {unarchive: {src: a, dest: b, creates: c}}
+    - {ping: {}, loop: [1], register: pings, ignore_unreachable: true} # only its items
+    - {ping: {}, loop: [1], register: pings, ignore_unreachable: false}
+    - include_tasks: {file: once.yml, apply: {become_user: "{{ name }}"}} # no longer share
+    - include_tasks: {file: once.yml, apply: {become_user: app}}
     - include_role: {name: app}
 `,
+  'once.yml': '- {ping: {}, run_once: true}',
   'roles/app/tasks/main.yml': '- include_tasks: "{{ os }}.yml"\n- include_vars: "{{ os }}.yml"',
   'roles/app/tasks/Debian.yml': '- assert:\n    that:\n      - ready\n      - name # gives text',
   'roles/app/vars/Debian.yml': 'size: "{{ name | length }}" # a number',

@@ -86,6 +86,25 @@ test('to_yaml writes a Vault value encrypted after loops and facts, wherever the
   }
 });
 
+test('before 2.19, text from to_json stays text in the items of loops, wherever the run was resumed', async () => {
+  const playbook = `
+- hosts: a
+  gather_facts: false
+  vars: {body: "{{ {'a': 1} | to_json }}"}
+  tasks:
+    - {debug: {msg: "{{ item.text }}"}, loop: [{text: "{{ body }}"}]}
+    - {include_tasks: inner.yml, loop: [{text: "{{ body }}"}, {text: "[2]"}, {text: "{{ [3] | to_json }}"}]}
+`;
+  const directory = project(playbook, { 'inner.yml': '- debug: {msg: "{{ item.text }}"}' });
+  const launch = { ansibleVersion: '2.16.3' };
+  const whole = await runEngine(directory, { launch });
+  for (const cut of whole.cuts) {
+    const from = whole.log.slice(0, cut);
+    const run = cut === whole.log.length ? whole : await runEngine(directory, { launch, from });
+    expect(run.said('a'), `cut at ${cut}`).toEqual(['{"a": 1}', '{"a": 1}', [2], '[3]']);
+  }
+});
+
 describe('a step that was in flight', () => {
   const playbook = `
 - hosts: a

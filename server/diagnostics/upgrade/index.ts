@@ -12,6 +12,7 @@ import type { Change } from './change.ts';
 import { changeOfCondition } from './conditions.ts';
 import { Kinds } from './kinds.ts';
 import { changeOfLoop } from './loops.ts';
+import { changeOfTask } from './tasks.ts';
 import { changeOfTemplate } from './templates.ts';
 
 export interface UpgradeSubject {
@@ -55,7 +56,9 @@ function* changes({ tasks, variables, inventory, settings, files }: UpgradeSubje
     yield* templates(vars, true);
     if (vars.has('ansible_managed')) yield [MANAGED, positionOfKey(vars, 'ansible_managed')];
   }
+  for (const position of files.unsafeTexts.values()) yield [UNSAFE, position];
   for (const task of tasks) {
+    yield [changeOfTask(task, tasks), task.position];
     for (const condition of conditionsOf(task)) yield [changeOfCondition(condition, kinds), condition.position];
     for (const [name, value] of task.args.entries()) {
       if (task.action === 'assert' && name === 'that') continue;
@@ -81,6 +84,10 @@ const MANAGED: Change = ['this variable overrides the setting in template files'
 const WORD: Change = [
   'set_fact keeps this as text, which so far became a boolean',
   'Write true or false without quotes, in a mapping.',
+];
+const UNSAFE: Change = [
+  'this `!unsafe` value is a number, boolean, date or null, even in quotes, which so far was text',
+  'Remove the tag, which it does not need, and put the value in quotes.',
 ];
 const OMITTED: Change = [
   '`omit` takes its key or item out of the loop at once',

@@ -31,7 +31,7 @@ export function renderArguments(
   // What is overridden is not rendered.
   const highest = new Dict();
   for (const source of [...defaultsFor(at, task, action, scope), ...task.argTemplates, task.args]) {
-    const given = source instanceof Dict ? source : templar.resolve(source, scope);
+    const given = source instanceof Dict ? source : templar.resolveArguments(source, scope);
     if (given === OMIT || given === null) continue;
     if (!(given instanceof Dict)) {
       throw new InputError(`The arguments of ${action} must be a mapping, not a ${typeName(given)}.`, {

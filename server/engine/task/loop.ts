@@ -1,6 +1,7 @@
 import { readsResult } from '../../playbook/register.ts';
 import type { Loop, Retry, Task } from '../../playbook/types.ts';
 import { untilScope } from '../../playbook/until-scope.ts';
+import { keptWithin } from '../../template/older/kept-text.ts';
 import { InputError, UndefinedError } from '../../values/errors.ts';
 import { MATCHED } from '../../values/matched-words.ts';
 import { Dict, type Value } from '../../values/model.ts';
@@ -209,6 +210,8 @@ class TaskLoop {
       // Ansible registers no `changed` for an item of an include.
       outcome.result.delete('changed');
       request.item = { vars, turn: part, label: hidden ? CENSORED_LABEL : labelText(label) };
+      const kept = keptWithin(vars);
+      if (kept.length > 0) request.item.kept = kept;
     } else if (isFailure(outcome) && outcome.cause === 'unloadable' && !hidden) {
       // Ansible prints no line for an item whose file is missing, only the error.
       at.world.warn(str(outcome.result.get('msg') ?? ''), task.position);

@@ -53,6 +53,19 @@ export function keptAmong(itemVars: Dict): readonly string[] | undefined {
   return ofItems.get(itemVars);
 }
 
+/** Those of a loop's kept texts that one item holds, so that storing them with each item does not store them all. */
+export function keptWithin(itemVars: Dict): string[] {
+  const ofLoop = keptAmong(itemVars);
+  if (!ofLoop) return [];
+  const texts = new Set<string>();
+  const gather = (value: Value): void => {
+    if (typeof value === 'string') texts.add(value);
+    else if (Array.isArray(value) || value instanceof Dict) for (const member of value.values()) gather(member);
+  };
+  gather(itemVars);
+  return ofLoop.filter((text) => texts.has(text));
+}
+
 export function keepThoseOf(name: string, scope: Scope): void {
   for (const text of scope.keptIn?.(name) ?? []) keep(text);
 }

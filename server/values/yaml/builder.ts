@@ -25,6 +25,8 @@ export interface YamlOptions {
   trusted: boolean;
   /** Before 2.19, a scalar with the tag `!unsafe` is text, whatever it looks like. */
   unsafeIsText?: boolean;
+  /** Is told of each such scalar that is no text from 2.19 on. */
+  onUnsafeText?(position: Position): void;
   /** Gives the plain text of an inline `!vault` value. It is called when the value is first read. */
   decrypt?(ciphertext: string, position: Position): string;
   /** Is told of duplicate keys, unless `onDuplicateKey` is given. */
@@ -104,7 +106,8 @@ export class Builder {
     const unsafe = node.tag === '!unsafe';
     const trusted = inherited && !unsafe;
     const tag = unsafe || node.tag === '!' ? undefined : node.tag;
-    if (isScalar(node)) return unsafe && this.options.unsafeIsText ? node.source : this.scalar(node, tag, trusted);
+    if (isScalar(node))
+      return unsafe && this.options.unsafeIsText ? this.unsafeText(node) : this.scalar(node, tag, trusted);
     this.reach(++this.depth, node);
     const value = isMap(node) ? this.mapping(node, trusted) : this.sequence(node, trusted);
     this.depth--;
@@ -114,6 +117,11 @@ export class Builder {
   private reach(depth: number, node: ParsedNode): void {
     if (depth > LIMITS.yamlDepth) throw tooDeep(this.lines, node.range[0]);
     if (depth > this.deepest) this.deepest = depth;
+  }
+
+  private unsafeText(node: Scalar.Parsed): string {
+    if (!staysText(node.source)) this.options.onUnsafeText?.(this.lines.position(node.range[0]));
+    return node.source;
   }
 
   private scalar(node: Scalar.Parsed, tag: string | undefined, trusted: boolean): Value {
@@ -259,4 +267,14 @@ export function vaultText(ciphertext: string, position: Position, { decrypt, onV
     noteDecrypted(plain);
     return plain;
   });
+}
+
+function staysText(text: string): boolean {
+  try {
+    const value = impliedValue(text);
+    return value === undefined || typeof value === 'string';
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
 }

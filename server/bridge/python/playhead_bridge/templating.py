@@ -6,7 +6,8 @@ from ansible.template import Templar
 from .channel import ask
 from .session import files
 from .trust import MARKS_TEMPLATES, as_data, as_template
-from .variables import scope
+from .variables import Variables, scope
+from .wire import Omit
 
 LOADERS = {"filter": filter_loader, "test": test_loader}
 functions = {}
@@ -45,7 +46,28 @@ def apply(kind, name, value, args, keywords):
         except ReferenceError:
             # This is how Ansible says that a template must be rendering.
             pass
-    return apply_in_template(kind, name, as_data([value, args, keywords]))
+    return apply_in_template(kind, name, as_call([value, args, keywords]))
+
+
+class Unrendered(list):
+    """Before 2.19, a template takes this as it is, and does not go through its members."""
+
+    __UNSAFE__ = True
+
+
+def as_call(parts):
+    return as_arguments(parts) if MARKS_TEMPLATES else Unrendered(as_arguments(parts))
+
+
+def as_arguments(value):
+    """As `as_data`, which would fetch all of `Variables`. `omit` becomes Ansible's own."""
+    if isinstance(value, list):
+        return [as_arguments(member) for member in value]
+    if isinstance(value, Omit):
+        return as_template("{{ omit }}")
+    if isinstance(value, Variables):
+        return value
+    return {key: as_arguments(member) for key, member in value.items()} if isinstance(value, dict) else as_data(value)
 
 
 def apply_in_template(kind, name, call):
@@ -54,7 +76,9 @@ def apply_in_template(kind, name, call):
     variables["playhead_call"] = call
     operator = "|" if kind == "filter" else "is"
     source = "{{ [playhead_call[0] %s %s(*playhead_call[1], **playhead_call[2])] }}" % (operator, name)
-    return Templar(loader=files, variables=variables).template(as_template(source))[0]
+    results = Templar(loader=files, variables=variables).template(as_template(source))
+    # A list loses what is `omit`.
+    return results[0] if results else Omit()
 
 
 def lookup(name, terms, keywords, names, directory):

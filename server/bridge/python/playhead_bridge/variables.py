@@ -4,6 +4,7 @@ from collections.abc import ItemsView, KeysView, MutableMapping, ValuesView
 
 from .channel import ask
 from .trust import as_data, as_template
+from .wire import DECODERS, decode
 
 PENDING = object()
 LOCALHOST = ("localhost", "127.0.0.1", "::1")
@@ -79,6 +80,10 @@ class Variables(dict):
         return ValuesView(self)
 
     setdefault = MutableMapping.setdefault
+
+
+# Among the arguments of a filter or test.
+DECODERS["variables"] = lambda parts: Variables(*decode(parts))
 
 
 def scope(root, names):

@@ -8,7 +8,13 @@ SAFE_INTEGER = 2**53 - 1
 FLOAT_NAMES = {"inf": "Infinity", "-inf": "-Infinity", "nan": "NaN"}
 
 
+class Omit(str):
+    """`omit` as an argument of a filter, which is `omit` again if the filter returns it."""
+
+
 def encode(value):
+    if isinstance(value, Omit):
+        return {"omit": str(value)}
     if value is None or isinstance(value, (bool, str)):
         return value
     if isinstance(value, int):
@@ -53,6 +59,7 @@ def decode_datetime(fields):
 
 DECODERS = {
     "int": int,
+    "omit": Omit,
     "float": float,
     "bytes": base64.b64decode,
     "dict": lambda pairs: {decode(key): decode(member) for key, member in pairs},
