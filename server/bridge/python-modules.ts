@@ -124,9 +124,10 @@ export class PythonModules {
     const says = (key: string): boolean => truthy(result.get(key) ?? false);
     if (says('unreachable')) throw lost ?? new UnreachableError(str(result.get('msg') ?? ''));
     if (typeof interpreter === 'string' && !lost) this.interpreters.set(machine, interpreter);
-    // Said once a run, and not among the task's own warnings.
-    for (const note of (result.get('deprecations') ?? []) as Dict[]) bridge.options.warn(deprecationText(note));
     const read = moduleResult(result, args, task);
+    // Said once a run, and not among the task's own warnings. It may quote an argument, so the secrets come first.
+    const notes = task.hidden || says('_ansible_no_log') ? [] : ((result.get('deprecations') ?? []) as Dict[]);
+    for (const note of notes) bridge.options.warn(deprecationText(note));
     return {
       ...read,
       effects: [...(read.effects ?? []), ...(reply.get('changes') as [string, Dict][]).map(requestedEffect)],

@@ -13,6 +13,7 @@ import { toJson } from '../values/json.ts';
 import { MATCHED } from '../values/matched-words.ts';
 import { Dict, type Value } from '../values/model.ts';
 import { str } from '../values/repr.ts';
+import { isPasswordName } from '../values/secret-names.ts';
 import { HostScope } from '../vars/scope.ts';
 
 /** What a module puts in place of the value of a `no_log` option. */
@@ -34,6 +35,7 @@ export function scopeOfHost({ name }: Host, { scope, hostName }: TaskContext): S
 export function moduleResult(result: Dict, args: Dict, task: ActionContext): ModuleResult {
   const invocation = result.get('invocation');
   if (invocation instanceof Dict) tellSecrets(args, invocation.get('module_args') ?? invocation, task);
+  else if (truthy(result.get('failed') ?? false)) tellNamedSecrets(args, task);
   for (const warning of [result.get('warnings') ?? []].flat()) task.warn(str(warning));
   const data = withoutInternalKeys(new Dict(result.entries().filter(([key]) => key !== 'invocation')));
   const rc = data.get('rc') ?? 0;
@@ -73,6 +75,16 @@ function tellSecrets(given: Value, repeated: Value | undefined, task: TaskContex
       tellSecrets(item, repeated instanceof Dict ? repeated.get(key) : repeated, task);
   } else if ([repeated].flat().includes(CONCEALED) && given !== null && typeof given !== 'boolean') {
     task.secret(str(given));
+  }
+}
+
+/** A module that has crashed repeats no arguments, but its error may quote one. */
+function tellNamedSecrets(given: Value, task: TaskContext): void {
+  if (Array.isArray(given)) for (const item of given) tellNamedSecrets(item, task);
+  if (!(given instanceof Dict)) return;
+  for (const [name, value] of given.entries()) {
+    if (isPasswordName(name)) tellSecrets(value, CONCEALED, task);
+    else tellNamedSecrets(value, task);
   }
 }
 

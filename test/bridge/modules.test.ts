@@ -23,6 +23,13 @@ import { pluginProject, WITH_ANSIBLE } from './project.ts';
 /** Nothing is done after a fork, such as seeding `random`. */
 const AS_PYTHON_3_6 = 'import os; os.register_at_fork = lambda **_: None';
 
+function storedBy(directory: string): string {
+  const entries = readdirSync(join(directory, '.data'), { recursive: true, withFileTypes: true });
+  return entries
+    .flatMap((each) => (each.isFile() ? readFileSync(join(each.parentPath, each.name), 'latin1') : []))
+    .join();
+}
+
 describe.skipIf(lacks('ansible-playbook', ANSIBLE_PYTHON) || lacks('sshd'))('a bridged module over SSH', () => {
   let sshd: Awaited<ReturnType<typeof startSshd>>;
   beforeAll(async () => {
@@ -104,11 +111,34 @@ module.fail_json("No such shelf", exception=KeyError("shelf"))
     const { stdout, stderr, code } = await runCli(directory, [...args(), '-vvv'], { env: WITH_ANSIBLE });
     expect(code, stdout + stderr).toBe(0);
     expect(stdout + stderr).not.toContain('canary-task');
-    const data = join(directory, '.data');
-    const files = readdirSync(data, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-    const stored = files.map((file) => readFileSync(join(file.parentPath, file.name), 'latin1')).join();
+    const stored = storedBy(directory);
     expect(stored).toContain('plain-word');
     expect(stored).not.toMatch(/canary-(?:option|task)/);
+  });
+
+  it('keeps them out of the store where a traceback or a deprecation quotes them', async () => {
+    const module = `from ansible.module_utils.basic import AnsibleModule
+shared = {name: dict(no_log=True) for name in ["db_password"]}
+module = AnsibleModule(dict(shared, crash=dict(type="bool"), note={}, pin=dict(no_log=True, aliases=["code"])))
+said = module.params["pin"] or module.params["db_password"] or module.params["note"]
+module.deprecate("Do not say " + said, version="9.0.0", collection_name="shop.tools")
+if module.params["crash"]:
+    raise KeyError(said)
+module.exit_json()
+`;
+    const tasks = `
+    - {blurt: {code: "{{ 'canary' ~ '-declared' }}", crash: true}, ignore_errors: true}
+    - {blurt: {db_password: "{{ 'canary' ~ '-named' }}", crash: true}, ignore_errors: true}
+    - {blurt: {pin: "{{ 'canary' ~ '-deprecated' }}"}}
+    - {blurt: {note: "{{ 'canary' ~ '-task' }}"}, no_log: true}
+    - {blurt: {note: "{{ 'plain' ~ '-word' }}", crash: true}, ignore_errors: true}`;
+    const directory = pluginProject('fleet', tasks, { 'library/blurt.py': module });
+    const { stdout, stderr, code } = await runCli(directory, args(), {
+      env: { ...WITH_ANSIBLE, ANSIBLE_DISPLAY_TRACEBACK: 'always' },
+    });
+    expect(code, stdout + stderr).toBe(0);
+    expect(storedBy(directory)).toContain("KeyError: 'plain-word'");
+    expect(stdout + stderr + storedBy(directory)).not.toMatch(/canary-\w/);
   });
 
   it('shares one Python with the next, but nothing that a new one would not have, and leaves none behind', async () => {

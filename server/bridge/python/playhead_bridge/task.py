@@ -18,7 +18,8 @@ from ansible.plugins import loader as plugins
 
 from . import built, session
 from .executing import Executor, execute
-from .results import plain_result, registered_secrets
+from .options import secret_options
+from .results import plain_result, registered_secrets, values_of
 from .trust import as_data
 from .variables import scope
 
@@ -99,12 +100,16 @@ def run(action, args, keywords, environment, place, host, target):
         session.files.cleanup_all_tmp_files()
         socket = getattr(executor._connection, "socket_path", None)
         sockets.add(socket)
+    secrets = registered_secrets([args, result])
+    if result.get("failed") and not result.get("invocation"):
+        # A module that has crashed has censored nothing, and has not told which of its options are secret.
+        secrets += values_of(secret_options(action, keywords.get("collections")), args)
     return {
         "result": plain_result(result),
         "changes": changes,
         "raised": executor.raised,
         "socket": socket,
-        "secrets": registered_secrets([args, result]),
+        "secrets": secrets,
         "interpreter": reached["ansible_facts"].get(INTERPRETER),
     }
 
