@@ -106,6 +106,7 @@ export interface Settings {
   libsshProxyCommand: string | undefined;
   libsshConfigFile: string | undefined;
   libsshHostKeys: string | undefined;
+  libsshKeyAlgorithms: string | undefined;
   libsshKeyExchange: string | undefined;
   paramikoProxyCommand: string | undefined;
   paramikoUsesRsaSha2: boolean | undefined;

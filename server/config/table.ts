@@ -247,6 +247,7 @@ export const SETTINGS = {
   libsshProxyCommand: setting('libssh_connection.proxy_command', 'LIBSSH_PROXY_COMMAND', text),
   libsshConfigFile: setting('libssh_connection.config_file', 'LIBSSH_CONFIG_FILE', path),
   libsshHostKeys: setting('libssh_connection.hostkeys', 'LIBSSH_HOSTKEYS', text),
+  libsshKeyAlgorithms: setting('libssh_connection.publickey_algorithms', 'LIBSSH_PUBLICKEY_ALGORITHMS', text),
   libsshKeyExchange: setting('libssh_connection.key_exchange_algorithms', 'LIBSSH_KEY_EXCHANGE_ALGORITHMS', text),
   paramikoProxyCommand: setting('paramiko_connection.proxy_command', 'PARAMIKO_PROXY_COMMAND', text),
   paramikoUsesRsaSha2: setting(

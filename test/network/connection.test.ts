@@ -2,6 +2,8 @@ import { generateKeyPairSync } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { parseKey } from '../../server/transport/ssh/identities.ts';
+import { KeyAlgorithms } from '../../server/transport/ssh/key-algorithms.ts';
 import { NotNative } from '../../server/modules/types.ts';
 import { Dict } from '../../server/values/model.ts';
 import { testHosts } from '../support/hosts.ts';
@@ -214,6 +216,20 @@ describe('a network_cli session', () => {
     const without = { ansible_paramiko_use_rsa_sha2_algorithms: false };
     expect(await agreed(without)).toBe('ssh-rsa');
     expect(await agreed({ ...without, ansible_network_cli_ssh_type: 'libssh' })).toMatch(/^rsa-sha2-/);
+  });
+
+  it('signs in with a key only as the publickey_algorithms of libssh allow', async () => {
+    const key = generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({ type: 'pkcs1', format: 'pem' });
+    const signIn = async (list) => {
+      const variables = { ansible_password: '', ansible_private_key: key, ansible_libssh_publickey_algorithms: list };
+      return (await router({ takesKeys: true }, variables)).send('show counter');
+    };
+    for (const list of ['ssh-rsa', 'ssh-ed25519,rsa-sha2-512', '+ssh-dss']) expect(await signIn(list)).toBe('count 1');
+    await expect(signIn('ssh-ed25519')).rejects.toThrow('A key of the type ssh-rsa was not used');
+    const signature = (list, hash) => new KeyAlgorithms(list).guarded(parseKey(key, undefined)).sign('data', hash);
+    expect(signature('rsa-sha2-256', 'sha256')).toBeInstanceOf(Buffer);
+    expect(signature('ssh-rsa', 'sha1')).toBeInstanceOf(Buffer);
+    for (const list of ['rsa-sha2-256', '-ssh-rsa']) expect(signature(list, 'sha1')).toBeInstanceOf(Error);
   });
 
   it("takes the user's own error patterns", async () => {

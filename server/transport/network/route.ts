@@ -33,7 +33,6 @@ const OPTIONS: readonly {
     argument: '-oKexAlgorithms=',
     configured: (settings) => ({ libssh: settings.libsshKeyExchange }),
   },
-  { name: 'publickey_algorithms', argument: '-oPubkeyAcceptedAlgorithms=', configured: () => ({}) },
 ];
 
 /** The way to a device. Ansible reaches it by libssh or paramiko, whose variables and settings count here too. */
@@ -53,7 +52,10 @@ export function deviceSshSettingsOf(host: HostVariables, configuration: Configur
     const shared = SHARED.exec(name)?.[1];
     return (shared && option(shared)) ?? host.variable(name);
   };
-  const ssh = sshSettingsOf({ name: host.name, keywords: host.keywords, variable }, configuration);
+  const ssh: SshSettings = {
+    ...sshSettingsOf({ name: host.name, keywords: host.keywords, variable }, configuration),
+    keyAlgorithms: option('publickey_algorithms', { libssh: settings.libsshKeyAlgorithms }),
+  };
   const own = OPTIONS.flatMap(({ name, argument, configured }) => {
     const value = option(name, configured(settings));
     return value ? [quote(argument + value)] : [];

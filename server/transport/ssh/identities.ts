@@ -1,14 +1,21 @@
 import { createPrivateKey } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
-import ssh2, { type AnyAuthMethod, type IdentityCallback, type ParsedKey } from 'ssh2';
+import ssh2, {
+  type AnyAuthMethod,
+  type IdentityCallback,
+  type ParsedKey,
+  type SignCallback,
+  type SigningRequestOptions,
+} from 'ssh2';
 import { InputError, messageOf } from '../../values/errors.ts';
 import { expandHome } from './config-file.ts';
+import { KeyAlgorithms } from './key-algorithms.ts';
 import { NeedsSystemSsh, type Route } from './route.ts';
 import type { SshSettings } from './settings.ts';
 
 const USUAL_FILES = ['rsa', 'ecdsa', 'ecdsa_sk', 'ed25519', 'ed25519_sk', 'dsa'].map((type) => `~/.ssh/id_${type}`);
 
-export type Credentials = Pick<SshSettings, 'password' | 'keyText' | 'passphrase'>;
+export type Credentials = Pick<SshSettings, 'password' | 'keyText' | 'passphrase' | 'keyAlgorithms'>;
 
 export interface SignIn {
   methods: AnyAuthMethod[];
@@ -22,16 +29,29 @@ class OrderedAgent extends ssh2.OpenSSHAgent {
     socket: string,
     private readonly preferred: readonly ParsedKey[],
     private readonly only: boolean,
+    private readonly algorithms: KeyAlgorithms,
   ) {
     super(socket);
   }
 
   override getIdentities(done: IdentityCallback<ParsedKey>): void {
     super.getIdentities((error, found) => {
-      const keys = error ? [] : ((found ?? []) as ParsedKey[]);
+      const keys = error ? [] : ((found ?? []) as ParsedKey[]).filter((key) => this.algorithms.admits(key));
       const first = keys.filter((key) => this.preferred.some((each) => each.getPublicSSH().equals(key.getPublicSSH())));
       done(null, this.only ? first : [...new Set([...first, ...keys])]);
     });
+  }
+
+  override sign(
+    key: ParsedKey,
+    data: Buffer,
+    options?: SigningRequestOptions | SignCallback,
+    done?: SignCallback,
+  ): boolean {
+    const refusal = typeof options === 'object' && this.algorithms.refusal(options.hash);
+    if (!refusal) return super.sign(key, data, options as SigningRequestOptions, done);
+    done?.(refusal);
+    return false;
   }
 }
 
@@ -39,23 +59,28 @@ class OrderedAgent extends ssh2.OpenSSHAgent {
 export class Identities {
   private readonly parsed = new Map<string, ParsedKey | Error>();
 
-  signIn(route: Route, { password, keyText, passphrase }: Credentials): SignIn {
+  signIn(route: Route, { password, keyText, passphrase, keyAlgorithms }: Credentials): SignIn {
     const { user: username, options } = route;
     const notes: string[] = [];
-    const byKey = (key: ParsedKey): AnyAuthMethod => ({ type: 'publickey', username, key });
+    const algorithms = new KeyAlgorithms(keyAlgorithms);
+    const byKey = (key: ParsedKey): AnyAuthMethod[] => {
+      if (algorithms.admits(key)) return [{ type: 'publickey', username, key: algorithms.guarded(key) }];
+      notes.push(`A key of the type ${key.type} was not used: publickey_algorithms lacks it.`);
+      return [];
+    };
     const keys: AnyAuthMethod[] = [];
     if (keyText !== undefined) {
       const key = this.parse(keyText, passphrase);
       if (key instanceof Error)
         throw new InputError(`the private key for ${route.host} cannot be used: ${key.message}`);
-      keys.push(byKey(key));
+      keys.push(...byKey(key));
     }
     const { usable, publicKeys } = this.readFiles(route, passphrase, notes);
     const only = options.choice('identitiesonly') === 'yes';
     const agent: AnyAuthMethod[] = route.agent
-      ? [{ type: 'agent', username, agent: new OrderedAgent(route.agent, publicKeys, only) }]
+      ? [{ type: 'agent', username, agent: new OrderedAgent(route.agent, publicKeys, only, algorithms) }]
       : [];
-    keys.push(...(route.identityFiles ? [...usable.map(byKey), ...agent] : [...agent, ...usable.map(byKey)]));
+    keys.push(...(route.identityFiles ? [...usable.flatMap(byKey), ...agent] : [...agent, ...usable.flatMap(byKey)]));
 
     const on = (...keywords: string[]): boolean => keywords.every((keyword) => options.choice(keyword) !== 'no');
     const byName = new Map<string, AnyAuthMethod[]>();

@@ -12,6 +12,8 @@ export interface SshSettings {
   keyText: string | undefined;
   passphrase: string | undefined;
   pkcs11Provider: string | undefined;
+  /** The only algorithms that a key may sign by, as a list with commas. */
+  keyAlgorithms?: string;
   /** As the option IdentityAgent. */
   agent: string | undefined;
   hostKeyChecking: boolean;

@@ -11,7 +11,7 @@ const PASSWORD = 'login-pa55word';
  * Starts an SSH server on loopback that behaves like a small Cisco IOS router. It gives the device: `variables` for an
  * inventory, `running`, `startup`, the `log` of every command, the number of `logins`, `reset()`, `hangUp()`, `stop()`.
  *
- * Options, which can also be set later: `enablePassword`; `loginLevel`; `archive`; `alwaysPages`; `replies` by command;
+ * Options, which can also be set later: `enablePassword`; `loginLevel`; `archive`; `alwaysPages`; `takesKeys`; `replies` by command;
  * `greeting`, pieces with a pause after each; `hostKey`, only at the start, which signs by `hostKeyAlgorithm`;
  * `pieceBytes`, to split all output; `onCommand(line, terminal)`, which is awaited before each command is carried out.
  */
@@ -59,9 +59,12 @@ export async function startIos(options = {}) {
     clients.add(client);
     client.setNoDelay(true);
     client.on('error', () => {}).on('close', () => clients.delete(client));
-    client.on('authentication', (attempt) =>
-      attempt.method === 'password' && attempt.password === PASSWORD ? attempt.accept() : attempt.reject(['password']),
-    );
+    client.on('authentication', (attempt) => {
+      if (attempt.method === 'publickey' && options.takesKeys) return attempt.accept();
+      return attempt.method === 'password' && attempt.password === PASSWORD
+        ? attempt.accept()
+        : attempt.reject(['password']);
+    });
     client.on('session', (accept) =>
       accept()
         .on('pty', (grant) => grant?.())
