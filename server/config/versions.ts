@@ -211,6 +211,11 @@ export const DIFFERENCES = {
     before: 'In check mode, `git` takes a `version` that the remote lacks for a change',
     after: 'It fails, unless that could be the id of a commit',
   },
+  pipEditsEveryName: {
+    since: 21,
+    before: '`editable` of `pip` holds only for the first name',
+    after: 'It holds for every name',
+  },
   gitKeepsLocalCommits: {
     since: 22,
     before: '`git` moves a branch to where the remote has it, past any local commits',

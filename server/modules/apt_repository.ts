@@ -51,9 +51,14 @@ export default defineModule({
 
     const works: Work<unknown>[] = [];
     for (const [path, text] of edits) {
+      // As in Ansible, `mode` is only for a file that gets a new line.
+      const listed = before
+        .get(path)
+        ?.split('\n')
+        .some((line) => parseSource(line)?.source === wanted.source);
       const file = await TextFile.open(host, task, {
         path,
-        mode: args.mode ?? (before.has(path) ? undefined : '0644'),
+        mode: listed ? undefined : (args.mode ?? (before.has(path) ? undefined : '0644')),
       });
       const old = file.text ?? '';
       if (before.has(path) && old !== before.get(path)) throw new StaleDecision({ kind: 'path', name: path });

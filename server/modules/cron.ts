@@ -41,11 +41,13 @@ export default defineModule({
     }
     const text = table.text();
     // Cron skips a last line that has no ending.
-    const changed = text !== untouched || (state === 'present' && !place.text.endsWith('\n'));
-    const contents = file && changed && text.trim() === '' ? { state } : { jobs: table.jobs, envs: table.variables };
+    const changed = text !== untouched || /[^\n]$/.test(place.text);
+    // As in Ansible, a file goes with its last job, but not with its last variable.
+    const removed = Boolean(file) && !args.env && text !== untouched && text.trim() === '';
+    const contents = removed ? { state } : { jobs: table.jobs, envs: table.variables };
     const data = { ...contents, cron_file: file };
     if (!changed) return done({ data });
-    const work = place.replace(text, args.backup);
+    const work = place.replace(removed ? undefined : text, args.backup);
     return {
       kind: 'change',
       changes: work.changes,

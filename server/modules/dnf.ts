@@ -13,8 +13,14 @@ export default defineModule({
   repeatable: true,
   async decide(args, host, task) {
     refuseTogether(args, 'best', 'nobest');
+    if (args.autoremove && (args.state ?? 'absent') !== 'absent') {
+      throw new ModuleFailure('"autoremove" goes only with "state: absent", or with no state.', { results: [] });
+    }
     if (args.use_backend === 'dnf5') throw new NotNative('dnf5 is not native');
     const { specs, installed } = await lookAtSpecs(host, args, namesOf(args));
+    if (args.autoremove && args.update_cache && specs.length === 0) {
+      task.warn('Beside update_cache and no package, autoremove does nothing. Give it a task of its own.');
+    }
     const { commands, changes } = planOf(args, specs);
     if (commands.length === 0) return done({ data: { msg: 'Nothing to do', results: [], rc: 0 } });
     const work = { args, host, task, commands, installed };

@@ -1,3 +1,4 @@
+import { normalize } from 'node:path/posix';
 import type { Diff } from '../../shared/events.ts';
 import { lines, quote, type Script, type Step, sh } from '../transport/sh.ts';
 import type { Plain } from '../values/convert.ts';
@@ -9,7 +10,7 @@ import { defineModule, done } from './define.ts';
 import { lookAt } from './files/look.ts';
 import { Repository, type Target } from './git/repository.ts';
 import { MATCHED } from '../values/matched-words.ts';
-import { ask, expanded, holds } from './shell/ask.ts';
+import { ask, expanded, holds, NOTHING } from './shell/ask.ts';
 import { changeOf, decided } from './system/decided.ts';
 import { type Args, type Decision, ModuleFailure, type Report, type TaskContext } from './types.ts';
 
@@ -59,15 +60,16 @@ export default defineModule({
     const password = /^\w+:\/\/[^/:@]*:([^/@]+)@/.exec(args.repo)?.[1];
     if (password) task.secret(password);
     const place = lookAt(args.dest ?? '');
-    const [look, cloned, keyFile] = await ask(
+    const [look, cloned, keyFile, repo = args.repo] = await ask(
       host,
       place,
       holds(sh`[ -n ${place.word} ] && [ -e ${place.word}/.git ]`),
       expanded(args.key_file ?? ''),
+      args.repo.startsWith('~') ? expanded(args.repo) : NOTHING,
     );
     const repository = new Repository(host, args.executable, prelude(args, keyFile), look.path);
     // Git takes no depth for a plain path.
-    const url = args.repo.startsWith('/') ? `file://${args.repo}` : args.repo;
+    const url = repo.startsWith('/') ? `file://${repo}` : args.repo;
     if (cloned) return update(repository, url, args, task);
 
     const target = await repository.findOnRemote(url, args.version);
@@ -77,7 +79,7 @@ export default defineModule({
       predict: () => ({ ...foreseen(), furtherDiffs: () => diffsOf(repository, null, target.commit ?? target.name) }),
       async apply() {
         await clone(repository, url, target, args);
-        return finish(repository, { before: null, after: await checkOut(repository, target, args) }, true, false);
+        return finish(repository, { before: null, ...(await checkOut(repository, target, args)) }, true, false);
       },
     });
   },
@@ -132,8 +134,8 @@ async function update(repository: Repository, url: string, args: GitArgs, task: 
   const modified = (await repository.run('read the status', 'status', '--porcelain', '--untracked-files=no')) !== '';
   const edited = `${MATCHED.localEdits}: ${repository.path}`;
   if (modified && !force) throw new ModuleFailure(`${edited} (force=no).`, { before });
-  const bare = (address: string | undefined): string | undefined => address?.replace(/^file:\/\/|(\.git)?\/?$/g, '');
-  const moved = bare(await repository.ask('remote', 'get-url', remote)) !== bare(url);
+  const plain = (address: string | undefined): string | undefined => address && normalize(`${address}/`);
+  const moved = plain(await repository.ask('remote', 'get-url', remote)) !== plain(url);
   // Without a version, a checkout stays on its branch.
   const staying = args.version === 'HEAD' ? branch : undefined;
   const target = await repository.findOnRemote(url, staying ?? args.version);
@@ -155,13 +157,11 @@ async function update(repository: Repository, url: string, args: GitArgs, task: 
       if (!force && task.settings.ansible.rules.gitKeepsLocalCommits)
         await refuseLocalCommits(repository, target, remote);
       if (modified) await repository.run('reset', 'reset', '--hard', 'HEAD');
-      if (moved) await repository.run('set the address of the remote', 'config', `remote.${remote}.url`, url);
+      if (moved) await repository.run('set the address of the remote', 'remote', 'set-url', '--', remote, url);
       await fetch(repository, target, args);
-      const submodules = (): Promise<string | undefined> => repository.ask('submodule', 'status', '--recursive');
-      const submodulesBefore = await submodules();
-      const after = await checkOut(repository, target, args);
-      const changed = modified || moved || after !== before || (await submodules()) !== submodulesBefore;
-      return finish(repository, { ...data, after }, changed, modified);
+      const reached = await checkOut(repository, target, args);
+      const changed = modified || moved || reached.after !== before || reached.submodules_changed === true;
+      return finish(repository, { ...data, ...reached }, changed, modified);
     },
   });
 }
@@ -211,14 +211,21 @@ async function fetch(repository: Repository, target: Target, args: GitArgs): Pro
   );
 }
 
-/** Gives the commit that is checked out. */
-async function checkOut(repository: Repository, { kind, name }: Target, args: GitArgs): Promise<string | null> {
+/** `after` is the commit that is checked out. */
+async function checkOut(
+  repository: Repository,
+  { kind, name }: Target,
+  args: GitArgs,
+): Promise<{ after: string | null; submodules_changed?: true }> {
   const where =
     kind === 'branch'
       ? ['-B', name, `refs/remotes/${args.remote}/${name}`]
       : [kind === 'tag' ? `refs/tags/${name}` : name];
   await repository.run(`checkout ${name}`, 'checkout', '--force', ...where, '--');
-  if (args.recursive) {
+  const declared = args.recursive && (await repository.ask('config', '--file', '.gitmodules', '--list')) !== undefined;
+  // As in Ansible, `force` leaves the edits within submodules while each of them is at its commit.
+  const behind = declared && /^[^ ]/m.test(await repository.run('list submodules', 'submodule', 'status'));
+  if (behind) {
     await repository.run('sync submodules', 'submodule', 'sync', '--recursive');
     await repository.run(
       'update submodules',
@@ -229,7 +236,7 @@ async function checkOut(repository: Repository, { kind, name }: Target, args: Gi
       ...(args.force ? ['--force'] : []),
     );
   }
-  return (await repository.commitOf('HEAD')) ?? null;
+  return { after: (await repository.commitOf('HEAD')) ?? null, submodules_changed: behind || undefined };
 }
 
 function finish(

@@ -37,13 +37,13 @@ export default defineModule({
     // As `ssh-keygen -R` does, this keeps authorities and revocations.
     if (!args.key) lines = lines.filter((line) => entryFor(line)?.marker !== '');
     for (const { line, entry } of given) {
-      const isGiven = (old: Entry | undefined): boolean => given.some((other) => isSameEntry(old, other.entry));
+      const isGiven = (old: Entry | undefined): boolean => given.some((other) => isSameEntry(old, other.entry, args));
       // A host has one key of each type, but any number of authorities and revocations.
       const isRival = (old: Entry | undefined): boolean =>
         entry.marker === '' && old?.marker === '' && old.type === entry.type;
       if (args.state === 'absent') {
         lines = lines.filter((old) => !isRival(entryFor(old)) && !isGiven(entryFor(old)));
-      } else if (!lines.some((old) => isSameEntry(entryFor(old), entry))) {
+      } else if (!lines.some((old) => isSameEntry(entryFor(old), entry, args))) {
         const kept = lines.filter((old) => !isRival(entryFor(old)) || isGiven(entryFor(old)));
         const added = args.hash_host
           ? line.replace(entry.names, () => hashed(name, randomBytes(20).toString('base64')))
@@ -75,8 +75,10 @@ function parseEntry(line: string): Entry | undefined {
   return names === undefined ? undefined : { marker, names, type, blob };
 }
 
-/** Both are entries for the host. A hashed name differs each time, and so is not compared. */
-function isSameEntry(old: Entry | undefined, entry: Entry): boolean {
+/** Both are entries for the host. A hashed name differs each time, so only whether it is hashed counts. */
+function isSameEntry(old: Entry | undefined, entry: Entry, args: { state: string; hash_host: boolean }): boolean {
   if (old?.marker !== entry.marker || old.type !== entry.type || old.blob !== entry.blob) return false;
+  const hashing = args.hash_host || entry.names.startsWith('|');
+  if (args.state === 'present' && entry.marker === '' && old.names.startsWith('|') !== hashing) return false;
   return old.names === entry.names || old.names.startsWith('|') || entry.names.startsWith('|');
 }

@@ -7,7 +7,7 @@ import { hostVariable } from './commands/host-variable.ts';
 import { defineModule } from './define.ts';
 import { readJob } from './pip/outcome.ts';
 import { joinRequirements, projectOf } from './pip/requirements.ts';
-import { expandingWord, variable } from './shell/words.ts';
+import { below, expandingWord, variable } from './shell/words.ts';
 import { packageChange } from './system/decided.ts';
 import { flag, nonEmptyLines, PLAIN_LOCALE, runTool, type ToolResult, toolJob, valued } from './system/tools.ts';
 import { type Args, ModuleFailure, type Report, type TaskContext } from './types.ts';
@@ -87,14 +87,13 @@ async function install(
   const { state, requirements } = args;
   const program = await findPip(args, setting);
   const dashed = wanted.some((each) => each.startsWith('-'));
-  const subjects = args.editable ? wanted.flatMap((each) => ['-e', each]) : [...flag(dashed, '--'), ...wanted];
-  const cmd = [
-    ...program,
-    ...ACTIONS[state],
-    ...splitWords(args.extra_args ?? ''),
-    ...valued('-r', args.requirements),
-    ...subjects,
-  ];
+  const extra = splitWords(args.extra_args ?? '');
+  const isEdited = (at: number): boolean =>
+    at === 0 ? !extra.includes('-e') : task.settings.ansible.rules.pipEditsEveryName;
+  const subjects = args.editable
+    ? wanted.flatMap((each, at) => [...flag(isEdited(at), '-e'), each])
+    : [...flag(dashed, '--'), ...wanted];
+  const cmd = [...program, ...ACTIONS[state], ...extra, ...valued('-r', args.requirements), ...subjects];
   const data = { cmd, ...echoed(args) };
   // pip reinstalls what comes from a repository or a folder every time, so there the outcome is compared.
   const compared = Boolean(requirements) || wanted.some((each) => /^(svn|git|hg|bzr)\+/.test(each));
@@ -108,20 +107,20 @@ async function install(
 }
 
 /** The arguments that a result repeats. */
-function echoed({ name, version, state, requirements, virtualenv }: PipArgs): Record<string, Plain> {
+function echoed({ name, version, state, requirements, virtualenv, chdir }: PipArgs): Record<string, Plain> {
   return {
     state,
     name: name ?? null,
     version: version ?? null,
     requirements: requirements ?? null,
-    virtualenv: virtualenv ?? null,
+    virtualenv: virtualenv && chdir && !/^[/~$]/.test(virtualenv) ? below(chdir, virtualenv) : (virtualenv ?? null),
   };
 }
 
 function wantedPackages({ name, version, state }: PipArgs): string[] {
   const wanted = joinRequirements(name ?? []);
+  if (version && state === 'latest') throw new ModuleFailure('state=latest cannot go with a version');
   if (!version || wanted.length === 0) return wanted;
-  if (state === 'latest') throw new ModuleFailure('state=latest cannot go with a version');
   if (wanted.length > 1 || /[<>=]/.test(wanted.join())) {
     throw new ModuleFailure('version needs a single name that has no version of its own');
   }

@@ -28,7 +28,7 @@ export default defineModule({
   asksAtOnce: true,
   repeatable: (args) => !(args.generate_ssh_key && args.force),
   decide(args, host, task) {
-    if (args.password !== undefined) checkPassword(args.password, task);
+    if (args.password !== undefined) checkPassword(args.password, args.state, task);
     if (args.local) throw new NotNative('the option "local" of user is not native');
     if (args.append && args.groups === undefined) {
       if (task.settings.ansible.rules.appendNeedsGroups) throw new ModuleFailure('"append" needs "groups".');
@@ -38,9 +38,10 @@ export default defineModule({
   },
 });
 
-function checkPassword(password: string, task: TaskContext): void {
+function checkPassword(password: string, state: UserArgs['state'], task: TaskContext): void {
   if (/^[*!]*$/.test(password)) return;
   task.secret(password);
+  if (state === 'absent') return;
   if (/[:\n]/.test(password)) throw new ModuleFailure('password must be a hash, which holds no colon or line break');
   if (/^(!*\$.+\$.+|[./\w]{13})$/.test(password)) return;
   task.warn('The password does not look like a hash, so nobody can log in with it. Use the password_hash filter.');

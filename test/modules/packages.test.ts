@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { ansibleVersion } from '../../server/config/versions.ts';
 import { Installed } from '../../server/modules/apt/installed.ts';
 import { changesIn, didSomething, transactionDiff } from '../../server/modules/apt/run.ts';
 import { parsePolicy, parseRequest, toInstall, toRemove } from '../../server/modules/apt/selection.ts';
@@ -12,7 +13,7 @@ import { originsOf } from '../../server/modules/package_facts.ts';
 import { joinRequirements } from '../../server/modules/pip/requirements.ts';
 import { NotNative } from '../../server/modules/types.ts';
 import { testHosts } from '../support/hosts.ts';
-import { runModule } from '../support/modules.ts';
+import { runModule, testTask } from '../support/modules.ts';
 import { lacks } from '../support/programs.ts';
 import { writeProject } from '../support/project.ts';
 
@@ -158,6 +159,19 @@ describe('apt_repository', () => {
 
 test('pip joins the parts of a requirement that commas have split', () => {
   expect(joinRequirements(['a>1', '<2', 'b[x', 'y]', 'c, d'])).toEqual(['a>1,<2', 'b[x,y]', 'c', 'd']);
+});
+
+test.each([
+  ['2.20', '', 'install -e one two'],
+  ['2.20', '--quiet -e', 'install --quiet -e one two'],
+  ['2.21', '', 'install -e one -e two'],
+])('under %s, with the extra_args "%s", editable makes "pip %s"', async (version, extra_args, words) => {
+  const hosts = testHosts();
+  onTestFinished(() => hosts.close());
+  const settings = { ...testTask().settings, ansible: ansibleVersion(version) };
+  const args = { name: ['one', 'two'], editable: true, extra_args, executable: '/bin/echo' };
+  const result = await runModule(hosts.open({ ansible_connection: 'local' }), 'pip', args, { settings });
+  expect(result.stdout).toBe(`${words}\n`);
 });
 
 test('versions are ordered as rpm orders them', () => {

@@ -15,8 +15,14 @@ import { ModuleFailure, StaleDecision, type TaskContext } from '../types.ts';
 /** Where a crontab is kept. */
 interface Place {
   text: string;
-  /** Applying it is a `StaleDecision` where the crontab has changed meanwhile. It gives the path of the backup. */
-  replace(text: string, backup: boolean): { changes: readonly Change[]; apply(): Promise<string | undefined> };
+  /**
+   * Without a text, a file is removed. Applying it is a `StaleDecision` where the crontab has changed meanwhile. It
+   * gives the path of the backup.
+   */
+  replace(
+    text: string | undefined,
+    backup: boolean,
+  ): { changes: readonly Change[]; apply(): Promise<string | undefined> };
 }
 
 function titled(beforeHeader: string, afterHeader = beforeHeader): View[] {
@@ -35,7 +41,7 @@ export async function openFile(host: Host, task: TaskContext, name: string): Pro
   return {
     text: old,
     replace(text, backup) {
-      const work = text.trim() ? file.edit(text) : file.remove();
+      const work = text === undefined ? file.remove() : file.edit(text);
       const changes = work.changes.map((change) => ({
         ...change,
         views: titled(file.path, change.after ? file.path : '/dev/null'),
@@ -76,7 +82,7 @@ export async function openUsers(host: Host, user: string | undefined): Promise<P
   const views = titled(user ? `crontab for user "${user}"` : 'crontab');
   return {
     text: old,
-    replace: (text, backup) => ({
+    replace: (text = '', backup) => ({
       changes: [{ subject, before: none ? undefined : stateOf(old), after: stateOf(text), views }],
       apply: () => withBackup(host, backup, old, () => install(text)),
     }),

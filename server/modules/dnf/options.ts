@@ -44,7 +44,7 @@ function flagsOf(args: DnfArgs, action: string): string[] {
     values.filter(Boolean).map((value) => `--${name}=${value.trim()}`);
   const setting = (name: string, value: boolean | undefined): string[] =>
     flag(value !== undefined, `--setopt=${name}=${value ? 1 : 0}`);
-  const upgrades = action.startsWith('upgrade');
+  const adds = action === 'install' || action.startsWith('upgrade');
   return [
     ...valued('-c', args.conf_file),
     ...valued('--releasever', args.releasever),
@@ -71,9 +71,9 @@ function flagsOf(args: DnfArgs, action: string): string[] {
     // With `metadata_expire=0`, lists that were fetched within the same second would still count as fresh.
     ...flag(args.update_cache, '--refresh'),
     ...flag(args.cacheonly, '-C'),
-    ...flag((upgrades || action === 'install') && args.allowerasing, '--allowerasing'),
+    ...flag(adds && args.allowerasing, '--allowerasing'),
     ...flag(action === 'install' && args.skip_broken, '--skip-broken'),
-    ...flag(upgrades && args.security, '--security'),
-    ...flag(upgrades && args.bugfix, '--bugfix'),
+    ...flag(adds && args.security, '--security'),
+    ...flag(adds && args.bugfix, '--bugfix'),
   ];
 }

@@ -18,7 +18,8 @@ export function planOf(args: DnfArgs, specs: Spec[]): Plan {
   const state = args.state ?? (args.autoremove ? 'absent' : 'present');
   const absent = state === 'absent' || state === 'removed';
   const { commands, changes } = absent ? planRemoval(specs) : planInstall(args, specs, state === 'latest');
-  if (args.autoremove && (absent || specs.length === 0))
+  // With no package to see to, Ansible ends the task once it has seen to the lists.
+  if (args.autoremove && !(args.update_cache && specs.length === 0))
     return { commands: [...commands, ['autoremove']], changes: undefined };
   return args.update_cache && commands.length === 0
     ? { commands: [['makecache']], changes: [] }
@@ -46,10 +47,8 @@ function planInstall(args: DnfArgs, specs: Spec[], latest: boolean): Plan {
   if (latest && specs.length === 1 && specs[0]?.text === '*') return { commands: [[upgrade]], changes: undefined };
   const open = specs.filter(({ other }) => args.allow_downgrade || !other?.newer);
   const held = open.filter(({ matches }) => matches.length > 0);
-  if (args.update_only) {
-    const older = open.filter(({ other }) => other && !other.newer);
-    return { commands: command(upgrade, [...held, ...older]), changes: undefined };
-  }
+  // As in Ansible, a name with a version counts as installed only at that version.
+  if (args.update_only) return { commands: command(upgrade, held), changes: undefined };
   // `dnf install` would also upgrade what is there.
   const missing = open.filter(({ kind, matches }) => matches.length === 0 || kind === 'pattern');
   const upgrades = latest ? held.filter(({ kind }) => kind !== 'file') : [];

@@ -11,6 +11,7 @@ import { hostTreeItems } from './host-tree.ts';
 import { linksOf, treeBelow } from './listing.ts';
 import { type Look, lookAt, missingFolders } from './look.ts';
 import { pathInfo, type Stat } from './stat.ts';
+import { survey } from './survey.ts';
 import { type TreeItem, treeWork } from './tree.ts';
 import { refuseFlagsOnTree, type Wanted, wantedAttributes } from './wanted.ts';
 import { decisionOn, needingAccounts, type Work } from './work.ts';
@@ -50,11 +51,13 @@ export async function copyFolder(host: Host, task: TaskContext, source: string, 
   }
   const { dest, root, wanted, items } = await findDestination(host, args);
   const folder = folderAttributes(wanted, args);
+  const filled = args.force === false ? await foldersLackingFiles(host, root, entries) : undefined;
   for (const entry of entries) {
     const [from, path] = [join(source, entry.name), below(root, entry.name)];
     if (entry.kind === 'link') items.push({ kind: 'link', path, target: entry.target, wanted });
     else if (entry.kind === 'directory') {
-      const ifExisting = path === dest || entry.hasFiles ? { umask: wanted.umask } : undefined;
+      const ifExisting =
+        path === dest || (filled?.has(entry.name) ?? entry.hasFiles) ? { umask: wanted.umask } : undefined;
       items.push({ kind: 'directory', path, wanted: folder, ifExisting });
     } else {
       const mode = args.mode === 'preserve' ? (): number => entry.mode : wanted.mode;
@@ -68,6 +71,17 @@ export async function copyFolder(host: Host, task: TaskContext, source: string, 
     }
   }
   return decisionOn(needingAccounts(wanted, task, await workFor(host, items, args)), () => ({ data: data(dest) }));
+}
+
+/** Without `force`, only these get files. */
+async function foldersLackingFiles(host: Host, root: string, entries: readonly SourceEntry[]): Promise<Set<string>> {
+  const files = entries.flatMap(({ kind, name }) => (kind === 'file' ? [{ name, path: below(root, name) }] : []));
+  const { stats } = await survey(
+    host,
+    files.map(({ path }) => ({ path, kind: 'any' })),
+  );
+  const parents = (name: string): string[] => name.split('/').map((_part, at, parts) => parts.slice(0, at).join('/'));
+  return new Set(files.flatMap(({ name, path }) => (stats.has(path) ? [] : parents(name))));
 }
 
 /**

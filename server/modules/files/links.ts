@@ -99,13 +99,14 @@ function planHardLink(plan: PathPlan, look: Look, { text, stat }: Target, args: 
   }
   if (!stat) throw fail('src does not exist');
   if (entry?.inode !== stat.inode || entry.device !== stat.device) {
-    if (entry && !args.force) {
+    if (entry && entry.kind !== 'link' && !args.force) {
       throw fail(`Cannot hard link ${path}: a ${stateOf(entry)} is there already. Use force to replace it.`);
     }
     const [temporary, word] = [pathWord(below(dirname(path), temporaryName())), pathWord(path)];
+    const source = args.follow ? sh`"$(readlink -fn ${pathWord(text)})"` : pathWord(text);
     const command = lines(
       removeOnExit(temporary),
-      sh`ln ${pathWord(text)} ${temporary}`,
+      sh`ln ${source} ${temporary}`,
       sh`[ ! -d ${word} ] || rm ${word}`,
       sh`mv -f ${temporary} ${word}`,
     );

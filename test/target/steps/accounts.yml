@@ -74,3 +74,5 @@
 - getent: { database: services, key: nothing, fail_key: false }
 - user: { name: private, umask: "077" }
 - command: stat -c %a /home/private
+- user: { name: leaver }
+- user: { name: leaver, password: "no:hash", state: absent }

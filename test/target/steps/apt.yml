@@ -101,6 +101,8 @@
 - copy: { dest: /etc/apt/sources.list.d/two.list, content: "# Note\n\n#deb http://two.invalid/ a b # why\n" }
 - apt_repository: { repo: "deb http://two.invalid/ a b", update_cache: false }
 - apt_repository: { repo: "deb-src http://two.invalid/ a b", filename: two, update_cache: false, mode: "0600" }
+- apt_repository: { repo: "deb http://two.invalid/ c d", filename: two, update_cache: false, mode: "0640" }
+- apt_repository: { repo: "deb http://two.invalid/ c d", state: absent, update_cache: false, mode: "0666" }
 - shell: cd /etc/apt/sources.list.d; stat -c '%n %a' *; cat *; rm *
 - package_facts:
   no_log: true

@@ -19,6 +19,7 @@
 - dnf: { name: "*", state: latest, exclude: one, use_backend: dnf4 }
 - dnf: { name: "on*", use_backend: dnf4 }
 - dnf: { name: one-1.0, allow_downgrade: true, use_backend: dnf4 }
+- dnf: { name: one-2.0, update_only: true, use_backend: dnf4 }
 - dnf: { name: [one, two], update_only: true, use_backend: dnf4 }
 - dnf: { name: one-1.0, allow_downgrade: true, use_backend: dnf4 }
 - dnf: { name: [one, two], state: latest, use_backend: dnf4 }
@@ -68,6 +69,9 @@
 - dnf: { name: broken, skip_broken: true, use_backend: dnf4 }
 - dnf: { name: whole, use_backend: dnf4 }
 - dnf: { name: whole, state: absent, use_backend: dnf4 }
+- dnf: { autoremove: true, update_cache: true, use_backend: dnf4 }
+- dnf: { name: [], state: present, autoremove: true, use_backend: dnf4 }
+- dnf: { name: "*", state: latest, autoremove: true, use_backend: dnf4 }
 - dnf: { autoremove: true, use_backend: dnf4 }
   check_mode: true
 - dnf: { autoremove: true, use_backend: dnf4 }
@@ -95,6 +99,7 @@
     END
     modifyrepo_c updateinfo.xml repodata
 - dnf: { name: "*", state: latest, bugfix: true, update_cache: true, use_backend: dnf4 }
+- dnf: { name: rival, state: latest, security: true, allowerasing: true, use_backend: dnf4 }
 - dnf: { name: "*", state: latest, security: true, use_backend: dnf4 }
 - dnf: { name: three, state: latest, security: true, use_backend: dnf4 }
 - dnf: { name: "th*", state: latest, use_backend: dnf4 }

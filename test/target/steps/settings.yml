@@ -19,6 +19,10 @@
 - cron: { name: filed, cron_file: sample, user: root, job: /bin/true }
 - shell: crontab -l; crontab -l -u deploy; cat /etc/cron.d/sample; stat -c %a /etc/cron.d/sample
 - cron: { name: filed, cron_file: sample, state: absent }
+- cron: { name: MAILTO, env: true, job: root, cron_file: emptied, user: root }
+- cron: { name: MAILTO, env: true, cron_file: emptied, state: absent }
+- shell: printf '\043 unended' >/etc/cron.d/unended
+- cron: { name: none, cron_file: unended, state: absent }
 - command: ls /etc/cron.d
 - name: The target may not write to the kernel that it shares, so a stand-in keeps the values in files
   copy:
