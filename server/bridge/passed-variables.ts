@@ -1,5 +1,5 @@
 import { defined, finish } from '../template/finish.ts';
-import { LazyDict, LiveDict } from '../template/lazy.ts';
+import { holdsVariables, type LiveDict } from '../template/lazy.ts';
 import type { Plain } from '../values/convert.ts';
 import { InputError } from '../values/errors.ts';
 import { Dict, Tuple, type Value } from '../values/model.ts';
@@ -49,10 +49,6 @@ export class PassedVariables {
     if (!(value instanceof Dict)) return value;
     return new Dict(value.entries().map(([key, item]) => [key, this.referred(item, depth + 1)]));
   }
-}
-
-function holdsVariables(value: Value | undefined): value is LiveDict {
-  return value instanceof LiveDict && !(value instanceof LazyDict);
 }
 
 /** Nothing lazy or undefined can cross. */

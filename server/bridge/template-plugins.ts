@@ -10,7 +10,7 @@ import type { Services } from './helper.ts';
 import { PassedVariables, rendered } from './passed-variables.ts';
 import { PluginFiles } from './plugin-files.ts';
 import { givesSecrets } from './secret-plugins.ts';
-import { variableService } from './variables.ts';
+import { variableService, withoutStandIns } from './variables.ts';
 
 type Kind = 'filter' | 'test' | 'lookup';
 
@@ -24,7 +24,7 @@ export function withPythonPlugins(native: TemplatePlugins, bridge: Bridge): Temp
       const cross = (value: Value): Value => passed.crossing(value);
       const call = { kind, name, value: cross(input), args: args.map(cross), keywords: dictOf(keywords, cross) };
       try {
-        return varyingByName(name, bridge.call('apply', call, servicesOf(bridge, context, passed)));
+        return varyingByName(name, withoutStandIns(bridge.call('apply', call, servicesOf(bridge, context, passed))));
       } catch (error) {
         const { failure } = passed;
         throw failure && messageOf(error).includes(failure.message) ? failure : error;
@@ -42,7 +42,9 @@ export function withPythonPlugins(native: TemplatePlugins, bridge: Bridge): Temp
       const call = { name, terms, keywords: dictOf(keywords, rendered), names: [...scope.names()], directory };
       const found = bridge.call('lookup', call, servicesOf(bridge, context)) as Value[];
       if (givesSecrets(name)) bridge.options.files.keepSecret(found);
-      return varyingByName(name, found);
+      const results = found.map(withoutStandIns);
+      // The items of a loop hold nothing undefined.
+      return varyingByName(name, scope.get('ansible_lookup_subfolder') ? results.map(rendered) : results);
     };
   return {
     filters: extend('filter', native.filters, bridge, (name) => apply('filter', name)),

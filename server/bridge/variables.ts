@@ -1,9 +1,20 @@
-import { LazyDict, LiveDict } from '../template/lazy.ts';
+import { holdsVariables } from '../template/lazy.ts';
 import type { Scope, Templar } from '../template/types.ts';
 import type { Plain } from '../values/convert.ts';
 import { UndefinedError } from '../values/errors.ts';
 import { Dict, OMIT, type Value } from '../values/model.ts';
 import { Undefined } from '../values/undefined.ts';
+
+/** What Python's `Variables` gives for a variable that reads something undefined. */
+const STAND_IN = /\{\{ undef\(hint='([^']+ reads something that is undefined)'\) \}\}/;
+
+/** A plugin may return such a stand-in without rendering it, which must not pass for the value. */
+export function withoutStandIns(value: Value): Value {
+  if (Array.isArray(value)) return value.map(withoutStandIns);
+  if (value instanceof Dict) return new Dict(value.entries().map(([key, member]) => [key, withoutStandIns(member)]));
+  const message = typeof value === 'string' ? STAND_IN.exec(value)?.[1] : undefined;
+  return message === undefined ? value : new Undefined(message);
+}
 
 /**
  * Answers Python's `Variables`, which asks by a path that starts with the name of a scope. Of a scope, `hostvars`
@@ -21,7 +32,7 @@ export function variableService(
     try {
       let value: Value | undefined = templar.variable(name, scope);
       for (const key of keys) value = value instanceof Dict ? value.get(key) : undefined;
-      if (value instanceof LiveDict && !(value instanceof LazyDict)) return ['names', value.keys()];
+      if (holdsVariables(value)) return ['names', value.keys()];
       if (value instanceof Undefined) value.fail();
       return value === undefined || value === OMIT
         ? ['undefined', null]

@@ -127,6 +127,11 @@ export function writtenMember(parent: Value, key: Value): Value | undefined {
   return slot instanceof Unread ? slot.member : undefined;
 }
 
+/** `hostvars`, a host in it and their kin, as opposed to the value of a variable. */
+export function holdsVariables(value: Value | undefined): value is LiveDict {
+  return value instanceof LiveDict && !(value instanceof LazyDict);
+}
+
 export function isLazy(value: Value): boolean {
   return Array.isArray(value) ? slotsOf(value) !== undefined : value instanceof LiveDict;
 }

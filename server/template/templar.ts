@@ -85,6 +85,16 @@ export function createTemplar(options: TemplarOptions): Templar {
     return value;
   }
 
+  function read(name: string, scope: Scope): Value | undefined {
+    const raw = scope.get(name);
+    if (raw === undefined) return undefined;
+    if (!rules.nativeTemplates) keepThoseOf(name, scope);
+    const bound = bind(environment, raw, name, scope);
+    const value = rules.lazyTemplates ? bound : renderedWhole(bound);
+    scope.observe?.(name, value);
+    return value;
+  }
+
   const templar: Templar = {
     resolve: rules.nativeTemplates ? resolveItems : (value, scope) => withOmits(resolveItems(value, scope)),
     resolveItems,
@@ -96,17 +106,13 @@ export function createTemplar(options: TemplarOptions): Templar {
     },
     settled,
     variable(name, scope) {
-      const raw = scope.get(name);
-      if (raw === undefined) return undefined;
-      if (!rules.nativeTemplates) keepThoseOf(name, scope);
-      const bound = bind(environment, raw, name, scope);
-      const value = rules.lazyTemplates ? bound : renderedWhole(bound);
-      scope.observe?.(name, value);
+      const value = read(name, scope);
       return value instanceof Failed ? value.fail() : value;
     },
     member(name, scope) {
+      if (rules.lazyTemplates) return read(name, scope);
       const value = templar.variable(name, scope);
-      if (rules.lazyTemplates || !(value instanceof Undefined) || value instanceof Failed) return value;
+      if (!(value instanceof Undefined)) return value;
       return finish(scope.get(name) ?? null, (object) => {
         const rendered = bind(environment, object, name, scope);
         return rendered instanceof Undefined && !(rendered instanceof Failed) ? object.str() : rendered;

@@ -56,7 +56,10 @@ export interface Templar {
    * instance of `Undefined` if its template reads something that is not.
    */
   variable(name: string, scope: Scope): Value | undefined;
-  /** A variable as `hostvars` and `vars` give it. Before 2.19, a template that reads something undefined stays as written. */
+  /**
+   * A variable as `hostvars` and `vars` give it. A faulty one fails only where it is used. Before 2.19 it fails at
+   * once, and a template that reads something undefined stays as written.
+   */
   member(name: string, scope: Scope): Value | undefined;
   /** Evaluates an expression without braces, which the caller trusts. The result is as `resolve` gives it. */
   evaluate(expression: string, scope: Scope, position?: Position): Value;

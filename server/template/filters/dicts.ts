@@ -4,6 +4,7 @@ import { Dict, Tuple, type Value } from '../../values/model.ts';
 import { repr, typeName } from '../../values/repr.ts';
 import { Undefined } from '../../values/undefined.ts';
 import { getItem, ownAttribute } from '../access.ts';
+import { holdsVariables } from '../lazy.ts';
 import type { Filter } from '../types.ts';
 import { flatten } from './lists.ts';
 import { isSequence, itemsOf } from './members.ts';
@@ -18,7 +19,9 @@ function member(dict: Dict, key: Value): Value {
 }
 
 export function toPairs(dict: Dict, keyName: Value = 'key', valueName: Value = 'value'): Dict[] {
-  return dict.entries().map(([key, value]) => new Dict().set(keyName, key).set(valueName, defined(value)));
+  // As in Ansible, a host's variable that cannot be rendered fails only where its pair is used.
+  const read = holdsVariables(dict) ? (value: Value) => value : defined;
+  return dict.entries().map(([key, value]) => new Dict().set(keyName, key).set(valueName, read(value)));
 }
 
 const items2dict = define(PAIR_NAMES, (input, { key_name, value_name }) => {
