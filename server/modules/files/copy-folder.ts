@@ -56,8 +56,8 @@ export async function copyFolder(host: Host, task: TaskContext, source: string, 
     const [from, path] = [join(source, entry.name), below(root, entry.name)];
     if (entry.kind === 'link') items.push({ kind: 'link', path, target: entry.target, wanted });
     else if (entry.kind === 'directory') {
-      const ifExisting =
-        path === dest || (filled?.has(entry.name) ?? entry.hasFiles) ? { umask: wanted.umask } : undefined;
+      const getsFiles = filled && entry.name !== '' ? filled.has(entry.name) : entry.hasFiles;
+      const ifExisting = path === dest || getsFiles ? { umask: wanted.umask } : undefined;
       items.push({ kind: 'directory', path, wanted: folder, ifExisting });
     } else {
       const mode = args.mode === 'preserve' ? (): number => entry.mode : wanted.mode;

@@ -21,6 +21,8 @@
       loop: [first, again]
     - name: Without force, directory_mode reaches the folders that get no file
       copy: {src: tree/, dest: "{{ out }}/tree", force: false, directory_mode: "0700"}
+    - name: It never reaches the top folder
+      copy: {src: tree, dest: "{{ out }}", force: false, directory_mode: "0700"}
     - name: Look
       stat: {path: "{{ out }}/{{ item }}"}
       loop: [original, tree/full, tree/short]
