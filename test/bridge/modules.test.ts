@@ -118,9 +118,11 @@ module.fail_json("No such shelf", exception=KeyError("shelf"))
 
   it('keeps them out of the store where a traceback or a deprecation quotes them', async () => {
     const module = `from ansible.module_utils.basic import AnsibleModule
+from ansible.module_utils.door import DOOR
 shared = {name: dict(no_log=True) for name in ["db_password"]}
+shared.update(DOOR)
 module = AnsibleModule(dict(shared, crash=dict(type="bool"), note={}, pin=dict(no_log=True, aliases=["code"])))
-said = module.params["pin"] or module.params["db_password"] or module.params["note"]
+said = module.params["knock"] or module.params["pin"] or module.params["db_password"] or module.params["note"]
 module.deprecate("Do not say " + said, version="9.0.0", collection_name="shop.tools")
 if module.params["crash"]:
     raise KeyError(said)
@@ -128,11 +130,15 @@ module.exit_json()
 `;
     const tasks = `
     - {blurt: {code: "{{ 'canary' ~ '-declared' }}", crash: true}, ignore_errors: true}
+    - {blurt: {knock: "{{ 'canary' ~ '-shared' }}", crash: true}, ignore_errors: true}
     - {blurt: {db_password: "{{ 'canary' ~ '-named' }}", crash: true}, ignore_errors: true}
     - {blurt: {pin: "{{ 'canary' ~ '-deprecated' }}"}}
     - {blurt: {note: "{{ 'canary' ~ '-task' }}"}, no_log: true}
     - {blurt: {note: "{{ 'plain' ~ '-word' }}", crash: true}, ignore_errors: true}`;
-    const directory = pluginProject('fleet', tasks, { 'library/blurt.py': module });
+    const directory = pluginProject('fleet', tasks, {
+      'library/blurt.py': module,
+      'module_utils/door.py': 'DOOR = {}\nDOOR["knock"] = {"no_log": True}\n',
+    });
     const { stdout, stderr, code } = await runCli(directory, args(), {
       env: { ...WITH_ANSIBLE, ANSIBLE_DISPLAY_TRACEBACK: 'always' },
     });

@@ -36,29 +36,6 @@ def describe(name, collections):
     }
 
 
-def secret_options(name, collections):
-    """The options, with their aliases, that the module's own text declares `no_log`."""
-    try:
-        nodes = list(ast.walk(ast.parse(text_of(path_of(module_loader, name, collections)))))
-    except (SyntaxError, ValueError):
-        return set()
-    names = set()
-    for option, spec in (pair for node in nodes for pair in members(node).items()):
-        settings = members(spec)
-        if getattr(settings.get("no_log"), "value", None) is True:
-            aliases = getattr(settings.get("aliases"), "elts", [])
-            names.update([option, *(alias.value for alias in aliases if isinstance(alias, ast.Constant))])
-    return names
-
-
-def members(node):
-    """Of `dict(a=...)` or `{"a": ...}`."""
-    if isinstance(node, ast.Call):
-        return {keyword.arg: keyword.value for keyword in node.keywords}
-    pairs = zip(node.keys, node.values) if isinstance(node, ast.Dict) else []
-    return {key.value: value for key, value in pairs if isinstance(key, ast.Constant)}
-
-
 def path_of(loader, name, collections):
     found = loader.find_plugin_with_context(name, collection_list=collections or None)
     return found.plugin_resolved_path if found.resolved else None

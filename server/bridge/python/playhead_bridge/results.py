@@ -55,16 +55,6 @@ def registered_secrets(value):
     return [secret for text in texts_in(value) for secret in gaps(text, mask_secrets(text, mask_placeholder="\0"))]
 
 
-def values_of(names, given):
-    """The texts that these options have, at any depth."""
-    if isinstance(given, Mapping):
-        for name, value in given.items():
-            yield from texts_in(value) if name in names else values_of(names, value)
-    elif isinstance(given, (list, tuple)):
-        for member in given:
-            yield from values_of(names, member)
-
-
 def texts_in(value):
     if isinstance(value, (str, int, float)):
         yield str(value)

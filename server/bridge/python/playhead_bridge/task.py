@@ -18,8 +18,8 @@ from ansible.plugins import loader as plugins
 
 from . import built, session
 from .executing import Executor, execute
-from .options import secret_options
-from .results import plain_result, registered_secrets, values_of
+from .results import plain_result, registered_secrets
+from .secret_options import secrets_among
 from .trust import as_data
 from .variables import scope
 
@@ -102,8 +102,7 @@ def run(action, args, keywords, environment, place, host, target):
         sockets.add(socket)
     secrets = registered_secrets([args, result])
     if result.get("failed") and not result.get("invocation"):
-        # A module that has crashed has censored nothing, and has not told which of its options are secret.
-        secrets += values_of(secret_options(action, keywords.get("collections")), args)
+        secrets += secrets_among(args, action, keywords.get("collections"))
     return {
         "result": plain_result(result),
         "changes": changes,
