@@ -120,9 +120,10 @@ module.fail_json("No such shelf", exception=KeyError("shelf"))
     const module = `from ansible.module_utils.basic import AnsibleModule
 from ansible.module_utils.door import DOOR
 shared = {name: dict(no_log=True) for name in ["db_password"]}
-shared.update(DOOR)
+shared.update(DOOR, inner=dict(type="dict", options=dict(word=dict(no_log=True))))
 module = AnsibleModule(dict(shared, crash=dict(type="bool"), note={}, pin=dict(no_log=True, aliases=["code"])))
 said = module.params["knock"] or module.params["pin"] or module.params["db_password"] or module.params["note"]
+said = said or module.params["inner"]["word"]
 module.deprecate("Do not say " + said, version="9.0.0", collection_name="shop.tools")
 if module.params["crash"]:
     raise KeyError(said)
@@ -132,11 +133,18 @@ module.exit_json()
     - {blurt: {code: "{{ 'canary' ~ '-declared' }}", crash: true}, ignore_errors: true}
     - {blurt: {knock: "{{ 'canary' ~ '-shared' }}", crash: true}, ignore_errors: true}
     - {blurt: {db_password: "{{ 'canary' ~ '-named' }}", crash: true}, ignore_errors: true}
+    - {relay: {code: "{{ 'canary' ~ '-relayed' }}", crash: true}, ignore_errors: true}
+    - {blurt: {inner: "{{ {'word': 'canary' ~ '-json'} | to_json }}", crash: true}, ignore_errors: true}
     - {blurt: {pin: "{{ 'canary' ~ '-deprecated' }}"}}
     - {blurt: {note: "{{ 'canary' ~ '-task' }}"}, no_log: true}
     - {blurt: {note: "{{ 'plain' ~ '-word' }}", crash: true}, ignore_errors: true}`;
     const directory = pluginProject('fleet', tasks, {
       'library/blurt.py': module,
+      'action_plugins/relay.py': `from ansible.plugins.action import ActionBase
+class ActionModule(ActionBase):
+    def run(self, tmp=None, task_vars=None):
+        return self._execute_module(module_name="blurt", task_vars=task_vars)
+`,
       'module_utils/door.py': 'DOOR = {}\nDOOR["knock"] = {"no_log": True}\n',
     });
     const { stdout, stderr, code } = await runCli(directory, args(), {

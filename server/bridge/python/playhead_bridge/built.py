@@ -20,6 +20,8 @@ from . import kept, session
 OF_THE_RUN = os.path.join(constants.DEFAULT_LOCAL_TMP, "ansiballz_cache")
 
 asked_for = set()
+# The files of the modules that the running task has sent. Its action may choose any.
+of_the_task = set()
 # While a module is being packed: the state of each file that is opened, and the files that were made.
 packings = []
 
@@ -33,6 +35,7 @@ def install():
     def keeping(*args, **keywords):
         given = inspect.signature(pack).bind(*args, **keywords).arguments
         name, source = given["module_name"], os.path.abspath(given["module_path"])
+        of_the_task.add(source)
         if source in asked_for or has_own_module_utils():
             return pack(*args, **keywords)
         asked_for.add(source)

@@ -4,6 +4,7 @@ import ast
 import base64
 import contextlib
 import io
+import json
 import pathlib
 import re
 import zipfile
@@ -11,7 +12,7 @@ from collections.abc import Mapping
 
 from ansible.plugins.loader import module_loader
 
-from .built import OF_THE_RUN
+from .built import OF_THE_RUN, of_the_task
 from .options import path_of, text_of
 from .results import texts_in
 
@@ -19,7 +20,7 @@ ARCHIVE = re.compile(rb"UEsDB[\w+/=]*")
 
 
 def secrets_among(args, name, collections):
-    texts = {text_of(path_of(module_loader, name, collections)), *shared_code()}
+    texts = {*map(text_of, [path_of(module_loader, name, collections), *of_the_task]), *shared_code()}
     return list(values_of({option for text in texts for option in declared_secret(text)}, args))
 
 
@@ -66,3 +67,8 @@ def values_of(names, given):
     elif isinstance(given, (list, tuple)):
         for member in given:
             yield from values_of(names, member)
+    elif isinstance(given, str) and given.startswith("{"):
+        # A module takes this for a dict.
+        for parse in (json.loads, ast.literal_eval):
+            with contextlib.suppress(ValueError, SyntaxError, TypeError, RecursionError):
+                yield from values_of(names, parse(given))

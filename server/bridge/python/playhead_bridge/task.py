@@ -90,6 +90,7 @@ def run(action, args, keywords, environment, place, host, target):
         "final_q": SimpleNamespace(send_callback=lambda *_args, **_keywords: None),
         "variable_manager": SimpleNamespace(get_delegated_vars_and_hostname=lambda *_: (delegated, delegate)),
     }
+    built.of_the_task.clear()
     executor = Executor.of(parts, target, environment)
     if target["carried_by"] is None:
         signal.signal(signal.SIGTERM, functools.partial(abandon, executor, os.getpid()))
@@ -101,7 +102,8 @@ def run(action, args, keywords, environment, place, host, target):
         socket = getattr(executor._connection, "socket_path", None)
         sockets.add(socket)
     secrets = registered_secrets([args, result])
-    if result.get("failed") and not result.get("invocation"):
+    # The crash of a job is told by `async_status`, which does not know the job's options.
+    if result.get("ansible_job_id") or (result.get("failed") and not result.get("invocation")):
         secrets += secrets_among(args, action, keywords.get("collections"))
     return {
         "result": plain_result(result),
