@@ -1,51 +1,68 @@
 import { readFileSync } from 'node:fs';
-import { beginExcursion } from '../template/budget.ts';
+import { activity, beginExcursion } from '../template/budget.ts';
+import { isPrivateCopy, settled } from '../template/lazy.ts';
 import type { CallContext, Filter, Keywords, Lookup, PluginTable, TemplatePlugins, Test } from '../template/types.ts';
 import { truthy } from '../values/compare.ts';
-import { InputError, messageOf } from '../values/errors.ts';
+import { InputError } from '../values/errors.ts';
 import { Dict, type Value } from '../values/model.ts';
 import { varyingByName } from '../values/variation.ts';
 import type { Bridge } from './bridge.ts';
 import type { Services } from './helper.ts';
-import { PassedVariables, rendered } from './passed-variables.ts';
+import { changeTo, PluginArguments, rendered } from './plugin-arguments.ts';
 import { PluginFiles } from './plugin-files.ts';
 import { givesSecrets } from './secret-plugins.ts';
-import { variableService, withoutStandIns } from './variables.ts';
+import { variableService } from './variables.ts';
+import type { Parameters } from './wire.ts';
 
 type Kind = 'filter' | 'test' | 'lookup';
 
 /** The native plugins, and behind them those in Python. */
 export function withPythonPlugins(native: TemplatePlugins, bridge: Bridge): TemplatePlugins {
-  const apply =
-    (kind: Kind, name: string): Filter =>
-    (input, args, keywords, context) => {
+  const apply = (kind: Kind, name: string): Filter =>
+    inPython((input, args, keywords, context) => {
       beginExcursion();
-      const passed = new PassedVariables();
-      const cross = (value: Value): Value => passed.crossing(value);
-      const call = { kind, name, value: cross(input), args: args.map(cross), keywords: dictOf(keywords, cross) };
-      try {
-        return varyingByName(name, withoutStandIns(bridge.call('apply', call, servicesOf(bridge, context, passed))));
-      } catch (error) {
-        const { failure } = passed;
-        throw failure && messageOf(error).includes(failure.message) ? failure : error;
+      const { lazyTemplates } = context.settings.ansible.rules;
+      const passed = new PluginArguments();
+      const originals = [input, ...args];
+      const watched: number[] = [];
+      const given = originals.map((value, place) => {
+        const { references } = passed;
+        const crossing = passed.crossing(value);
+        // From 2.19 a plugin gets a copy of what is not a variable's value.
+        const shared = lazyTemplates ? isPrivateCopy(value) : Array.isArray(value) || value instanceof Dict;
+        if (activity.onCopies && shared && passed.references === references) watched.push(place);
+        return crossing;
+      });
+      const named = dictOf(keywords, (value) => passed.crossing(value));
+      const call = { kind, name, given, keywords: named, watched, stops: lazyTemplates && passed.anyUndefined };
+      const [result = null, changes] = callWith(bridge, 'apply', call, context, passed);
+      for (const [place, changed] of (changes as Dict).entries()) {
+        changeTo(originals[place as number], varyingByName(name, changed));
       }
-    };
+      return varyingByName(name, result);
+    });
   const test = (name: string): Test => {
     const run = apply('test', name);
-    return (...call) => truthy(run(...call));
+    return inPython<Test>((...call) => truthy(run(...call)));
   };
-  const lookup =
-    (name: string): Lookup =>
-    (terms, keywords, context) => {
-      const { scope } = context;
-      const directory = scope.get('playbook_dir') ?? bridge.options.directory;
-      const call = { name, terms, keywords: dictOf(keywords, rendered), names: [...scope.names()], directory };
-      const found = bridge.call('lookup', call, servicesOf(bridge, context)) as Value[];
-      if (givesSecrets(name)) bridge.options.files.keepSecret(found);
-      const results = found.map(withoutStandIns);
+  const lookup = (name: string): Lookup =>
+    inPython<Lookup>((given, keywords, context) => {
+      const { scope, settings } = context;
+      const passed = new PluginArguments();
+      const cross = settings.ansible.rules.lazyTemplates ? (value: Value) => passed.crossing(value) : rendered;
+      const call = {
+        name,
+        terms: given.map((term) => cross(term)),
+        keywords: dictOf(keywords, cross),
+        names: [...scope.names()],
+        directory: scope.get('playbook_dir') ?? bridge.options.directory,
+        stops: passed.anyUndefined,
+      };
+      const found = callWith(bridge, 'lookup', call, context, passed);
+      if (givesSecrets(name)) bridge.options.files.keepSecret(settled(found));
       // The items of a loop hold nothing undefined.
-      return varyingByName(name, scope.get('ansible_lookup_subfolder') ? results.map(rendered) : results);
-    };
+      return varyingByName(name, scope.get('ansible_lookup_subfolder') ? found.map(rendered) : found);
+    });
   return {
     filters: extend('filter', native.filters, bridge, (name) => apply('filter', name)),
     tests: extend('test', native.tests, bridge, test),
@@ -109,9 +126,27 @@ function extend<Plugin>(
   };
 }
 
-function servicesOf(bridge: Bridge, context: CallContext, passed?: PassedVariables): Services {
+function inPython<Plugin extends Filter | Lookup = Filter>(plugin: Plugin): Plugin {
+  return Object.assign(plugin, { inPython: true });
+}
+
+function callWith(
+  bridge: Bridge,
+  method: 'apply' | 'lookup',
+  call: Parameters,
+  context: CallContext,
+  passed: PluginArguments,
+): Value[] {
   const ofTask = variableService(context.templar, () => context.scope);
-  return { ...bridge.readService(() => context.files), variable: (given) => passed?.read(given) ?? ofTask(given) };
+  const services: Services = {
+    ...bridge.readService(() => context.files),
+    variable: (given) => passed.read(given) ?? ofTask(given),
+  };
+  try {
+    return passed.returned(bridge.call(method, call, services)) as Value[];
+  } catch (error) {
+    return passed.fail(error);
+  }
 }
 
 function dictOf(keywords: Keywords, cross: (value: Value) => Value): Dict {

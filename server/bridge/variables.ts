@@ -9,9 +9,7 @@ import { Undefined } from '../values/undefined.ts';
 const STAND_IN = /\{\{ undef\(hint='([^']+ reads something that is undefined)'\) \}\}/;
 
 /** A plugin may return such a stand-in without rendering it, which must not pass for the value. */
-export function withoutStandIns(value: Value): Value {
-  if (Array.isArray(value)) return value.map(withoutStandIns);
-  if (value instanceof Dict) return new Dict(value.entries().map(([key, member]) => [key, withoutStandIns(member)]));
+export function withoutStandIn(value: Value): Value {
   const message = typeof value === 'string' ? STAND_IN.exec(value)?.[1] : undefined;
   return message === undefined ? value : new Undefined(message);
 }

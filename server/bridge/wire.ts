@@ -23,6 +23,7 @@ export type Wire =
   | { datetime: Clock }
   | { timedelta: string }
   | { omit: string }
+  | { undefined: number }
   | { variables: [path: Wire, names: Wire] };
 
 export type Message =
@@ -46,6 +47,17 @@ export class VariablesReference extends PyObject {
   }
 }
 
+/** Stands for an undefined value among a plugin's arguments, by its number in that call. */
+export class UndefinedReference extends PyObject {
+  readonly typeName = 'Undefined';
+  constructor(readonly index: number) {
+    super();
+  }
+  repr(): string {
+    return '<undefined>';
+  }
+}
+
 export function callMessage(method: string, parameters: Parameters): Message {
   return ['call', method, encode(toValue(parameters))];
 }
@@ -62,6 +74,7 @@ export function encode(value: Value): Wire {
 
 function encodeObject(object: PyObject): Wire {
   if (object instanceof VariablesReference) return { variables: [encode(object.path), encode(object.names)] };
+  if (object instanceof UndefinedReference) return { undefined: object.index };
   if (object === OMIT) return { omit: object.str() };
   if (object instanceof Bytes) return { bytes: object.buffer.toString('base64') };
   if (object instanceof TimeDelta) return { timedelta: String(object.microseconds) };
@@ -84,6 +97,7 @@ export function decode(wire: Wire): Value {
   if ('tuple' in wire) return new Tuple(wire.tuple.map(decode));
   if ('date' in wire) return new PyDate(...wire.date);
   if ('timedelta' in wire) return new TimeDelta(BigInt(wire.timedelta));
+  if ('undefined' in wire) return new UndefinedReference(wire.undefined);
   if ('omit' in wire) return OMIT;
   if ('variables' in wire) throw new Error('Python has sent a reference to variables.');
   const [year, month, day, hour, minute, second, microsecond, offset] = wire.datetime;

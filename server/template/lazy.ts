@@ -62,9 +62,14 @@ export class LazyDict extends LiveDict {
     return copy;
   }
 
+  /** Whether it shows `hostvars` or its kin, and has not been changed. */
+  get ofVariables(): boolean {
+    return holdsVariables(this.source);
+  }
+
   /** A member as it was set. */
   written(key: Value): Value | undefined {
-    return this.source.get(key);
+    return this.source instanceof LazyDict ? this.source.written(key) : this.source.get(key);
   }
 
   /** The members that have been read, and the others as they were set. */
@@ -95,6 +100,9 @@ class Unread {
 const SLOTS = Symbol('slots');
 type Slots = (Value | Unread)[];
 
+/** The Vault values of a lazy list that have been read, by their texts. */
+const opened = new WeakMap<Slots, Map<Value, Value>>();
+
 const READ_ON_DEMAND: ProxyHandler<Slots> = {
   get(slots, property): unknown {
     if (property === SLOTS) return slots;
@@ -102,6 +110,9 @@ const READ_ON_DEMAND: ProxyHandler<Slots> = {
     if (!(slot instanceof Unread)) return slot;
     const value = slot.read();
     Reflect.set(slots, property, value);
+    if (slot.member instanceof VaultText) {
+      opened.set(slots, (opened.get(slots) ?? new Map<Value, Value>()).set(value, slot.member));
+    }
     return value;
   },
 };
@@ -113,6 +124,8 @@ export function lazyList(source: readonly Value[], convert: Convert): Value[] {
     if (slot instanceof Unread) return new Unread(slot.member, () => convert(source[index] ?? null));
     return new Unread(slot, () => convert(slot));
   });
+  const vaults = opened.get(slotsOf(source) ?? slots);
+  if (vaults) opened.set(slots, new Map(vaults));
   return new Proxy(slots, READ_ON_DEMAND) as Value[];
 }
 
@@ -123,13 +136,15 @@ function slotsOf(list: readonly Value[]): Slots | undefined {
 /** The member of a variable's dict or list as it was set, where that is still known. */
 export function writtenMember(parent: Value, key: Value): Value | undefined {
   if (parent instanceof LazyDict) return parent.written(key);
-  const slot = Array.isArray(parent) && typeof key === 'number' ? slotsOf(parent)?.[key] : undefined;
-  return slot instanceof Unread ? slot.member : undefined;
+  const slots = Array.isArray(parent) ? slotsOf(parent) : undefined;
+  if (!slots || typeof key !== 'number') return undefined;
+  const slot = slots[key] ?? null;
+  return slot instanceof Unread ? slot.member : opened.get(slots)?.get(slot);
 }
 
 /** `hostvars`, a host in it and their kin, as opposed to the value of a variable. */
 export function holdsVariables(value: Value | undefined): value is LiveDict {
-  return value instanceof LiveDict && !(value instanceof LazyDict);
+  return value instanceof LiveDict && (!(value instanceof LazyDict) || value.ofVariables);
 }
 
 export function isLazy(value: Value): boolean {

@@ -37,7 +37,8 @@ export class LookupFunction extends PyObject {
     beginExcursion();
     let results: Value[];
     try {
-      const given = lookup.acceptsUndefined ? terms : terms.map((term) => finish(term, defined));
+      const lazy = lookup.inPython && context.settings.ansible.rules.lazyTemplates;
+      const given = lookup.acceptsUndefined || lazy ? terms : terms.map((term) => finish(term, defined));
       results = offTheClock(() => lookup(given, options, context));
     } catch (error) {
       if (error instanceof UndefinedError)

@@ -38,11 +38,12 @@ export function callPlugin(
     return callPlugin(kind, name, plugin, input.text, args, keywords, context);
   if (input instanceof Sealed && plugin.whenSealed !== undefined) return plugin.whenSealed;
   const { lazyTemplates, nativeTemplates } = context.settings.ansible.rules;
-  if (input instanceof Undefined && (!plugin.acceptsUndefined || input instanceof Failed)) {
+  const accepts = plugin.acceptsUndefined ?? plugin.inPython;
+  if (input instanceof Undefined && (!accepts || input instanceof Failed)) {
     if (lazyTemplates) return input;
     return kind === 'test' && !(input instanceof Failed) && KIND_TESTS.has(name) ? false : input.fail();
   }
-  const marker = plugin.acceptsUndefined ? undefined : firstUndefined(args, keywords);
+  const marker = accepts ? undefined : firstUndefined(args, keywords);
   if (marker) return marker;
   const asksIfDefined =
     input === MISSING_ELSE && plugin.acceptsUndefined && (kind === 'test' || (!lazyTemplates && name !== 'ternary'));

@@ -33,6 +33,7 @@ export class Programs {
   readonly templates = new ProgramCache((text) => this.template(text, {}));
   readonly expressions = new ProgramCache((text) => this.compile(parseExpressionAsTemplate(text), 'lookups'));
   readonly conditions = new ProgramCache((text) => this.compile(parseExpressionAsTemplate(text), 'everywhere'));
+  private ownFilters: Set<string | undefined> | undefined;
 
   constructor(
     private readonly plugins: TemplatePlugins,
@@ -74,15 +75,28 @@ export class Programs {
       others.length === 0 &&
       source.position(0) === undefined;
     const hasTags = tokens.some(({ type }) => type === 'tagStart');
+    const rereads = hasTags || new Set(reads).size < reads.length;
     return {
       body: compileStatements(bare ? [] : body, place),
       expression: bare ? compileWhole(only, place) : undefined,
       blocks: place.blocks,
       syntax,
       hasTags,
-      mutates: tokens.some(mayMutate),
-      rereads: hasTags || new Set(reads).size < reads.length,
+      mutates: tokens.some(mayMutate) || (rereads && this.namesForeignFilter(tokens)),
+      rereads,
     };
+  }
+
+  /** A filter that is not Playhead's own may change its arguments. */
+  private namesForeignFilter(tokens: readonly Token[]): boolean {
+    return tokens.some((token, index) => {
+      if (token.text !== '|' || typeof token.value === 'string') return false;
+      let last = index + 1;
+      while (tokens[last + 1]?.text === '.') last += 2;
+      return !(this.ownFilters ??= new Set(
+        [...this.plugins.filters.names()].map((name) => name.split('.').at(-1)),
+      )).has(tokens[last]?.text);
+    });
   }
 }
 

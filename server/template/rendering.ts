@@ -192,10 +192,13 @@ class ScopeRendering implements Rendering {
     if (raw === undefined) return undefined;
     const { nativeTemplates, lazyTemplates } = this.settings.ansible.rules;
     if (!nativeTemplates) keepThoseOf(name, this.scope);
-    const value = lazyTemplates ? this.adopt(raw, name) : renderedWhole(this.adopt(raw, name));
+    const bound = bind(this.environment, raw, name, this.scope);
+    const view = lazyTemplates ? bound : renderedWhole(bound);
+    // What is observed must keep a secret that the template takes out of its copy.
+    const value = this.program.mutates ? privateCopy(view) : view;
     if (this.program.rereads) (this.read ??= new Map()).set(name, value);
     // A member that reads its sibling must not displace the view that the outer template is filling.
-    if (!underway.some((link) => link.name === name)) this.scope.observe?.(name, value);
+    if (!underway.some((link) => link.name === name)) this.scope.observe?.(name, view);
     return value;
   }
 

@@ -16,6 +16,8 @@ export class StatementParser extends ExpressionParser {
   /** The tags that are open, outermost first. */
   private readonly open: string[] = [];
   private readonly blockNames = new Set<string>();
+  /** Where each stands among the `reads`. */
+  private readonly scopedBlocks: number[] = [];
   private readonly tags = new Map<string, (offset: number) => StatementBody>([
     ['if', (offset) => this.if(offset)],
     ['for', () => this.for()],
@@ -215,8 +217,13 @@ export class StatementParser extends ExpressionParser {
     if (this.blockNames.has(name)) this.fail(`block '${name}' defined twice`);
     this.blockNames.add(name);
     const [scoped, required] = [this.skip('scoped'), this.skip('required')];
-    if (scoped) this.reads.push('loop');
+    if (scoped) this.scopedBlocks.push(this.reads.push('loop'));
+    const before = this.reads.length;
     const body = this.closed('block');
+    // A block that is not scoped cannot see the `loop` around it, so naming it there does not make one.
+    if (!scoped && !this.scopedBlocks.some((at) => at > before)) {
+      this.reads.push(...this.reads.splice(before).filter((read) => read !== 'loop'));
+    }
     if (required && body.some((statement) => statement.kind !== 'text' || statement.text.trim() !== '')) {
       this.fail('Required blocks can only contain comments or whitespace');
     }

@@ -113,10 +113,12 @@ export function createTemplar(options: TemplarOptions): Templar {
       if (rules.lazyTemplates) return read(name, scope);
       const value = templar.variable(name, scope);
       if (!(value instanceof Undefined)) return value;
-      return finish(scope.get(name) ?? null, (object) => {
+      const partly = finish(scope.get(name) ?? null, (object) => {
         const rendered = bind(environment, object, name, scope);
         return rendered instanceof Undefined && !(rendered instanceof Failed) ? object.str() : rendered;
       });
+      scope.observe?.(name, partly);
+      return partly;
     },
     evaluate(expression, scope, position) {
       if (!rules.nativeTemplates) return resolveItems(new TemplateText(`{{ ${expression} }}`, position), scope);

@@ -97,6 +97,8 @@ export interface Filter {
   (input: Value, args: Value[], keywords: Keywords, context: CallContext): Value;
   /** It is called with undefined input or arguments too. Otherwise the undefined value is the result. */
   acceptsUndefined?: boolean;
+  /** It gets its arguments as they are, and itself finds out what an undefined one leads to. */
+  inPython?: boolean;
   /** Its answer for a vault value that cannot be decrypted, where it has one. */
   whenSealed?: boolean;
 }
@@ -104,12 +106,15 @@ export interface Filter {
 export interface Test {
   (input: Value, args: Value[], keywords: Keywords, context: CallContext): boolean;
   acceptsUndefined?: boolean;
+  inPython?: boolean;
 }
 
 export interface Lookup {
   /** `terms` are fully resolved, unless the lookup accepts undefined values. */
   (terms: Value[], keywords: Keywords, context: CallContext): Value[];
   acceptsUndefined?: boolean;
+  /** From 2.19, its terms may be lazy and partly undefined. */
+  inPython?: boolean;
 }
 
 /** Plugins of one kind, by short or full name. */

@@ -20,7 +20,10 @@ function openFilters(callSeconds?: number): (name: string, value: Value) => Valu
   const project = { directory, folders: [directory], modulePaths: [], vault: [], defaults: {} };
   const bridge = new Bridge({ ...project, env, settings, warn, files: openProject({ vault: [], warn }), callSeconds });
   onTestFinished(() => bridge.close());
-  return (name, value) => bridge.call('apply', { kind: 'filter', name, value, args: [], keywords: {} });
+  return (name, value) => {
+    const call = { kind: 'filter', name, given: [value], keywords: {}, watched: [], stops: false };
+    return (bridge.call('apply', call) as Value[])[0] ?? null;
+  };
 }
 
 describe.skipIf(lacks('ansible-playbook', ANSIBLE_PYTHON))('Python plugins', () => {

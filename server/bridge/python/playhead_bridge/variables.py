@@ -2,22 +2,30 @@
 
 from collections.abc import ItemsView, KeysView, MutableMapping, ValuesView
 
+from .absent import present, wary
 from .channel import ask
 from .trust import as_data, as_template
-from .wire import DECODERS, decode
+from .wire import DECODERS, Reference, decode, encode
 
 PENDING = object()
 LOCALHOST = ("localhost", "127.0.0.1", "::1")
 
 
-class Variables(dict):
+class Variables(dict, Reference):
     """`path` leads to this dict from the scopes of the call, as in ["task", "hostvars", "web1"]."""
 
     def __init__(self, path, names):
         super().__init__(dict.fromkeys(names, PENDING))
         self.path = path
 
+    @property
+    def wire(self):
+        return encode({name: self.member(name) for name in self})
+
     def __getitem__(self, name):
+        return present(self.member(name))
+
+    def member(self, name):
         value = super().__getitem__(name)
         if value is PENDING:
             value = self[name] = self.fetch(name)
@@ -31,7 +39,7 @@ class Variables(dict):
             # As in Ansible, that is an error only for who renders it.
             label = name if name.isidentifier() else "a variable"
             return as_template("{{ undef(hint='%s reads something that is undefined') }}" % label)
-        return as_data(content)
+        return as_data(wary(content) if kind == "partly undefined" else content)
 
     def __contains__(self, name):
         # As in Ansible, the implicit localhost is in `hostvars` without being listed there.

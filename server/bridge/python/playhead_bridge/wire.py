@@ -12,7 +12,13 @@ class Omit(str):
     """`omit` as an argument of a filter, which is `omit` again if the filter returns it."""
 
 
+class Reference:
+    """Is or holds a value that has stayed with Playhead. It goes back as its `wire`, which does not use that value."""
+
+
 def encode(value):
+    if isinstance(value, Reference):
+        return value.wire
     if isinstance(value, Omit):
         return {"omit": str(value)}
     if value is None or isinstance(value, (bool, str)):

@@ -1,0 +1,3 @@
+class FilterModule:
+    def filters(self):
+        return {"take": lambda container, key: container.pop(key)}

@@ -1,0 +1,3 @@
+port: 80
+unset: "{{ absent }}"
+site: {name: shop, owner: "{{ absent }}"}

@@ -1,0 +1,3 @@
+class TestModule:
+    def tests(self):
+        return {"holding": lambda mapping, key: key in mapping}
