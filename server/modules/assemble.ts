@@ -9,6 +9,7 @@ import { deliver } from './files/deliver.ts';
 import { statsOf } from './files/listing.ts';
 import { lookAt } from './files/look.ts';
 import { readFiles } from './files/read.ts';
+import { requirePlaceholder } from './files/validation.ts';
 import { FILE_OPTIONS } from './files/wanted.ts';
 import { decisionOn } from './files/work.ts';
 import { ask, holds, outputOf } from './shell/ask.ts';
@@ -32,21 +33,26 @@ export default defineModule({
     decrypt: { type: 'bool', default: true },
     backup: { type: 'bool', default: false },
     validate: { type: 'str' },
+    force: { type: 'bool' },
+    follow: { type: 'bool' },
     ...FILE_OPTIONS,
   },
   repeatable: true,
   async: false,
   whenMissing: ControllerFailure,
   async decide(args, host, task) {
+    if (args.remote_src && (args.force ?? args.follow) !== undefined)
+      throw new ModuleFailure('force and follow are only for fragments of the project: set remote_src to false');
+    if (args.remote_src && args.validate) requirePlaceholder(args.validate);
     const pattern = compileRegex(args.regexp ?? '');
     const choose = (names: string[]): string[] =>
       names.filter((name) => pattern.search(name) && !(args.ignore_hidden && name.startsWith('.'))).sort();
     const { parts, vaulted } = args.remote_src ? await onHost(host, args.src, choose) : inProject(task, args, choose);
-    const bytes = joined(parts, args.delimiter);
+    const bytes = joined(parts, separatorOf(args));
     const work = await deliver(
       host,
       task,
-      { content: inMemory(bytes, vaulted), verdictInMessage: args.remote_src },
+      { content: inMemory(bytes, vaulted), verdictInMessage: args.remote_src, keepsLink: args.remote_src },
       args,
     );
     return decisionOn(work, ({ data }) => ({
@@ -101,21 +107,23 @@ function inProject(
   return fragments;
 }
 
-/** The delimiter may hold the escapes of a Python string. */
-function unescaped(text: string): string {
-  return text.replace(/\\([abfnrtv\\'"]|[0-7]{1,3}|x[\da-fA-F]{2}|u[\da-fA-F]{4})/g, (_all, code: string) =>
-    /^[xu]/.test(code) ? String.fromCharCode(Number.parseInt(code.slice(1), 16)) : escapedCharacter(code),
-  );
+/** The delimiter may hold the escapes of Python's bytes. Between fragments of the project it always gets a line end. */
+function separatorOf({ delimiter, remote_src }: { delimiter: string | undefined; remote_src: boolean }): Buffer {
+  if (!delimiter) return Buffer.alloc(0);
+  const bytes = textToBytes(delimiter)
+    .toString('latin1')
+    .replace(/\\([abfnrtv\\'"]|[0-7]{1,3}|x[\da-fA-F]{2})/g, (_all, code: string) =>
+      code.startsWith('x') ? String.fromCharCode(Number.parseInt(code.slice(1), 16)) : escapedCharacter(code),
+    );
+  return Buffer.from(remote_src && bytes.endsWith('\n') ? bytes : `${bytes}\n`, 'latin1');
 }
 
 /** Every fragment starts on a new line, after the delimiter's. */
-function joined(parts: Buffer[], delimiter = ''): Buffer {
-  const between = unescaped(delimiter);
-  const separator = between === '' || between.endsWith('\n') ? between : `${between}\n`;
+function joined(parts: Buffer[], separator: Buffer): Buffer {
   return Buffer.concat(
     parts.flatMap((part, index) => {
       const previous = parts[index - 1];
-      return previous ? [textToBytes((previous.at(-1) === 0x0a ? '' : '\n') + separator), part] : [part];
+      return previous ? [Buffer.from(previous.at(-1) === 0x0a ? '' : '\n'), separator, part] : [part];
     }),
   );
 }

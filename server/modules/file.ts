@@ -1,8 +1,9 @@
+import { basename } from 'node:path/posix';
 import { lines, type Script, sh } from '../transport/sh.ts';
 import type { Host } from '../transport/types.ts';
 import type { Attributes } from './changes.ts';
 import { defineModule } from './define.ts';
-import { fresh } from './files/attributes.ts';
+import { fresh, namesOwner } from './files/attributes.ts';
 import { firstOwnerAt, makerIds } from './files/first-owner.ts';
 import { decideOnLink } from './files/links.ts';
 import { treeBelow } from './files/listing.ts';
@@ -37,12 +38,18 @@ export default defineModule({
   repeatable: ({ state, modification_time, access_time }) =>
     state !== 'touch' && modification_time !== 'now' && access_time !== 'now',
   async decide(args, host, task) {
-    const times = wantedTimes(args, args.state === 'touch' ? 'now' : 'preserve');
-    // Without a state, a path keeps its kind.
-    const kind = args.state ?? (args.src ? stateOf((await ask(host, lookAt(args.path)))[0].entry) : undefined);
+    const timed = args.state === 'absent' ? { ...args, modification_time: undefined, access_time: undefined } : args;
+    const times = wantedTimes(timed, args.state === 'touch' ? 'now' : 'preserve');
+    // Without a state, a path keeps its kind. With `src`, a folder stands for the entry of that name in it.
+    const [named] =
+      args.state || args.src === undefined
+        ? []
+        : await ask(host, lookAt(args.path, { inside: basename(args.src) || undefined }));
+    const kind = args.state ?? (named && stateOf(named.entry));
     if (args.recurse && (kind === 'link' || kind === 'hard'))
       throw new ModuleFailure('recurse is only for a directory', { path: args.path });
-    if (kind === 'link' || kind === 'hard') return decideOnLink(host, task, { ...args, hard: kind === 'hard' }, times);
+    if (kind === 'link' || kind === 'hard')
+      return decideOnLink(host, task, { ...args, path: named?.path ?? args.path, hard: kind === 'hard' }, times);
     if (args.src) throw new ModuleFailure('src is only for a link: set state to link or hard');
 
     const recursing = args.recurse && (args.state ?? 'directory') === 'directory';
@@ -57,7 +64,7 @@ export default defineModule({
     );
     const current = args.follow ? look.target : look.entry;
     const state = args.state ?? (args.recurse || look.target?.kind === 'directory' ? 'directory' : 'file');
-    if (args.recurse && (state !== 'directory' || (!args.state && current && current.kind !== 'directory'))) {
+    if (args.recurse && (state !== 'directory' || (!args.state && look.entry && look.entry.kind !== 'directory'))) {
       throw new ModuleFailure('recurse is only for a directory', { path: look.path, ...pathInfo(look.entry) });
     }
     if (look.ancestor?.obstacle === 'Permission denied') {
@@ -82,6 +89,11 @@ export default defineModule({
         if (look.entry?.kind === 'directory') plan.furtherBefore = () => contentsOf(host, path);
         return plan.decision(host, task, { path, state });
       case 'touch':
+        if (look.entry && !current) {
+          const timeless = times.mtime === 'preserve' && times.atime === 'preserve';
+          if (timeless && !attributes.mode && !namesOwner(attributes)) return plan.decision(host, task, { dest: path });
+          throw new ModuleFailure(`Cannot touch ${path}: the link leads nowhere`, { path });
+        }
         if (current) plan.show({ state: stateOf(current) }, { state });
         else create(plan, look);
         plan.settle(args.follow ? look.realPath : path, current ?? fresh('file', attributes));
@@ -110,7 +122,7 @@ export default defineModule({
 /** The new file is removed again unless it gets its attributes. */
 function create(plan: PathPlan, look: Look): void {
   const word = pathWord(look.path);
-  const command = lines(sh`true >>${word}`, !look.entry && sh`[ -s ${word} ] || { ${removeOnExit(word)}; }`);
+  const command = lines(sh`true >>${word}`, sh`[ -s ${word} ] || { ${removeOnExit(word)}; }`);
   plan.change(look, 'touch', pathState(fresh('file', plan.wanted)), command);
   plan.finishWith(sh`trap - EXIT`);
 }

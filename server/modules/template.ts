@@ -15,6 +15,7 @@ const options = {
   src: { type: 'path', required: true },
   // Ansible hands these on to `copy`, where they then change nothing.
   decrypt: { type: 'bool' },
+  content: { type: 'raw' },
   local_follow: { type: 'bool' },
   remote_src: { type: 'bool' },
   follow: { type: 'bool', default: false, lenient: true },
@@ -38,7 +39,7 @@ export default defineModule({
   whenMissing: ControllerFailure,
   async decide(args, host, task, others) {
     if (others.has('state')) throw new ControllerFailure('template has no state: use the file module to remove a file');
-    if (others.has('content')) throw new ModuleFailure('src and content are mutually exclusive');
+    if (args.content !== undefined) throw new ModuleFailure('src and content are mutually exclusive');
     const newlineSequence = args.newline_sequence.replace('\\r', '\r').replace('\\n', '\n');
     if (!NEWLINES.includes(newlineSequence))
       throw new ControllerFailure(String.raw`newline_sequence must be one of: \n, \r, \r\n`);

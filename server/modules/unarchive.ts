@@ -4,7 +4,7 @@ import type { Plain } from '../values/convert.ts';
 import { MATCHED } from '../values/matched-words.ts';
 import { defineModule, done } from './define.ts';
 import { type ArchiveSource, type Extracted, extract, GZIP, removeScratch, ZIP } from './files/archive.ts';
-import { optionsOnDest } from './files/archive-options.ts';
+import { optionsOnDest, stripsFolders } from './files/archive-options.ts';
 import { findSource, onController } from './files/content.ts';
 import { hostTreeItems } from './files/host-tree.ts';
 import { treeBelow } from './files/listing.ts';
@@ -50,9 +50,6 @@ export default defineModule({
   async decide(args, host, task) {
     if (args.copy !== undefined && args.remote_src !== undefined)
       throw new ControllerFailure('parameters are mutually exclusive: copy|remote_src');
-    if (args.include.length > 0 && args.exclude.length > 0) {
-      throw new ModuleFailure('parameters are mutually exclusive: include|exclude');
-    }
     refuseFlagsOnTree(args);
     const onDest = optionsOnDest(args.extra_opts);
     const from = (args.remote_src ?? args.copy === false) ? lookAt(args.src) : undefined;
@@ -72,6 +69,9 @@ export default defineModule({
     if (created?.target) return done({ skipped: 'early', data: { msg: `skipped, since ${created.path} exists` } });
     if (dest.target?.kind !== 'directory')
       throw new ControllerFailure(`Cannot unpack into ${dest.path}: there is no such directory`);
+    if (args.include.length > 0 && args.exclude.length > 0) {
+      throw new ModuleFailure('parameters are mutually exclusive: include|exclude');
+    }
     const source = sourceOf(args, task, archive, readable);
 
     const workFor = async (extracted: Extracted): Promise<Work<void>> => {
@@ -151,7 +151,7 @@ function accountOf({ handler, program, folder, account }: Extracted, args: Given
   ].flat();
   const cmd =
     handler === ZIP
-      ? [program, '-o', ...extra, src, ...led('-x', exclude), ...include, '-d', dest]
+      ? [program, '-o', ...extra, src, ...led('-x', args.exclude), ...include, '-d', dest]
       : [program, '--extract', '-C', dest, ...tarOptions, '-f', src, ...include];
   return { cmd, rc: 0, out: account.replaceAll(folder, () => dest), err: '' };
 }
@@ -181,7 +181,7 @@ async function withScratch<T>(
 
 async function itemsOf(
   host: Host,
-  { folder, members }: Extracted,
+  { handler, folder, members }: Extracted,
   to: string,
   wanted: Wanted & { keepIds: boolean },
   args: Given,
@@ -190,7 +190,6 @@ async function itemsOf(
   // Files can be moved only out of folders that may be written. Their modes have been noted by then.
   const unlock = holds(sh`find ${place.word} -type d ! -perm -700 -exec chmod u+rwx {} +`);
   const [top, tree] = await ask(host, place, treeBelow(place), unlock);
-  const listed = args.extra_opts.includes('--no-overwrite-dir') ? new Set() : listedFolders(members);
   const entries = new Map<string, Stat>([
     ...(top.entry && members.includes('./') ? [['', top.entry] as const] : []),
     ...tree,
@@ -201,14 +200,23 @@ async function itemsOf(
     gid: wanted.gid ?? (wanted.keepIds ? stat.gid : undefined),
     mode: (_current, isDirectory, umask) => wanted.mode?.(stat.mode, isDirectory, umask) ?? stat.mode,
   }));
-  const names = [...entries.keys()];
-  // Ansible takes a folder whose whole name is stripped for `dest`, which so gets the task's attributes.
-  const stripped: TreeItem[] = members.includes('') ? [{ kind: 'directory', path: to, wanted }] : [];
-  // The archive says nothing about a folder that only the paths of its members imply.
-  return [
-    ...stripped,
-    ...items.map((item, index) => (listed.has(names[index] ?? '') ? item : { ...item, ifExisting: wanted })),
-  ];
+  const [names, listed] = [[...entries.keys()], listedFolders(members)];
+  const nothing = { umask: wanted.umask };
+  // Ansible gives the task's attributes to each member and to the first part of its path, which may be `.` or stripped.
+  const dotted = !stripsFolders(args.extra_opts) && members.some((member) => member.startsWith('./'));
+  const reachesDest = members.includes('') || (dotted && !entries.has(''));
+  const ifKept = handler === ZIP && args.keep_newer ? undefined : wanted;
+  const settled = items.map((item, index): TreeItem => {
+    const name = names[index] ?? '';
+    if (item.kind === 'directory' && !listed.has(name)) {
+      return dotted || name.includes('/') ? { ...item, wanted: nothing } : { ...item, ifExisting: wanted };
+    }
+    if (item.kind === 'directory' && args.extra_opts.includes('--no-overwrite-dir'))
+      return { ...item, ifExisting: wanted };
+    // A symbolic mode starts from the one that an unchanged path has.
+    return { ...item, ifKept, ifExisting: { ...item.wanted, mode: wanted.mode ?? item.wanted.mode } };
+  });
+  return reachesDest ? [{ kind: 'directory', path: to, wanted }, ...settled] : settled;
 }
 
 /** The folders that are members themselves, under every name that `--strip-components` could give them. */

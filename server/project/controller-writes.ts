@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
-import { chmod, mkdir, rename, rm } from 'node:fs/promises';
+import { chmod, mkdir, realpath, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
@@ -32,14 +32,15 @@ export function isFolder(path: string): boolean {
 
 /**
  * Has `fill` write a private file beside `path`, which takes its place only once it is whole and `accept` has not
- * thrown. Missing folders are made. It keeps the mode of a file that it replaces.
+ * thrown. Missing folders are made. It keeps the mode of a file that it replaces, and a link to that file.
  */
 export async function writeOnController(
-  path: string,
+  given: string,
   fill: (file: Writable) => Promise<unknown>,
   { accept, mode = 0o666 & ~process.umask() }: { accept?(sums: Sums): void; mode?: number } = {},
 ): Promise<OutputFile> {
-  const cannotWrite = failing('write', path);
+  const cannotWrite = failing('write', given);
+  const path = statOf(given)?.isFile() ? await realpath(given).catch(cannotWrite) : given;
   await mkdir(dirname(path), { recursive: true }).catch(cannotWrite);
   const temporary = join(dirname(path), `.playhead-${randomUUID()}`);
   const file = createWriteStream(temporary, { flags: 'wx', mode: 0o600 });

@@ -57,9 +57,8 @@ export async function extract(
   scratch: string,
   selection: Selection,
 ): Promise<Extracted> {
-  const { include } = selection;
+  const { include, exclude } = selection;
   const extra = selection.extra_opts.filter(Boolean);
-  const excluded = selection.exclude.map((pattern) => pattern.replace(/\/+$/, ''));
   const [folder, received] = [below(scratch, 'tree'), pathWord(below(scratch, 'archive'))];
   const [tree, archive] = [pathWord(folder), source.from === 'path' ? pathWord(source.path) : received];
   const said = pathWord(below(scratch, 'said'));
@@ -67,7 +66,7 @@ export async function extract(
   const cases = FORMATS.map(
     ([start, name, option]) => sh`${raw(start)}) ${format.name}=${name} ${flag.name}=${option};;`,
   );
-  const tarOptions = sh`$${flag.name} ${extra} ${excluded.map((pattern) => `--exclude=${pattern}`)}`;
+  const tarOptions = sh`$${flag.name} ${extra} ${exclude.map((pattern) => `--exclude=${pattern.replace(/\/+$/, '')}`)}`;
   const steps = [
     onExit(removeScratch(scratch)),
     sh`mkdir -m 700 ${pathWord(scratch)}; mkdir ${tree}`,
@@ -76,7 +75,7 @@ export async function extract(
     sh`if [ ${format.word} = ${ZIP} ]; then command -v unzip || echo unzip`,
     refusing(escapingOption('unzip', extra)) ??
       lines(
-        sh`unzip -o ${extra} ${archive} ${include} ${excluded.length > 0 ? ['-x', ...excluded] : []} -d ${tree} >${said}`,
+        sh`unzip -o ${extra} ${archive} ${include} ${exclude.length > 0 ? ['-x', ...exclude] : []} -d ${tree} >${said}`,
         listZip(archive),
         sh`printf '\0'; cat ${said}`,
       ),
@@ -92,12 +91,12 @@ export async function extract(
   const [listing = '', account = ''] = bytesToText(output).split('\0');
   const [handler = '', program = '', ...listed] = listing.split('\n').slice(0, -1);
   // To `tar`, a short file of any kind is an archive without members.
-  if (listed.length === 0 && excluded.length === 0 && !stripsFolders(extra)) {
-    throw new ModuleFailure('Cannot unpack the archive: it is empty, or is no tar or zip file');
+  if (listed.length === 0 && !stripsFolders(extra)) {
+    const cause = exclude.length > 0 ? 'all of it is excluded' : 'it is empty';
+    throw new ModuleFailure(`Cannot unpack the archive: ${cause}, or it is no tar or zip file`);
   }
   const matches = (patterns: string[], name: string): boolean => patterns.some((pattern) => fnmatch(name, pattern));
-  const chosen = (name: string): boolean =>
-    (include.length === 0 || matches(include, name)) && !matches(excluded, name);
+  const chosen = (name: string): boolean => (include.length === 0 || matches(include, name)) && !matches(exclude, name);
   return {
     handler,
     program,

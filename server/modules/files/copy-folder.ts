@@ -37,8 +37,10 @@ type SourceEntry = { name: string } & (
 );
 
 /** Copies a folder of the controller. As in Ansible, an existing folder that gets files keeps its attributes. */
-export async function copyFolder(host: Host, task: TaskContext, source: string, args: FolderArgs): Promise<Decision> {
-  const entries = entriesBelow(task.files, source, args.local_follow !== false);
+export async function copyFolder(host: Host, task: TaskContext, source: string, given: FolderArgs): Promise<Decision> {
+  const entries = entriesBelow(task.files, source, given.local_follow !== false);
+  // `follow` counts only for a folder without folders.
+  const args = { ...given, follow: given.follow && entries.slice(1).every(({ kind }) => kind !== 'directory') };
   const data = (dest: string): Record<string, string> => ({ dest: dest.replace(/\/*$/, '/'), src: source });
   if (entries.length === 1) return done({ data: data(args.dest) });
   const [only, ...others] = entries.filter((entry) => entry.kind !== 'directory' || !entry.hasFiles);

@@ -40,6 +40,8 @@ export interface Source {
   /** Fails the task only if the file has to be written. */
   refusal?: ModuleFailure;
   verdictInMessage?: Write['verdictInMessage'];
+  /** A link at `dest` stays if it leads to the right content. */
+  keepsLink?: boolean;
 }
 
 /** What `copy` reports. */
@@ -57,24 +59,30 @@ export async function deliver(
   const { content } = source;
   const mode = args.mode === 'preserve' ? (source.mode ?? 'preserve') : args.mode;
   const sha1 = await sha1Of(content);
+  const onHost = content.from === 'host';
+  if (onHost) refuseOtherChecksum(sha1, args);
   const place = lookAt(args.dest, { inside: source.path && basename(source.path), folders: true });
-  const [look, wanted, old = {}] = await ask(
+  const linksCount = args.force === false && !args.follow && !onHost;
+  const [look, wanted, given, old = {}] = await ask(
     host,
     place,
     wantedAttributes(place, { ...args, mode }),
+    linksCount && !args.dest.endsWith('/') ? lookAt(args.dest) : NOTHING,
     args.force === false ? NOTHING : comparedWith(place, sha1),
   );
+  // Without `force`, any link counts as the file, even one to a folder.
+  if (given?.entry?.kind === 'link') return noWork({ data: { dest: given.path, src: source.path } });
   const [path, existing] = args.follow && look.target ? [look.realPath, look.target] : [look.path, look.entry];
   if (look.target?.kind === 'directory' || path.endsWith('/')) {
     throw new ModuleFailure(
       source.path ? `${path} is a directory` : `${path} is a directory: content needs the name of a file`,
     );
   }
-  if (args.force === false && existing) {
-    const onHost = content.from === 'host' && { msg: 'file already exists', ...pathInfo(existing) };
-    return noWork({ data: { dest: path, src: source.path, ...onHost } });
+  if (args.force === false && existing && (look.target || linksCount)) {
+    const found = onHost && { msg: 'file already exists', ...pathInfo(existing) };
+    return noWork({ data: { dest: path, src: source.path, ...found } });
   }
-  if (existing?.kind === 'file' && old.sha1 === sha1) {
+  if (existing && (existing.kind === 'file' || source.keepsLink) && old.sha1 === sha1) {
     return needingAccounts(wanted, task, settle(host, path, existing, sha1, wanted), {
       lookedUp: true,
       found: { path, stat: existing },
@@ -83,7 +91,7 @@ export async function deliver(
 
   const data = { dest: path, checksum: sha1 };
   // A copy within the host has no diff at all.
-  const registeredDiff = (diffMode: boolean): Plain => (diffMode || content.from === 'host' ? undefined : []);
+  const registeredDiff = (diffMode: boolean): Plain => (diffMode || onHost ? undefined : []);
   const change = replacement({ path, existing, content, wanted, source: source.path }, sha1, {
     ...old,
     link: look.link,
@@ -92,13 +100,14 @@ export async function deliver(
   const folderMode = args.dest.endsWith('/') ? wantedMode(folder, folderAttributes(wanted, args)) : folder.mode;
   return needingAccounts(wanted, task, {
     changes: [{ ...change, inOpenFolders: staysInOpenFolders(look, folderMode) }],
-    predict: () => ({ data, registeredDiff }),
+    predict() {
+      // Only for a source on the host does Ansible's check mode get as far as the folder.
+      if (onHost) makeFolders(look, wanted, args);
+      return { data, registeredDiff };
+    },
     async apply() {
       if (source.refusal) throw source.refusal;
-      if (args.checksum && args.checksum !== sha1) {
-        const details = { checksum: sha1, expected_checksum: args.checksum };
-        throw new ModuleFailure(`The source's checksum is ${sha1}, and the task expects ${args.checksum}.`, details);
-      }
+      refuseOtherChecksum(sha1, args);
       const md5sum = content.from === 'host' ? null : await digestOf('md5', content);
       const write = async (): Promise<Written> =>
         writeFile(host, {
@@ -123,6 +132,12 @@ export async function deliver(
       return { data: { ...data, ...written }, registeredDiff };
     },
   });
+}
+
+function refuseOtherChecksum(sha1: string, { checksum }: DeliveryArgs): void {
+  if (!checksum || checksum === sha1) return;
+  const details = { checksum: sha1, expected_checksum: checksum };
+  throw new ModuleFailure(`The source's checksum is ${sha1}, and the task expects ${checksum}.`, details);
 }
 
 /** For a file whose content is right. */

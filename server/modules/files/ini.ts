@@ -1,3 +1,4 @@
+import { ModuleFailure } from '../types.ts';
 import { splitLines } from './lines.ts';
 
 /** An option that a section must have, with one of these values if any are given. */
@@ -40,7 +41,8 @@ export function editIni(text: string, edit: IniEdit): { text: string; message: s
   const range = findSection(lines, edit);
   if (!range && edit.state === 'present') {
     const message = edit.option ? 'section and option added' : 'only section added';
-    return { text: [...lines, ...newSection(edit)].join(''), message };
+    const whole = edit.section ? [...lines, ...newSection(edit)] : [...newSection(edit), ...lines];
+    return { text: whole.join(''), message };
   }
   const [start, end] = range ?? [0, 0];
   const body = lines.slice(start, end);
@@ -89,6 +91,7 @@ function newSection(edit: IniEdit): string[] {
 
 function setOption(body: string[], edit: IniEdit): { body: string[]; message: string } {
   const { option, allow_no_value: bareAllowed } = edit;
+  if (option === undefined && edit.exclusive && !bareAllowed) throw new ModuleFailure('A value needs an option.');
   if (!option) return { body, message: 'OK' };
   const settings = body
     .map((line) => settingOf(line, option))

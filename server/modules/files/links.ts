@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path/posix';
 import { lines, sh } from '../../transport/sh.ts';
 import type { Host } from '../../transport/types.ts';
-import { ask, expanded, NOTHING, outputOf, type Question } from '../shell/ask.ts';
+import { ask, expanded, holds, NOTHING, outputOf, type Question } from '../shell/ask.ts';
 import { printStat } from '../shell/dialects.ts';
 import { removeOnExit } from '../shell/steps.ts';
 import { below, pathWord, temporaryName, textWord, type Variable, variable } from '../shell/words.ts';
@@ -31,17 +31,23 @@ interface Target {
 
 /** Decides on `state: link` and `state: hard` of the `file` module, from one look at the host. */
 export async function decideOnLink(host: Host, task: TaskContext, args: LinkArgs, times: Times): Promise<Decision> {
+  if (args.src === '') throw new ModuleFailure('src is empty: a link must lead somewhere', { path: args.path });
   const [place, source] = [lookAt(args.path), expanded(args.src ?? '')];
-  const [look, wanted, given, line, ids] = await ask(
+  const [look, wanted, given, line, ids, filled] = await ask(
     host,
     place,
     wantedAttributes(place, args),
     source,
     args.src ? statOfSource(source, place, args.hard) : NOTHING,
     makerIds(place, args),
+    args.force && !args.hard ? isFilledFolder(place) : NOTHING,
   );
   if (look.target?.kind === 'directory' && given && args.hard) {
     return decideOnLink(host, task, { ...args, path: below(args.path, basename(given)) }, times);
+  }
+  if (filled) {
+    const message = `${look.path} is a directory that is not empty, so no link can take its place`;
+    throw new ModuleFailure(message, { path: look.path, ...pathInfo(look.entry) });
   }
   const plan = new PathPlan(look.path, wanted, times, look.target && look.entry, firstOwnerAt(look, ids));
   const target = given
@@ -50,6 +56,10 @@ export async function decideOnLink(host: Host, task: TaskContext, args: LinkArgs
   if (args.hard) planHardLink(plan, look, target, args);
   else planSymbolicLink(plan, look, target, args, task);
   return plan.decision(host, task, { dest: look.path, src: target.text ?? null });
+}
+
+function isFilledFolder({ word }: Place): Question<boolean> {
+  return holds(sh`[ ! -L ${word} ] && [ -d ${word} ] && [ -n "$(ls -A ${word} 2>/dev/null | head -n 1)" ]`);
 }
 
 /** A symbolic link's relative target starts from the link's folder. Where the link is there, it has been looked at. */

@@ -18,8 +18,15 @@ import type { Work } from './work.ts';
 import { type BatchOptions, writeFiles } from './write-many.ts';
 
 /** One path of a tree, as it should be. */
-export type TreeItem = { path: string; wanted: Wanted } & (
-  | { kind: 'directory' /** What an existing folder gets, in place of `wanted`. */; ifExisting?: Wanted }
+export type TreeItem = {
+  path: string;
+  wanted: Wanted;
+  /** In place of `wanted`, for a folder that is there or a file whose content is right. */
+  ifExisting?: Wanted;
+  /** For a file or link that `force` or `keepNewer` leaves in its place. By default it gets nothing. */
+  ifKept?: Wanted;
+} & (
+  | { kind: 'directory' }
   | { kind: 'link'; target: string }
   | { kind: 'file'; content: Content; source?: string; mtime?: number }
 );
@@ -66,12 +73,12 @@ export async function treeWork(host: Host, items: readonly TreeItem[], options: 
 class TreePlan {
   readonly changes: Change[] = [];
   private readonly clearing = new CommandGroups();
-  private readonly newFolders: Script[] = [];
+  private readonly newFolders = new Set<string>();
   private readonly backups: Script[] = [];
   private readonly writes = new Map<Change, FileWrite>();
   private readonly links: Script[] = [];
   private readonly attributes = new CommandGroups();
-  private readonly folders: [Command[], Script][] = [];
+  private readonly folders: [Command[], string][] = [];
 
   constructor(
     private readonly found: Survey,
@@ -80,7 +87,7 @@ class TreePlan {
 
   async add(item: TreeItem, existing: Stat | undefined): Promise<void> {
     if (item.kind === 'directory') return this.addFolder(item, existing);
-    if (existing && this.options.force === false) return;
+    if (existing && this.options.force === false) return this.keep(item.path, existing, item.ifKept);
     return item.kind === 'link' ? this.addLink(item, existing) : this.addFile(item, existing);
   }
 
@@ -90,18 +97,44 @@ class TreePlan {
   }
 
   async apply(host: Host): Promise<void> {
-    const first = [
-      ...this.clearing.steps(),
-      ...this.backups,
-      ...argumentLists(this.newFolders).flatMap((list) => [sh`mkdir -p ${list}`, restoreLabels(list)]),
-    ];
-    if (first.length > 0) await runSteps(host, 'make folders', first);
-    await writeFiles(host, [...this.writes.values()], this.options);
-    // Folders get their modes last and from the inside out, since a mode may shut the writer out.
-    const folders = new CommandGroups();
-    for (const [commands, word] of this.folders.toReversed()) folders.add(commands, word);
-    const last = [...this.links, ...this.attributes.steps(), ...folders.steps()];
-    if (last.length > 0) await runSteps(host, 'set links and attributes', last);
+    const run = async (what: string, steps: Script[]): Promise<unknown> =>
+      steps.length > 0 && runSteps(host, what, steps);
+    const made = new Set<string>();
+    const making = (folders: string[]): Script[] => {
+      const missing = folders.filter((folder) => !made.has(folder));
+      for (const folder of missing) made.add(folder);
+      return argumentLists(missing.map(pathWord)).flatMap((list) => [sh`mkdir -p ${list}`, restoreLabels(list)]);
+    };
+    const [folders, writes] = [[...this.newFolders], [...this.writes.values()]];
+    const { validate } = this.options;
+    await run('make folders', [...this.clearing.steps(), ...this.backups, ...making(validate ? [] : folders)]);
+    try {
+      // A file that is refused ends the task, so each folder is made only when its turn has come.
+      for (const write of validate ? writes.toSorted((a, b) => depthOf(a.path) - depthOf(b.path)) : []) {
+        await run('make folders', making(folders.filter((folder) => write.path.startsWith(`${folder}/`))));
+        await writeFiles(host, [write], this.options);
+      }
+      if (!validate) await writeFiles(host, writes, this.options);
+    } catch (error) {
+      // The next run would take the new folders for the host's own, and leave their attributes alone.
+      if (error instanceof ModuleFailure) await run('set attributes', this.folderSteps(made)).catch(() => undefined);
+      throw error;
+    }
+    await run('set links and attributes', [
+      ...making(folders),
+      ...this.links,
+      ...this.attributes.steps(),
+      ...this.folderSteps(),
+    ]);
+  }
+
+  /** Folders get their modes last and from the inside out, since a mode may shut the writer out. */
+  private folderSteps(only?: ReadonlySet<string>): Script[] {
+    const groups = new CommandGroups();
+    for (const [commands, path] of this.folders.toReversed()) {
+      if (!only || only.has(path)) groups.add(commands, pathWord(path));
+    }
+    return groups.steps();
   }
 
   /** The text of a whole tree is too much to hold for every host, unless someone wants to see it. */
@@ -122,11 +155,11 @@ class TreePlan {
   private addFolder(item: TreeItem & { kind: 'directory' }, existing: Stat | undefined): void {
     const { path } = item;
     if (existing && existing.kind !== 'directory') return checkLinkedFolder(path, this.found, this.options);
-    if (!existing) this.newFolders.push(pathWord(path));
+    if (!existing) this.newFolders.add(path);
     const wanted = existing ? (item.ifExisting ?? item.wanted) : item.wanted;
     const current = existing ?? fresh('directory', wanted);
     const { commands } = planAttributes(current, wanted);
-    this.folders.push([commands, pathWord(path)]);
+    this.folders.push([commands, path]);
     if (!existing || commands.length > 0) this.note(path, current, { wanted });
   }
 
@@ -148,17 +181,23 @@ class TreePlan {
         sh`rm -f ${pathWord(path + backupSuffix)}; cp -p ${pathWord(path)} ${pathWord(path + backupSuffix)}`,
       );
     const sha1 = await sha1Of(item.content);
-    if (old && this.isCurrent(item, old, sha1)) {
-      const { commands } = planAttributes(old, wanted);
-      this.attributes.add(commands, pathWord(path));
-      if (commands.length > 0) this.note(path, old, { wanted, sha1: this.found.sums.get(path) });
-    } else this.writes.set(this.note(path, old ?? fresh('file', wanted), { wanted, sha1 }), { ...item, existing });
+    if (old) {
+      const { keepNewer, compareTimes } = this.options;
+      const age = Math.floor(item.mtime ?? 0) - Math.floor(old.mtime.seconds);
+      // To `tar` a file of the same age is newer, and to `unzip` it is not.
+      if (keepNewer && (age < 0 || (age === 0 && compareTimes))) return this.keep(path, old, item.ifKept);
+      if (!(compareTimes && age !== 0) && this.found.sums.get(path) === sha1)
+        return this.keep(path, old, item.ifExisting ?? wanted);
+    }
+    this.writes.set(this.note(path, old ?? fresh('file', wanted), { wanted, sha1 }), { ...item, existing });
   }
 
-  private isCurrent({ path, mtime = 0 }: TreeItem & { kind: 'file' }, existing: Stat, sha1: string): boolean {
-    const age = Math.floor(mtime) - Math.floor(existing.mtime.seconds);
-    if (this.options.keepNewer && age <= 0) return true;
-    return !(this.options.compareTimes && age !== 0) && this.found.sums.get(path) === sha1;
+  private keep(path: string, existing: Stat, wanted: Wanted | undefined): void {
+    if (!wanted) return;
+    const { commands } = planAttributes(existing, wanted);
+    this.attributes.add(commands, pathWord(path));
+    const { sums, links } = this.found;
+    if (commands.length > 0) this.note(path, existing, { wanted, sha1: sums.get(path), link: links.get(path)?.text });
   }
 
   private note(path: string, current: Current, after: Parameters<typeof pathState>[1]): Change {
@@ -170,6 +209,8 @@ class TreePlan {
     return change;
   }
 }
+
+const depthOf = (path: string): number => path.split('/').length;
 
 function checkLinkedFolder(path: string, { links }: Survey, { confineTo }: TreeOptions): void {
   const folder = links.get(path)?.folder;

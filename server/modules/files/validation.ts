@@ -8,9 +8,13 @@ import { ModuleFailure } from '../types.ts';
 
 const VALIDATION_FAILED = 97;
 
+export function requirePlaceholder(command: string): void {
+  if (!command.replaceAll('%%', '').includes('%s')) throw new ModuleFailure(`validate must contain %s: ${command}`);
+}
+
 /** Ends the script unless the command accepts the file. As in Ansible only `~` and `$VARIABLES` are expanded. */
 export function validation(command: string, file: Script): Script {
-  if (!command.replaceAll('%%', '').includes('%s')) throw new ModuleFailure(`validate must contain %s: ${command}`);
+  requirePlaceholder(command);
   const words = splitWords(command).map((word) => {
     const parts = word.split(/(%[%s])/).map((part, at) => {
       if (at % 2 === 1) return part === '%s' ? file : sh`%`;
