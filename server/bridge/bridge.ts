@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { LIMITS } from '../../shared/limits.ts';
@@ -145,6 +145,8 @@ export class Bridge {
   private spawn(): Helper {
     const { python, options } = this;
     if (python === undefined) throw new InputError('No installed Ansible was found.', { help: HOW_TO_INSTALL });
+    // A helper that a plugin has made to exit has taken the folder with it.
+    if (this.folder !== undefined && !existsSync(this.folder)) this.stop();
     const { scratch } = this;
     const env = { ...options.env, ANSIBLE_CONFIG: options.settings.file, ANSIBLE_LOCAL_TEMP: scratch };
     const seconds = options.callSeconds ?? LIMITS.bridgeCallSeconds;

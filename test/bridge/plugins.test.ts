@@ -53,6 +53,7 @@ describe.skipIf(lacks('ansible-playbook', ANSIBLE_PYTHON))('Python plugins', () 
     const filter = openFilters(8);
     expect(() => filter('stall', 600)).toThrow('within the limit of 8 seconds');
     expect(() => filter('crash', 3)).toThrow('ended unexpectedly');
+    expect(() => filter('leave', 3)).toThrow('ended unexpectedly');
     expect(filter('same', 1)).toBe(1);
   });
 

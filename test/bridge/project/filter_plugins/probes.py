@@ -1,4 +1,5 @@
 import os
+import sys
 import time
 
 from jinja2 import pass_context
@@ -12,5 +13,6 @@ class FilterModule:
             "read_variable": pass_context(lambda context, name: context[name]),
             "stall": time.sleep,
             "crash": os._exit,
+            "leave": sys.exit,
             "basename": lambda _path: "replaced",
         }
