@@ -22,6 +22,11 @@ const OPTIONS = {
 
 type KeyArgs = Args<typeof OPTIONS>;
 
+interface Key {
+  id: string;
+  expired: boolean;
+}
+
 export default defineModule({
   options: OPTIONS,
   repeatable: true,
@@ -34,11 +39,12 @@ export default defineModule({
     const [id = ''] = ids;
     if (!/^([\dA-F]{8}|[\dA-F]{16,})$/.test(id)) throw new ModuleFailure('Invalid key_id', { id: args.id });
 
-    const keyring = variable();
+    const [keyring, chosen] = [variable(), variable()];
     const locate = sh`${keyring.name}=${expandingWord(args.keyring ?? '')}`;
+    const findProxy = sh`${chosen.name}=\${HTTPS_PROXY:-\${https_proxy:-\${HTTP_PROXY:-$http_proxy}}}`;
     const choice = args.keyring ? ['--keyring', keyring.word] : [];
     const aptKey = async (words: Script, stdin?: Buffer): Promise<string> => {
-      const result = await runTool(host, lines(locate, sh`LC_ALL=C apt-key ${choice} ${words}`), { stdin });
+      const result = await runTool(host, lines(locate, findProxy, sh`LC_ALL=C apt-key ${choice} ${words}`), { stdin });
       if (result.rc === 127) throw new ModuleFailure('The host has no apt-key. Use deb822_repository with signed_by.');
       if (result.rc !== 0) throw new ModuleFailure(`apt-key failed: ${result.stderr}`, { ...result });
       return result.stdout;
@@ -46,9 +52,10 @@ export default defineModule({
     const list = async (): Promise<string[]> => {
       // apt-key would create a keyring that is missing, also in check mode.
       if (args.keyring && (await host.run(sh`${locate}; [ -e ${keyring.word} ]`)).rc !== 0) return [];
-      return keyIds(await aptKey(sh`adv --list-public-keys --with-colons`), /^[ps]ub$/).map((each) =>
-        each.slice(-id.length),
-      );
+      const keys = keysIn(await aptKey(sh`adv --list-public-keys --with-colons`), /^[ps]ub$/);
+      // A key that has expired is fetched again, since its owner may have renewed it. A file may carry old ones after it.
+      const stale = (key: Key): boolean => present && key.expired && key.id.endsWith(id.slice(-16));
+      return keys.filter((key) => !stale(key)).map((key) => key.id.slice(-id.length));
     };
     const pending = (known: string[]): string[] => ids.filter((each) => known.includes(each.slice(-16)) !== present);
     const before = await list();
@@ -61,7 +68,7 @@ export default defineModule({
     const apply = async (): Promise<Report> => {
       if (!present) for (const each of pending(before)) await aptKey(sh`del ${each}`);
       else if (args.keyserver) {
-        const proxy = sh`\${http_proxy:+--keyserver-options "http-proxy=$http_proxy"}`;
+        const proxy = sh`\${${chosen.name}:+--keyserver-options "http-proxy=$${chosen.name}"}`;
         await aptKey(sh`adv --no-tty --keyserver ${args.keyserver} ${proxy} --recv ${id}`);
       } else {
         material ??= await keyMaterial(args, host, task);
@@ -70,7 +77,7 @@ export default defineModule({
       const after = await list();
       if (pending(after).length > 0) {
         throw new ModuleFailure(
-          `apt-key did not ${present ? 'add' : 'remove'} the key ${id}. Is that the id of its primary key?`,
+          `apt-key did not ${present ? 'add' : 'remove'} the key ${id}. Is that the id of a primary key that has not expired?`,
           { ...data, after },
         );
       }
@@ -93,14 +100,14 @@ async function idsIn(host: Host, stdin: Buffer | undefined): Promise<string[]> {
   const { name, word } = variable();
   const script = sh`${name}=$(mktemp -d) || exit; ${removeOnExit(word)}; gpg --homedir ${word} --batch --with-colons`;
   const { stdout, stderr } = await runTool(host, script, { stdin });
-  const ids = keyIds(stdout, /^pub$/);
+  const ids = keysIn(stdout, /^pub$/).map(({ id }) => id);
   if (ids.length === 0) throw new ModuleFailure(`Unable to extract a key: ${stderr}`);
   return ids;
 }
 
-function keyIds(listing: string, kind: RegExp): string[] {
+function keysIn(listing: string, kind: RegExp): Key[] {
   return listing.split('\n').flatMap((line) => {
-    const [record = '', , , , id = ''] = line.split(':');
-    return kind.test(record) ? id : [];
+    const [record = '', validity, , , id = ''] = line.split(':');
+    return kind.test(record) ? { id, expired: validity === 'e' } : [];
   });
 }

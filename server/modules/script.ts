@@ -6,7 +6,7 @@ import { refuseTogether } from './arguments/check.ts';
 import { hostVariable } from './commands/host-variable.ts';
 import { refusalIn, refuse } from './commands/launch.ts';
 import { liveOutput, plainResult } from './commands/result.ts';
-import { defineModule } from './define.ts';
+import { defineModule, done } from './define.ts';
 import { findSource, onController, withInput } from './files/content.ts';
 import { causeOf, removeOnExit } from './shell/steps.ts';
 import { expandingWord, variable } from './shell/words.ts';
@@ -26,17 +26,12 @@ export default defineModule({
   },
   repeatable: false,
   async: false,
-  decide(args, host, task) {
+  async decide(args, host, task) {
     refuseTogether(args, '_raw_params', 'cmd');
     const { chdir, creates, removes } = args;
     const line = (args._raw_params ?? args.cmd ?? '').trim();
     const [name] = splitWords(line);
     if (!name) throw new FinalFailure('script needs the name of a file, as its text or in "cmd".');
-    if (chdir && !chdir.startsWith('/'))
-      throw new ControllerFailure(`"chdir" of script has to start with a slash: ${chdir}`);
-    const source = findSource(task, 'files', name);
-    if (task.files.stat(source)?.kind !== 'file') throw new ModuleFailure(`the script ${source} is not a file`);
-    const content = onController(task, source, { decrypt: args.decrypt });
     const path = variable();
     const conditions = lines(
       creates ? sh`${path.name}=${expandingWord(creates)}; [ ! -e ${path.word} ] || ${refuse('creates')}` : undefined,
@@ -59,11 +54,25 @@ export default defineModule({
           throw new ModuleFailure(`Cannot copy the script to the host: ${causeOf(result)}`);
       }
     };
+    const foresee = async (): Promise<Report> => reportOf(await host.run(lines(conditions, refuse('check'))));
+    let source: string;
+    try {
+      if (chdir && !chdir.startsWith('/'))
+        throw new ControllerFailure(`"chdir" of script has to start with a slash: ${chdir}`);
+      source = findSource(task, 'files', name);
+      if (task.files.stat(source)?.kind !== 'file') throw new ModuleFailure(`the script ${source} is not a file`);
+    } catch (error) {
+      // A script that is not to run need not be there.
+      const report = creates || removes ? await foresee() : undefined;
+      if (report?.skipped) return done(report);
+      throw error;
+    }
+    const content = onController(task, source, { decrypt: args.decrypt });
     return {
       kind: 'unpredictable',
       async predict() {
         if (!creates && !removes) return { skipped: 'early', data: { msg: 'A script does not run in check mode.' } };
-        return reportOf(await host.run(lines(conditions, refuse('check'))));
+        return foresee();
       },
       async apply() {
         const { receive, file } = receiving(task, basename(source), content.size);

@@ -1,8 +1,7 @@
-import { Dict } from '../values/model.ts';
 import { defineModule } from './define.ts';
 import { initScript } from './services/init-script.ts';
 import { isSteady } from './services/state.ts';
-import { managerOf } from './system/manager.ts';
+import { argumentsFor, managerOf } from './system/manager.ts';
 import systemd from './systemd.ts';
 import { NotNative } from './types.ts';
 
@@ -16,12 +15,12 @@ export default defineModule({
   async decide({ use }, host, task, others) {
     const manager = await managerOf('service_mgr', use.toLowerCase(), host, task);
     if (OTHER_MANAGERS.has(manager)) throw new NotNative(`the service manager ${manager} is not native`);
+    const args = argumentsFor(manager, others, task);
     // In a container the "manager" is whichever program came first.
-    if (!/^systemd(_service)?$/.test(manager)) return initScript.decide(others, host, task);
-    const kept = new Dict(others.entries());
+    if (!/^systemd(_service)?$/.test(manager)) return initScript.decide(args, host, task);
     for (const name of NOT_FOR_SYSTEMD) {
-      if (kept.delete(name)) task.warn(`"${name}" is passed over: it means nothing to systemd.`);
+      if (args.delete(name)) task.warn(`"${name}" is passed over: it means nothing to systemd.`);
     }
-    return systemd.decide(kept, host, task);
+    return systemd.decide(args, host, task);
   },
 });

@@ -12,7 +12,7 @@ export default defineModule({
     refuseTogether(args, '_raw_params', 'cmd', 'argv');
     const words = args.argv?.map((word) => str(word ?? ''));
     const text = words?.map(quote).join(' ') ?? args._raw_params ?? args.cmd ?? '';
-    const argv = [args.executable || '/bin/sh', '-c', text];
+    const argv = [args.executable || host.shell || task.settings.executable, '-c', text];
     return decideCommand({ argv, cmd: words ?? text, expanded: 0 }, args, host, task);
   },
 });

@@ -11,7 +11,7 @@ import {
   type ServiceAction,
   serviceChanges,
 } from './services/state.ts';
-import { lookAtUnit, type Unit } from './services/unit.ts';
+import { IS_OFFLINE, lookAtUnit, type Unit } from './services/unit.ts';
 import { flag, runTool, toolJob } from './system/tools.ts';
 import { type Args, ModuleFailure, type Report, type TaskContext } from './types.ts';
 
@@ -43,15 +43,20 @@ export default defineModule({
     if (!name) {
       const report = { changed: false, data: { name: null, status: {} } };
       if (!reloading) return done(report);
-      return { kind: 'change', changes: [], predict: () => report, apply: () => reload(args, host).then(() => report) };
+      return {
+        kind: 'change',
+        changes: [],
+        predict: () => report,
+        apply: () => reload(args, host, task).then(() => report),
+      };
     }
-    const look = (): Promise<Unit> => lookAtUnit(host, systemctlOf(args), name);
+    const look = (): Promise<Unit> => lookAtUnit(host, systemctlOf(args), name, args.scope);
     if (reloading) {
       // Until systemd has read its files again, it may know nothing of the unit, or something old.
       return {
         kind: 'unpredictable',
         predict: async () => predict(args, name, await look(), task),
-        apply: async () => apply(args, name, await reload(args, host).then(look), host, task),
+        apply: async () => apply(args, name, await reload(args, host, task).then(look), host, task),
       };
     }
     const unit = await look();
@@ -72,10 +77,13 @@ function systemctlOf({ scope, no_block, force }: UnitArgs): Script {
   return sh`${session} systemctl ${flags}`;
 }
 
-async function reload(args: UnitArgs, host: Host): Promise<void> {
+async function reload(args: UnitArgs, host: Host, task: TaskContext): Promise<void> {
   for (const action of [...flag(args.daemon_reload, 'daemon-reload'), ...flag(args.daemon_reexec, 'daemon-reexec')]) {
     const { rc, stderr } = await runTool(host, sh`${systemctlOf(args)} ${action}`);
-    if (rc !== 0) throw new ModuleFailure(`failure ${rc} during ${action}: ${stderr}`);
+    if (rc === 0) continue;
+    if ((await runTool(host, IS_OFFLINE)).rc !== 0)
+      throw new ModuleFailure(`failure ${rc} during ${action}: ${stderr}`);
+    task.warn(`systemd does not run in a chroot, so ${action} is passed over.`);
   }
 }
 
@@ -90,14 +98,16 @@ function actionsOf({ masked, enabled, state }: UnitArgs, unit: Unit): ServiceAct
   ];
 }
 
-function checkUnit({ state, enabled }: UnitArgs, name: string, unit: Unit, task: TaskContext): void {
-  const { properties } = unit;
+function refuseBroken(name: string, { properties }: Unit): void {
   const broken = properties.get('LoadError');
   if (broken && !/^(masked|not-found)$/.test(properties.get('LoadState') ?? '')) {
     throw new ModuleFailure(`Error loading unit file '${name}': ${broken}`);
   }
+}
+
+function checkUnit({ state, enabled }: UnitArgs, name: string, unit: Unit, task: TaskContext): void {
   if (!unit.found && (state || enabled !== undefined)) throw new ModuleFailure(MATCHED.serviceMissing(name));
-  if (!state || properties.has('ActiveState')) return;
+  if (!state || unit.properties.has('ActiveState')) return;
   if (!unit.offline) throw new ModuleFailure(`Service is in unknown state: ${unit.complaint}`);
   task.warn(`systemd does not run in a chroot, so ${name} is not ${state}.`);
 }
@@ -108,6 +118,7 @@ function reportOf({ enabled, state }: UnitArgs, name: string, unit: Unit, action
 }
 
 function predict(args: UnitArgs, name: string, unit: Unit, task: TaskContext): Report {
+  refuseBroken(name, unit);
   checkUnit(args, name, unit, task);
   return reportOf(args, name, unit, actionsOf(args, unit));
 }
@@ -123,11 +134,13 @@ async function apply(args: UnitArgs, name: string, unit: Unit, host: Host, task:
     const { rc, stdout, stderr } = await runTool(host, command(action));
     if (rc !== 0) throw new ModuleFailure(`Unable to ${action} service ${name}: ${stdout}${stderr}`);
   };
+  refuseBroken(name, unit);
   // As in Ansible, a unit that does not exist can be masked, and is still missing for the rest of the task.
   const masking = actionsOf({ ...args, state: undefined, enabled: undefined }, unit);
   for (const action of masking) await perform(action);
   checkUnit(args, name, unit, task);
-  const { enabled } = masking.length > 0 && args.enabled !== undefined ? await lookAtUnit(host, systemctl, name) : unit;
+  const { enabled } =
+    masking.length > 0 && args.enabled !== undefined ? await lookAtUnit(host, systemctl, name, args.scope) : unit;
   const actions = actionsOf({ ...args, masked: undefined }, { ...unit, enabled });
   const report = reportOf(args, name, unit, [...masking, ...actions]);
   if (task.async && actions.length > 0) {

@@ -143,6 +143,8 @@ export interface TaskContext {
   /** The folder of the role that holds the task. */
   readonly rolePath: string | undefined;
   readonly playbookDir: string;
+  /** For `package` and `service`: the `module_defaults` of the module that does the work, where the arguments lack them. */
+  defaultsOf?(module: string): Dict;
   warn(message: string): void;
   /** Has this text masked in all that is stored. */
   secret(text: string): void;

@@ -1,3 +1,4 @@
+import { unescape as percentDecoded } from 'node:querystring';
 import type { Host } from '../transport/types.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { Plain } from '../values/convert.ts';
@@ -65,13 +66,12 @@ async function send(args: Args<typeof OPTIONS>, host: Host, task: TaskContext): 
   const exists = async (path: string): Promise<boolean> => Boolean((await ask(host, lookAt(path)))[0].target);
   if (args.creates && (await exists(args.creates)))
     return { data: { stdout: `skipped, since '${args.creates}' exists` } };
-  if (args.removes && !(await exists(args.removes)))
+  if (args.removes === '' || (args.removes && !(await exists(args.removes))))
     return { data: { stdout: `skipped, since '${args.removes}' does not exist` } };
 
-  const body =
-    args.src === undefined
-      ? encodeBody(args.body, args.body_format)
-      : await readSource(host, task, args.src, args.remote_src);
+  const body = args.src
+    ? await readSource(host, task, args.src, args.remote_src)
+    : encodeBody(args.body, args.body_format);
   const type =
     args.body_format === 'json'
       ? 'application/json'
@@ -121,9 +121,13 @@ async function send(args: Args<typeof OPTIONS>, host: Host, task: TaskContext): 
     });
     const wanted = args.return_content || isJson(response);
     const bytes = wanted ? await readOnHost(host, download) : response.body;
+    if (response.status === -1) return conclude(response, bytes);
     if (response.status === 304 || !accepted.includes(response.status ?? 200))
       return conclude(response, bytes, false, { path: look.path, ...pathInfo(target) });
-    const name = downloadName(response.url, response.header('content-disposition'));
+    // Unlike `get_url`, this passes over a last slash and decodes the name.
+    const name = downloadName(response.url, response.header('content-disposition'), (path) =>
+      percentDecoded(path.replace(/\/+$/, '')),
+    );
     const { path, stat, changes } = await install(host, task, { ...args, dest }, { download, name });
     // As in Ansible, saving an answer always counts as a change.
     return { ...(await conclude(response, bytes, true, { path, ...pathInfo(stat) })), changes };

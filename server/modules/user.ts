@@ -145,12 +145,20 @@ async function ensure(given: UserArgs, host: Host, task: TaskContext): Promise<D
       ...key,
     },
   });
-  const carryOut = async ({ steps, stdin }: Plan): Promise<Report> => {
-    const result = await applySteps(host, steps, { stdin, about: { name } });
+  const carryOut = async ({ steps, ageing, stdin }: Plan): Promise<Report> => {
+    // As in Ansible, a key that cannot be made leaves the ageing as it was.
+    const last = args.generate_ssh_key ? ageing : undefined;
+    const result = await applySteps(
+      host,
+      steps.filter((step) => step !== last),
+      { stdin, about: { name } },
+    );
     const account = parseAccount((await ask(host, entryNamed('passwd', name)))[0]);
     if (!account) throw new ModuleFailure(`The user ${name} was saved, but the host does not find it.`);
     // The home, and the key with it, may have been made or moved.
-    return report(account, await (await lookAtKey(account))?.apply(), result);
+    const key = await (await lookAtKey(account))?.apply();
+    if (last) await applySteps(host, [last], { about: { name } });
+    return report(account, key, result);
   };
   // In check mode, an earlier task may only have said that it would make the groups.
   if (!before)

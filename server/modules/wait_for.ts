@@ -54,13 +54,13 @@ export default defineModule({
 
 async function wait(args: Given, host: Host, task: TaskContext): Promise<Found> {
   const { port, path, search_regex, delay, timeout } = args;
+  const regex = search_regex ? compileRegex(search_regex, { multiline: true }) : undefined;
   const clock = new Clock(task);
   if (!path && !port) {
     clock.waitFor('the time to pass', delay + timeout);
     await clock.sleep(delay + timeout);
     return { elapsed: clock.elapsed };
   }
-  const regex = search_regex ? compileRegex(search_regex, { multiline: true }) : undefined;
   const look = path ? watchPath(path, args, regex, host) : await watchPort(port ?? 0, args, regex, host, clock, task);
   // As in Ansible, the delay is a part of the time limit.
   clock.waitFor(labelOf(args), timeout);

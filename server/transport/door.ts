@@ -2,6 +2,7 @@ import type { HostIdentity } from './identity.ts';
 import type { Device } from './network/types.ts';
 import type { Script } from './sh.ts';
 import type { ConnectionPlugin, Host, HostRequest } from './types.ts';
+import { textVariable } from './variables.ts';
 
 /** The ways to a host, before anyone has asked whether the step may use them. */
 export type Reach = Pick<Host, 'connection' | 'device' | 'run' | 'tidy' | 'reset'>;
@@ -39,6 +40,10 @@ export class Door implements Host {
       use: (work) => this.enter(work),
       onReset: (close) => void this.keeper.closers.set(this.name, close),
     };
+  }
+
+  get shell(): string | undefined {
+    return textVariable(this.request, 'ansible_shell_executable');
   }
 
   get identity(): HostIdentity | undefined {

@@ -59,6 +59,8 @@ export interface Host {
   readonly name: string;
   /** `ssh`, `local` or `network_cli`. */
   readonly connection: string;
+  /** `ansible_shell_executable`, where it is set. */
+  readonly shell?: string;
   /** Only with `network_cli`, whose scripts run on the controller. */
   readonly device?: Device;
   /** Only where one of Ansible's connection plugins may make the connection. */

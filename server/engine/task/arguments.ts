@@ -27,10 +27,27 @@ export function renderArguments(
   action: string,
   unrendered: readonly string[],
 ): Dict {
-  const { templar } = at.world;
+  const sources = [...defaultsFor(at, task, action, scope), ...task.argTemplates, task.args];
+  return merged(at, task, scope, { action, sources, unrendered });
+}
+
+/** The defaults of the module that `package` or `service` has chosen, where that was not known from the host's facts. */
+export function lateDefaults(at: HostStep, task: Task, { scope }: Keywords, action: string, module: string): Dict {
+  if (standsFor(task, action, scope).length > 0) return new Dict();
+  const nearest = new Map(task.context.moduleDefaults.flatMap((level) => level.entries()));
+  const sources = spellingsOf(module).map((name) => nearest.get(name) ?? null);
+  return merged(at, task, scope, { action, sources, unrendered: [] });
+}
+
+function merged(
+  { world: { templar } }: HostStep,
+  task: Task,
+  scope: HostScope,
+  { action, sources, unrendered }: { action: string; sources: Value[]; unrendered: readonly string[] },
+): Dict {
   // What is overridden is not rendered.
   const highest = new Dict();
-  for (const source of [...defaultsFor(at, task, action, scope), ...task.argTemplates, task.args]) {
+  for (const source of sources) {
     const given = source instanceof Dict ? source : templar.resolveArguments(source, scope);
     if (given === OMIT || given === null) continue;
     if (!(given instanceof Dict)) {
@@ -52,7 +69,8 @@ export function renderArguments(
 }
 
 /** For each key the nearest level counts, as a whole. Defaults for a group come below those for the module. */
-function defaultsFor({ world }: HostStep, { context }: Task, action: string, scope: HostScope): Value[] {
+function defaultsFor({ world }: HostStep, task: Task, action: string, scope: HostScope): Value[] {
+  const { context } = task;
   if (context.moduleDefaults.length === 0) return [];
   const nearest = new Map(context.moduleDefaults.flatMap((level) => level.entries()));
   const ofGroups = [...nearest]
@@ -61,14 +79,21 @@ function defaultsFor({ world }: HostStep, { context }: Task, action: string, sco
   const routed = [...nearest]
     .filter(([key]) => world.actions.takesDefaults(action, str(key)))
     .map(([, defaults]) => defaults);
-  return [...ofGroups, ...routed, ...[...standsFor(action, scope), action].map((name) => nearest.get(name) ?? null)];
+  return [
+    ...ofGroups,
+    ...routed,
+    ...[...standsFor(task, action, scope), action].map((name) => nearest.get(name) ?? null),
+  ];
 }
 
 /** The modules that an action hands its work to, whose defaults it takes too. */
-function standsFor(action: string, scope: HostScope): string[] {
+function standsFor(task: Task, action: string, scope: HostScope): string[] {
   if (action === 'gather_facts') return ['setup'];
   const fact = action === 'package' ? 'pkg_mgr' : action === 'service' ? 'service_mgr' : undefined;
-  const manager = fact && scope.learnt?.factsNamespace().get(fact);
-  if (typeof manager !== 'string') return [];
-  return manager === 'systemd' ? [manager, 'systemd_service'] : [manager];
+  const manager = fact && !task.args.has('use') && scope.learnt?.factsNamespace().get(fact);
+  return typeof manager === 'string' ? spellingsOf(manager) : [];
+}
+
+function spellingsOf(module: string): string[] {
+  return /^systemd(_service)?$/.test(module) ? ['systemd', 'systemd_service'] : [module];
 }

@@ -10,6 +10,7 @@ import type { HostScope } from '../../vars/scope.ts';
 import type { HostStep } from '../host-step.ts';
 import type { Call } from '../journal/entries.ts';
 import type { Keywords } from '../keywords.ts';
+import { lateDefaults } from './arguments.ts';
 import { isHidden } from './policy.ts';
 
 type Stream = 'stdout' | 'stderr';
@@ -36,6 +37,7 @@ export class ModuleContext implements ActionContext {
   readonly connection: TaskContext['connection'];
   readonly hidden: boolean;
   readonly delegated: boolean;
+  readonly defaultsOf: TaskContext['defaultsOf'];
   review: ActionContext['review'];
   brokeOff: ActionContext['brokeOff'];
   /** Its task is over, so that a job in the background has no cell to report to. */
@@ -71,6 +73,7 @@ export class ModuleContext implements ActionContext {
     this.rolePath = task.context.role?.path;
     this.playbookDir = at.batch.play.directory;
     this.hidden = isHidden(at, keywords);
+    this.defaultsOf = (module) => lateDefaults(at, task, keywords, call.action, module);
   }
 
   /** Notes what is read against the step. */

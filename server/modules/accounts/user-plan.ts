@@ -18,6 +18,8 @@ export interface Groups {
 
 export interface Plan {
   steps: Script[];
+  /** The one of them that sets the password's ageing. */
+  ageing?: Script;
   /** The new password hash, which travels on standard input. */
   stdin?: string;
 }
@@ -50,17 +52,15 @@ function newHash(args: UserArgs, current: string | undefined): string | undefine
 }
 
 function withPassword(args: UserArgs, steps: Script[], hash: string | undefined, shadow?: Shadow): Plan {
-  const ageing = [
+  const limits = [
     ...valued('-m', differing(args.password_expire_min, shadow?.min)),
     ...valued('-M', differing(args.password_expire_max, shadow?.max)),
     ...valued('-W', differing(args.password_expire_warn, shadow?.warn)),
   ];
+  const ageing = flag(limits.length, sh`chage ${limits} -- ${args.name}`);
   return {
-    steps: [
-      ...steps,
-      ...flag(hash !== undefined, sh`chpasswd -e`),
-      ...flag(ageing.length, sh`chage ${ageing} -- ${args.name}`),
-    ],
+    steps: [...steps, ...flag(hash !== undefined, sh`chpasswd -e`), ...ageing],
+    ageing: ageing[0],
     stdin: hash === undefined ? undefined : `${args.name}:${hash}\n`,
   };
 }

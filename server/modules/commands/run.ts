@@ -43,7 +43,7 @@ export function decideCommand(
     line: argv.map(quote).join(' '),
     stripEmptyEnds: args.strip_empty_ends,
     check,
-    conditional: Boolean(creates || removes),
+    conditional: creates !== undefined || removes !== undefined,
     start: Date.now(),
   });
   return {

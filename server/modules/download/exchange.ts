@@ -73,6 +73,8 @@ export async function exchange(host: Host, request: Exchange): Promise<Answer> {
     sh`cat >${folder}/body; : >${folder}/head; : >${out}`,
     body && checkSize(sh`$(wc -c <${folder}/body)`, body.length),
     sh`if ${has('curl')}; then printf %s ${textWord(curlConfig(request))} >${folder}/job`,
+    // Python reads HTTP_PROXY in either case, and no ALL_PROXY.
+    sh`export http_proxy="\${http_proxy-$HTTP_PROXY}"; unset all_proxy ALL_PROXY`,
     sh`curl -q -K ${folder}/job -D ${folder}/head -o ${out} ${body ? sh`--data-binary @${folder}/body` : []}`,
     sh`elif ${has('python3')}; then printf %s ${json} >${folder}/job`,
     sh`python3 -I -c ${PYTHON_CLIENT} ${folder} ${out}`,

@@ -2,6 +2,7 @@ import { sh } from '../../transport/sh.ts';
 import type { Host } from '../../transport/types.ts';
 import { str } from '../../values/repr.ts';
 import { textToBytes } from '../../values/text-bytes.ts';
+import { ask, expanded } from '../shell/ask.ts';
 import { type Args, ModuleFailure, NotNative, type TaskContext } from '../types.ts';
 import { Cookies } from './cookies.ts';
 import { type Answer, type Exchange, exchange } from './exchange.ts';
@@ -49,6 +50,11 @@ export async function request(
   const credentials = named ?? (await netrcCredentials(host, url, args, task));
   const headers = headersOf(args, details);
   if (credentials && (args.force_basic_auth || !named)) headers.set('authorization', credentials);
+  const [caPath, clientCert, clientKey] = await Promise.all(
+    [args.ca_path, args.client_cert, args.client_key].map(async (path) =>
+      path && /^~|\$/.test(path) ? (await ask(host, expanded(path)))[0] : path || undefined,
+    ),
+  );
   const cookies = new Cookies();
   let { method = 'GET', body } = details;
 
@@ -63,14 +69,14 @@ export async function request(
       validateCerts: args.validate_certs ?? true,
       useProxy: args.use_proxy ?? true,
       decompress: args.decompress ?? true,
-      caPath: args.ca_path,
-      clientCert: args.client_cert,
-      clientKey: args.client_key,
+      caPath,
+      clientCert,
+      clientKey,
     });
     const all = (name: string): string[] => answer.headers.flatMap(([each, value]) => (each === name ? value : []));
     for (const line of all('set-cookie')) await cookies.take(line, url);
 
-    if (answer.status === 401 && credentials && url.origin === origin && !headers.has('authorization')) {
+    if (answer.status === 401 && credentials && url.origin === origin && headers.get('authorization') !== credentials) {
       const challenge = all('www-authenticate').join();
       // The password goes only to a server that asks for it.
       if (/\bbasic\b/i.test(challenge)) {
@@ -153,9 +159,9 @@ function headersOf(args: RequestArgs, details: RequestDetails): Map<string, stri
 
 function basicCredentials(url: URL, args: RequestArgs, task: TaskContext): string | undefined {
   if (url.protocol === 'ftp:') return undefined;
-  const user = args.url_username ?? (decodeURIComponent(url.username) || undefined);
-  const password = args.url_password ?? decodeURIComponent(url.password);
-  return user === undefined ? undefined : basic(user, password, task);
+  if (args.url_username) return basic(args.url_username, args.url_password ?? '', task);
+  if (!url.username) return undefined;
+  return basic(decodeURIComponent(url.username), decodeURIComponent(url.password), task);
 }
 
 async function netrcCredentials(

@@ -36,8 +36,8 @@ export async function withTemporaryFile<Result>(
 }
 
 /** The name for a download into a folder. Whatever the server suggests, it stays inside. */
-export function downloadName(url: string, disposition: string | undefined): string {
-  const suggested = /filename="?([^";]+)/i.exec(disposition ?? '')?.[1] ?? new URL(url).pathname;
+export function downloadName(url: string, disposition: string | undefined, read = (path: string) => path): string {
+  const suggested = /filename="?([^";]+)/i.exec(disposition ?? '')?.[1] ?? read(new URL(url).pathname);
   const name = suggested.slice(suggested.lastIndexOf('/') + 1);
   return /^\.{0,2}$/.test(name) ? 'index.html' : name;
 }

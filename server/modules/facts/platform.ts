@@ -12,19 +12,25 @@ export function unameOf(seen: Seen): Record<'system' | 'node' | 'release' | 'ver
   return { system, node, release, version, machine };
 }
 
+/** As Python's getfqdn: the names of the address that the host's name has. */
+export const PRINT_NAMES = sh`set -f; set -- "$(uname -n)"; set -- $(getent ahostsv4 "$1" || getent hosts "$1"); set +f
+if [ $# -gt 0 ]; then getent hosts "$1"; else echo - "$(hostname -f)"; fi`;
+
+export function fqdnIn(printed: string): string | undefined {
+  const names = printed.split('\n')[0]?.split(/\s+/).slice(1) ?? [];
+  return names.find((name) => name.includes('.')) ?? names[0];
+}
+
 export const platform: Collector = {
   files: ['/var/lib/dbus/machine-id', '/etc/machine-id'],
   paths: ['/lib64', '/lib/ld-musl-x86_64.so.1'],
   commands: () => ({
     ...UNAME,
-    // As Python's getfqdn: the names of the address that the host's name has.
-    names: sh`set -f; set -- "$(uname -n)"; set -- $(getent ahostsv4 "$1" || getent hosts "$1"); set +f
-if [ $# -gt 0 ]; then getent hosts "$1"; else echo - "$(hostname -f)"; fi`,
+    names: PRINT_NAMES,
   }),
   facts(seen) {
     const { system, node, release, version, machine } = unameOf(seen);
-    const names = seen.output('names').split('\n')[0]?.split(/\s+/).slice(1) ?? [];
-    const fqdn = names.find((name) => name.includes('.')) ?? names[0] ?? node;
+    const fqdn = fqdnIn(seen.output('names')) ?? node;
     const intel = /^(?:i[3-6]86|x86_64)$/.test(machine);
     const wide =
       machine === 'x86_64'

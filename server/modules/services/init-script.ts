@@ -45,6 +45,12 @@ elif ${has('service')}; then service ${name} ${words}
 else /etc/init.d/${name} ${words}; fi`;
 }
 
+/** Some scripts exit with 0 whatever they find, and tell it in one line. */
+function saysDown(status: string, name: string): boolean {
+  const line = status.trim().toLowerCase().replaceAll(name.toLowerCase(), '');
+  return !line.includes('\n') && /stop|not .*run|is dead|dead but|inactive|could not access pid file/.test(line);
+}
+
 const MISSING = 1;
 const FOREIGN = 2;
 
@@ -91,14 +97,13 @@ export const initScript = defineModule({
       const action = enabled ? 'enable' : 'disable';
       steps.set(action, tool[action]);
     }
-    // Some scripts exit with 0 whatever they find.
-    const running = pattern
-      ? status.includes(pattern)
-      : code === '0' && !/^.*\b(not running|stopped)\b.*\n?$/i.test(status);
+    const running = pattern ? status.includes(pattern) : code === '0' && !saysDown(status, name);
     const action = state === 'restarted' ? 'restart' : state && actionFor(state, running);
-    if (action === 'restart' && args.sleep)
-      steps.set(action, sh`${run('stop')} || :; sleep ${args.sleep}; ${run('start')}`);
-    else if (action) steps.set(action, run(action));
+    if (action === 'restart') {
+      // Not every script knows `restart`. OpenRC's also brings back the services that depend on this one.
+      const inTurn = sh`${run('stop')} || :; sleep ${args.sleep ?? 0}; ${run('start')}`;
+      steps.set(action, sh`if ${has('rc-service')}; then ${run(action)}; else ${inTurn}; fi`);
+    } else if (action) steps.set(action, run(action));
     const data = { name, enabled, state: reachedState(state) };
     if (steps.size === 0) return done({ data });
     return {

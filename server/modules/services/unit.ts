@@ -22,26 +22,32 @@ const FILE_STATES = /^(enabled|linked|masked)(-runtime)?$|^(alias|static|indirec
 /** These say nothing about the next boot, unless the links that `disable` would remove follow them. */
 const UNDECIDED = new Set(['enabled-runtime', 'indirect', 'alias']);
 
+/** A shell condition: whether the host is an image or a chroot. */
+export const IS_OFFLINE = sh`{ [ "$SYSTEMD_OFFLINE" = 1 ] || { [ ! -d /run/systemd/system ] && systemd-detect-virt -qr; }; }`;
+
 /** `systemctl` calls it for the right scope. */
-export async function lookAtUnit(host: Host, systemctl: Script, name: string): Promise<Unit> {
+export async function lookAtUnit(host: Host, systemctl: Script, name: string, scope: string): Promise<Unit> {
   const script = lines(
     sh`export LC_ALL=C`,
     sh`${systemctl} show -- ${name}; ${END_FIELD}`,
     sh`${systemctl} is-enabled --full -- ${name} 2>/dev/null; printf '\0%s\0' $?`,
     sh`[ -e ${`/etc/init.d/${name.replace(/\.service$/, '')}`} ] && printf y; ${END_FIELD}`,
-    sh`[ -d /run/systemd/system ] && [ "$SYSTEMD_OFFLINE" != 1 ] || { [ "$SYSTEMD_OFFLINE" = 1 ] || systemd-detect-virt -qr && printf y; }`,
+    sh`set -- /etc/rc?.d/S??${name}; [ -L "$1" ] && printf y; ${END_FIELD}`,
+    sh`${IS_OFFLINE} && printf y`,
     has('systemctl'),
   );
   const { rc, stdout, stderr } = await runTool(host, script);
   if (rc !== 0) throw new ModuleFailure('Failed to find required executable "systemctl"');
-  const [shown = '', said = '', code, scripted, offline] = stdout.split('\0');
+  const [shown = '', said = '', code, scripted, linked, offline] = stdout.split('\0');
   const properties = parseProperties(shown);
   const fileState = said.split('\n').find((line) => FILE_STATES.test(line));
   const loaded = (properties.get('LoadState') ?? 'not-found') !== 'not-found';
+  // systemctl says nothing of the init script behind a masked unit.
+  const bootsByScript = code === '1' && fileState !== 'disabled' && scope === 'system' && scripted && linked;
   return {
     properties,
     masked: fileState === 'masked',
-    enabled: code === '0' && !UNDECIDED.has(said.trim()),
+    enabled: Boolean(bootsByScript) || (code === '0' && !UNDECIDED.has(said.trim())),
     found: loaded || scripted === 'y' || fileState !== undefined,
     offline: offline === 'y',
     complaint: stderr.trim(),

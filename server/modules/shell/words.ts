@@ -16,13 +16,19 @@ export function pathWord(path: string): Script {
   return textWord(path.startsWith('/') ? path : `./${path}`);
 }
 
-/** The right side of an assignment in which the host expands `~`, `~user` and those `$VARIABLES` that are set. */
+/** A shell sets these for itself, also where the environment lacks them. */
+const SHELLS_OWN =
+  /^(BASH\w*|DIRSTACK|EPOCH(REALTIME|SECONDS)|E?UID|FUNCNAME|GROUPS|HISTCMD|HOSTNAME|(HOST|MACH|OS)TYPE|IFS|LINENO|OPT(ERR|IND)|PIPESTATUS|PPID|PS[1-4]|S?RANDOM|SECONDS|SHELLOPTS)$/;
+
+/** The right side of an assignment in which the host expands `~`, `~user` and the `$VARIABLES` of its environment. */
 export function expandingWord(text: string): Script {
   const home = /^~[\w.-]*(?:\/|$)/.exec(text)?.[0] ?? '';
   const parts = text.slice(home.length).split(/(\$(?:[A-Za-z_]\w*|\{[A-Za-z_]\w*\}))/);
   const words = parts.map((part, index) => {
     if (index % 2 === 0) return part && textWord(part);
-    return `\${${part.replace(/\W/g, '')}-${part.replace(/\W/g, '\\$&')}}`;
+    const name = part.replace(/\W/g, '');
+    if (SHELLS_OWN.test(name)) return `"$(printenv ${name} || echo '${part}')"`;
+    return `\${${name}-${part.replace(/\W/g, '\\$&')}}`;
   });
   return raw(home + words.join(''));
 }

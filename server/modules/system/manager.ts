@@ -8,6 +8,11 @@ import type { TaskContext } from '../types.ts';
 
 const COLLECTORS = { pkg_mgr: packageManager, service_mgr: serviceManager };
 
+/** The arguments for the module of a manager, above that module's own `module_defaults`. */
+export function argumentsFor(manager: string, given: Dict, task: TaskContext): Dict {
+  return new Dict([...(task.defaultsOf?.(manager).entries() ?? []), ...given.entries()]);
+}
+
 /** The host's package or service manager: from its facts, or else asked for. `use` is the option of that name. */
 export async function managerOf(
   fact: keyof typeof COLLECTORS,

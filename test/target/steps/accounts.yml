@@ -76,3 +76,7 @@
 - command: stat -c %a /home/private
 - user: { name: leaver }
 - user: { name: leaver, password: "no:hash", state: absent }
+- user: { name: keyless, password_expire_max: 9, generate_ssh_key: true, ssh_key_type: unknown }
+- shell: getent shadow keyless | cut -d':' -f5
+- user: { name: keyless, password_expire_max: 9, generate_ssh_key: true, ssh_key_type: ed25519, ssh_key_comment: k }
+- shell: getent shadow keyless | cut -d':' -f5; userdel -r keyless

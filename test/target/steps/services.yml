@@ -44,6 +44,29 @@
 - service: { name: legacy, use: sysvinit, state: stopped, enabled: false }
 - service: { name: legacy, state: started, enabled: true, daemon_reload: true }
 - service: { name: legacy, state: started, enabled: true }
+- systemd: { name: legacy, masked: true }
+- systemd: { name: legacy, enabled: true }
+- systemd: { name: legacy, enabled: false }
+- systemd: { name: legacy, masked: false, enabled: true }
+- service: { name: legacy, use: systemd, state: started }
+  module_defaults: { systemd: { enabled: false } }
+- package: { name: hello, use: apt }
+  module_defaults: { apt: { state: absent } }
+- systemd: { daemon_reload: true, scope: user }
+  environment: { SYSTEMD_OFFLINE: "1" }
+- shell: printf '[Service]\nType=simple\n' >/lib/systemd/system/faulty.service
+- systemd: { name: faulty, masked: true }
+- shell: ls /etc/systemd/system | grep -c faulty; rm /lib/systemd/system/faulty.service; systemctl daemon-reload
+- copy:
+    dest: /etc/init.d/terse
+    mode: "0755"
+    content: |
+      #!/bin/sh
+      case $1 in start|stop) echo $1 >>/run/terse;; status) echo "terse is dead but pid file exists";; *) exit 3;; esac
+- shell: mv /run/systemd/system /run/systemd/hidden
+- service: { name: terse, use: sysvinit, state: started }
+- service: { name: terse, use: sysvinit, state: restarted }
+- shell: mv /run/systemd/hidden /run/systemd/system; rm /etc/init.d/terse; cat /run/terse
 - service_facts:
   no_log: true
 - debug: { msg: "{{ ansible_facts.services }}" }

@@ -65,3 +65,9 @@
 - hostname: { name: localhost }
 - hostname: { name: localhost }
 - shell: uname -n; cat /etc/hostname
+- hostname: { name: no_such_name }
+- hostname: { name: localhost }
+- shell: mv /run/systemd/system /run/systemd/hidden
+- hostname: { name: filed }
+- hostname: { name: filed }
+- shell: mv /run/systemd/hidden /run/systemd/system; uname -n; cat /etc/hostname; echo localhost >/etc/hostname

@@ -48,3 +48,14 @@
 - apt: { deb: "http://127.0.0.1:8080/hello" }
 - apt: { deb: "http://127.0.0.1:8080/hello" }
 - apt: { deb: "http://127.0.0.1:8080/nothing.deb" }
+- shell: |
+    export GNUPGHOME=$(mktemp -d)
+    gpg --batch --passphrase '' --faked-system-time 20200101T000000 --quick-gen-key old@example.org ed25519 sign 1d
+    gpg --armor --export >/srv/expired.asc
+    gpg --batch --quick-set-expire $(gpg --with-colons -k | awk -F: '/^fpr/ { print $10; exit }') 0
+    gpg --armor --export >/srv/renewed.asc; gpgconf --kill all
+- apt_key: { file: /srv/expired.asc, keyring: /srv/renewal.gpg }
+# Each host makes a key of its own, so only the outcome can be compared.
+- apt_key: { file: /srv/renewed.asc, keyring: /srv/renewal.gpg }
+  failed_when: true
+- shell: apt-key --keyring /srv/renewal.gpg adv --list-public-keys --with-colons | grep -c '^pub:e'
