@@ -78,7 +78,7 @@ export default defineModule({
       if (pending(after).length > 0) {
         throw new ModuleFailure(
           `apt-key did not ${present ? 'add' : 'remove'} the key ${id}. Is that the id of a primary key that has not expired?`,
-          { ...data, after },
+          { ...data, after, changed: true },
         );
       }
       return { data: { ...data, after } };
