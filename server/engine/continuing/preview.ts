@@ -8,6 +8,7 @@ import { isFailure, isSuccess, type Outcome, passed, registeredOf } from '../out
 import { AT_ONCE, over } from '../repetition/wrappers.ts';
 import { registersChanges } from '../task/earlier-change.ts';
 import type { ItemRun } from '../task/item-run.ts';
+import { isRepeatable } from '../task/repeatable.ts';
 import { awaited, type Work } from '../task/work.ts';
 import { str } from '../../values/repr.ts';
 import { type Course, carried, type Why } from './course.ts';
@@ -45,8 +46,7 @@ export function* standIn(run: ItemRun, course: Course): Work<Outcome> {
   const sends = action === undefined || module?.touchesWorld === true;
   // Its arguments are not rendered, so how it was judged before says more than they do.
   const before = course.kind === 'changed' && course.precedent.trace.sent === 'repeatable';
-  const repeatable =
-    !sends || task.context.tags.includes('repeatable') || before || module?.repeatable?.(task.args) === true;
+  const repeatable = !sends || before || isRepeatable(task, action, module, task.args);
   const [fate, reason] = fateOf(course, repeatable);
   const why = (course.kind === 'run' && particulars(run, course.why, upset)) || reason;
   const proviso =

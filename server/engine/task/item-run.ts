@@ -11,6 +11,7 @@ import { CENSORED_LABEL } from '../repetition/items.ts';
 import { labelText } from '../report.ts';
 import type { LookAhead } from './look-ahead.ts';
 import { isHidden } from './policy.ts';
+import { isRepeatable } from './repeatable.ts';
 
 /** One item of a task's loop, or the whole of a task that has none. */
 export interface Turn extends Part {
@@ -47,7 +48,7 @@ export class ItemRun {
   get repeatable(): boolean {
     const { action, call, task } = this;
     if (!action?.touchesWorld || !call) return true;
-    return task.context.tags.includes('repeatable') || (action.repeatable?.(call.args) ?? false);
+    return isRepeatable(task, call.action, action, call.args);
   }
 
   /** ` (item=web)`, for a question about it. */
