@@ -55,7 +55,7 @@ describe('arguments', () => {
     expect(() => call(args)).toThrow(error);
   });
 
-  test('null for a text with a default is left to Ansible under 2.14, refused up to 2.18, and then empty', () => {
+  test('null for a text with a default is refused from 2.15 to 2.18, and otherwise empty', () => {
     const labelled = defineModule({
       options: { label: { type: 'str', default: 'x' } },
       repeatable: true,
@@ -66,7 +66,7 @@ describe('arguments', () => {
       task.settings = { ...task.settings, ansible: ansibleVersion(version) };
       return labelled.run(toDict({ label: null }), undefined, task).data;
     };
-    expect(() => under('2.14')).toThrow(NotNative);
+    expect(toJsonValue(toDict(under('2.14')))).toEqual({ label: '' });
     expect(() => under('2.17')).toThrow('must be a string, not null');
     expect(toJsonValue(toDict(under('2.20')))).toEqual({ label: '' });
   });

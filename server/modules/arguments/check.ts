@@ -65,7 +65,7 @@ export function argumentChecker<S extends Options>(schema: Schema<S>): Checker<S
     const others = openEnded ? new Dict() : NO_OTHERS;
     for (const spelling of given.keys()) {
       const known = bySpelling.get(spelling);
-      const value = given.get(spelling) ?? (known && nullIsEmpty(known.option) ? textForNull(known, task) : null);
+      const value = given.get(spelling) ?? (known && nullIsEmpty(known.option) ? textForNull(known.name, task) : null);
       if (!known) {
         if (openEnded) others.set(spelling, value);
         else if (!bridged.has(spelling)) throw unsupported(str(spelling), [...bySpelling.keys(), ...bridged], task);
@@ -103,14 +103,9 @@ function lenientSwitch(name: string, value: Value, task: Listener): boolean {
   return known ?? false;
 }
 
-function textForNull({ name, option }: { name: string; option: Option }, { action, settings }: Listener): string {
+function textForNull(name: string, { settings }: Listener): string {
   const rules = settings?.ansible.rules;
-  if (!rules || rules.nullIsEmptyText) return '';
-  if (!rules.checksNull) {
-    if (option.choices) return '';
-    // Each module does something else with it: one crashes, the next writes "None".
-    throw new NotNative(`null for the option "${name}" of ${action} is not native under ansible-core 2.14`);
-  }
+  if (!rules?.checksNull || rules.nullIsEmptyText) return '';
   throw new ModuleFailure(`argument '${name}' must be a string, not null. To leave it out, write default(omit, true).`);
 }
 
