@@ -155,10 +155,10 @@ export async function executeRun(launch: Launch, secrets: LaunchSecrets, surroun
     return await finish(exitCode, summaryOf(run));
   } catch (thrown) {
     const error = thrown instanceof RunEnding ? thrown.cause : thrown;
-    if (error instanceof Cancelled) return finish(CANCELLED, run && summaryOf(run));
+    if (error instanceof Cancelled) return await finish(CANCELLED, run && summaryOf(run));
     if (!(error instanceof InputError)) throw error;
     notices.diagnostic(diagnosticOf(error, workspace?.files));
-    return finish(error.exitCode);
+    return await finish(error.exitCode);
   } finally {
     await workspace?.bridge.close();
   }
