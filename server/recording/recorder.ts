@@ -61,6 +61,7 @@ export class Recorder implements Recording {
   private lines: Lines;
   private part = emptyPart();
   private parts = 0;
+  private inheritedParts = 0;
   private gates: GateChange[] = [];
   private machines: MachineEvent[] = [];
   private hostsDue = false;
@@ -174,7 +175,7 @@ export class Recorder implements Recording {
     const parts = await readJournal<JournalPart>(store, id);
     this.past = await entriesOf(parts);
     recallSecrets(this.guard, parts);
-    this.parts = parts.length;
+    this.parts = this.inheritedParts = parts.length;
     for await (const page of readEvents(store.db, id)) for (const event of page) this.tally.add(event, event.at);
     const stored = (await readSources(store, store.db, id)).map((source) => [source.path, source] as const);
     this.sources = new SourceKeeper(this.guard, store, this.launch.directory, new Map(stored));
@@ -244,6 +245,7 @@ export class Recorder implements Recording {
         part.entries.length + part.secrets.length > 0 || part.stepSecrets
           ? { part: this.parts++, data: part }
           : undefined,
+      inheritedParts: this.inheritedParts,
       progress: tally.takeProgress(due),
       sources: this.sources.take(),
       gates,

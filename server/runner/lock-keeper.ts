@@ -3,7 +3,7 @@ import type { EnvironmentName } from '../../shared/approval.ts';
 import type { LockHolder } from '../../shared/events.ts';
 import { isSameHolder } from '../../shared/locks.ts';
 import type { LockKeeper } from '../engine/admission/locks.ts';
-import { readInFlight } from '../recording/in-flight.ts';
+import { readInFlight } from '../store/in-flight.ts';
 import { type Lease, whileLeased } from '../store/leases.ts';
 import {
   type Claim,

@@ -76,6 +76,8 @@ export interface Commit {
   lines?: Lines;
   replaced?: Replacement[];
   journal?: { part: number; data: unknown };
+  /** How many parts of the journal earlier runners wrote. */
+  inheritedParts?: number;
   progress?: Partial<
     Pick<
       RunRow,
@@ -156,7 +158,7 @@ function tryCommit(store: Store, lease: Lease, changes: Commit, again: boolean):
       await transaction.updateTable('launches').set({ sealed_settings: sealed }).where('run', '=', id).execute();
     }
     if (!ended) return;
-    await tidyEndedRun(store, transaction, id);
+    await tidyEndedRun(store, transaction, id, changes.inheritedParts);
     if (progress.drift && progress.status !== 'cancelled') await noteOccasion(transaction, id, 'run.drifted');
     await noteOccasion(transaction, id, `run.${progress.status}` as Occasion);
   });

@@ -3,6 +3,7 @@ import type { EventData } from '../../shared/events.ts';
 import { NOW } from './clock.ts';
 import { insertCommand } from './commands.ts';
 import type { Queries } from './database.ts';
+import { keepInFlight } from './in-flight.ts';
 import { keepOrDropJournal } from './journals.ts';
 import { insertLines } from './log.ts';
 import { noteOccasion } from './outbox.ts';
@@ -22,7 +23,7 @@ export const NO_LEASE = { lease_holder: null, lease_expires: null, runner: null 
 const CANCELLED = 99;
 
 /** Keeps of what is sealed what people may see. The rest goes, unless the run can be continued. */
-export async function tidyEndedRun(store: Store, db: Queries, id: string): Promise<void> {
+export async function tidyEndedRun(store: Store, db: Queries, id: string, inheritedParts?: number): Promise<void> {
   await db.deleteFrom('commands').where('run', '=', id).execute();
   await dropClaim(db, id);
   await db.updateTable('gates').set({ closed: 1 }).where('closed', '=', 0).where('run', '=', id).execute();
@@ -33,6 +34,7 @@ export async function tidyEndedRun(store: Store, db: Queries, id: string): Promi
   await db.updateTable('launches').set({ settings, sealed_settings: null }).where('run', '=', id).execute();
   const run = await findRun(db, id);
   if (JSON.parse(settings).limit) await noteLeftOut(db, run);
+  await keepInFlight(store, db, run, inheritedParts);
   await keepOrDropJournal(store, db, run, sources);
 }
 

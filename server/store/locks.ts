@@ -32,6 +32,8 @@ export interface LockTables {
     awaits: string | null;
     /** When a runner that held them was last heard of. It stays through a resume, until its commands have ended. */
     abandoned_at: number | null;
+    /** The steps whose commands those are, once its run has ended. */
+    in_flight: string | null;
   };
   /** One row. Writing it makes those who take locks take turns. */
   lock_turns: { id: number };

@@ -21,6 +21,7 @@ import { addRequestKeys } from './formats/4/request-keys.ts';
 import { addSingleSignOn } from './formats/4/single-sign-on.ts';
 import { addStarts } from './formats/4/starts.ts';
 import { addWorkingCopies } from './formats/4/working-copies.ts';
+import { addInFlight } from './formats/5-in-flight.ts';
 import type { AnyTables, Binary, Step } from './formats/step.ts';
 
 /**
@@ -54,6 +55,7 @@ const MIGRATIONS: readonly (readonly Step[])[] = [
     addFleet,
     addCheckpoints,
   ],
+  [addInFlight],
 ];
 
 async function formatVersion(db: Queries): Promise<number> {

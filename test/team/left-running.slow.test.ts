@@ -27,6 +27,17 @@ const FILES = {
       ],
     },
   ]),
+  'twice.yml': JSON.stringify([
+    {
+      hosts: 'fleet',
+      gather_facts: false,
+      tasks: [
+        { add_host: { name: 'extra', ansible_connection: 'local' } },
+        { shell: work, delegate_to: 'extra' },
+        { shell: `${note('goes on')}; ${daemon}`, delegate_to: 'extra', when: 'who == "first"' },
+      ],
+    },
+  ]),
   'added.yml': JSON.stringify([
     {
       hosts: 'fleet',
@@ -36,11 +47,15 @@ const FILES = {
   ]),
 };
 
-describe.skipIf(lacks('sshd') || lacks('Linux', process.platform === 'linux'))('the lock of a killed run', () => {
+const unfit = lacks('sshd') || lacks('Linux', process.platform === 'linux');
+
+// With 0 days a run's journal goes as soon as it has ended.
+describe.skipIf(unfit).each(['14', '0'])('the lock of a killed run that can be continued for %s days', (days) => {
   let sshd, server;
   beforeAll(async () => {
     sshd = await startSshd({ hosts: 3 });
-    server = await startServer({ files: { ...FILES, hosts: readFileSync(sshd.inventory, 'utf8') } });
+    const files = { ...FILES, hosts: readFileSync(sshd.inventory, 'utf8') };
+    server = await startServer({ files, env: { PLAYHEAD_CONTINUE_DAYS: days } });
   });
   afterAll(async () => {
     await server?.stop();
@@ -61,12 +76,13 @@ describe.skipIf(lacks('sshd') || lacks('Linux', process.platform === 'linux'))('
     return { first, second, gate, launch, noted, release: () => writeFileSync(`${log}.go`, '') };
   }
 
-  it.each([
+  const sent = [
     ['command.yml', 'host0'],
     ['delegated.yml', 'host2'],
     ['job.yml', 'host0'],
     ['daemons.yml', 'host0'],
-  ])('passes on once what %s had sent to %s has ended', async (playbook, host) => {
+  ];
+  it.each(days === '0' ? [] : sent)('passes on once what %s had sent to %s has ended', async (playbook, host) => {
     const { first, second, gate, noted, release } = await interrupt(playbook, playbook);
     try {
       expect(gate).toMatchObject({ lock: { run: first }, prompt: expect.stringContaining(`running on ${host}.`) });
@@ -105,6 +121,25 @@ describe.skipIf(lacks('sshd') || lacks('Linux', process.platform === 'linux'))('
       .finally(() => writeFileSync(`${log}.go`, ''));
     await server.waitFor(second, 'succeeded');
     expect(readFileSync(log, 'utf8')).toBe('first begins\nfirst ends\nsecond begins\nsecond ends\n');
+  });
+
+  it.each(['resume', 'continue'])('is not waited for once a person has answered after %s', async (way) => {
+    const log = join(server.root, `answered-${way}`);
+    const launch = (who) =>
+      server.launch({ playbook: 'twice.yml', inventory: ['hosts'], limit: 'host0', extraVars: { who, log } });
+    const first = await launch('first');
+    await eventually(() => existsSync(log));
+    await killRunner(server, first).finally(() => writeFileSync(`${log}.go`, ''));
+    const made = await server.post(`/runs/${first}/${way}`);
+    const again = way === 'resume' ? first : made.id;
+    const { openGates } = await server.waitFor(again, (run) => run.openGates[0]?.kind === 'unknown-outcome');
+    await server.post(`/runs/${again}/gates/${openGates[0].id}`, { action: 'continue' });
+    // Cancel leaves this step without an outcome too, on a host at which the next run cannot look.
+    await eventually(() => readFileSync(log, 'utf8').includes('goes on'));
+    await server.post(`/runs/${again}/cancel`);
+    await server.waitFor(again, 'cancelled');
+    const isSettled = ({ waitsFor, status }) => waitsFor?.run === first || status === 'succeeded';
+    expect((await server.waitFor(await launch('second'), isSettled)).status).toBe('succeeded');
   });
 
   it('passes on 15 minutes after the interruption, with a warning, where it cannot look', async () => {
