@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { loadSettings } from '../config/load.ts';
 import type { Settings } from '../config/settings.ts';
-import { limitTerms } from '../inventory/limit.ts';
+import { emptyLimit, limitTerms } from '../inventory/limit.ts';
 import { parseVaultId } from '../project/vault.ts';
 import type { Launch, LaunchSecrets } from '../workspace/launch.ts';
 import { ifItLoads, InputError } from '../values/errors.ts';
@@ -149,12 +149,15 @@ export async function readLaunch(
     printWarning('--scp-extra-args and --sftp-extra-args have no effect: files travel over the SSH connection itself.');
   }
   const vaultIds = [...(options.vaultId ?? []), ...(options.vaultPasswordFile ?? [])];
+  const { limit } = options;
   const launch: Launch = {
     directory,
     playbooks,
     inventory: options.inventory ?? [],
     extraVarArguments: options.extraVars,
-    limit: options.limit,
+    limit,
+    // A resumed or continued run must not follow a file that was emptied or rewritten since, as a retry file is.
+    limitTerms: limit ? ifItLoads(() => limitTerms(limit, directory)) : undefined,
     tags: options.tags,
     skipTags: options.skipTags,
     check: options.check,
@@ -179,7 +182,7 @@ export async function readLaunch(
     becomeMethod: options.becomeMethod,
     becomeUser: options.becomeUser,
   };
-  if (connects && !options.check) await confirmEmptyLimit(options.limit, directory);
+  if (limit && launch.limitTerms?.length === 0 && connects && !options.check) await confirmEmptyLimit(limit, playbooks);
   const passwords = connects ? await readHostPasswords(options, settings, directory) : {};
   const asksVault = options.askVaultPassword || settings.askVaultPass;
   const vaultPasswords = await askVaultPasswords([
@@ -221,10 +224,12 @@ async function askVaultPasswords(ids: readonly string[]): Promise<NonNullable<La
   return passwords;
 }
 
-/** As in Ansible, an empty retry file limits nothing. Whoever is there to be asked has hardly meant that. */
-async function confirmEmptyLimit(limit: string | undefined, directory: string): Promise<void> {
-  if (!limit?.includes('@') || !process.stdin.isTTY || ifItLoads(() => limitTerms(limit, directory))?.length !== 0)
+/** Hardly anybody means an empty retry file to limit nothing. Only a script that runs a playbook gets that, as from Ansible. */
+async function confirmEmptyLimit(limit: string, playbooks: readonly string[]): Promise<void> {
+  if (!process.stdin.isTTY) {
+    if (playbooks.length === 0) throw emptyLimit(limit);
     return;
+  }
   const answer = await ask({ prompt: `The limit "${limit}" names no host. Run on all hosts? (y/N) ` });
   if (!/^y(es)?$/i.test(answer?.trim() ?? '')) throw new InputError('Nothing was run.');
 }

@@ -7,8 +7,13 @@ import { splitPattern } from './patterns.ts';
 import type { HostLimit, Inventory } from './types.ts';
 
 /** The hosts that `--limit` lets through. It follows the inventory, as hosts and groups are added during a run. */
-export function limitHosts(inventory: Inventory, limit: string, directory: string, warn?: Warn): HostLimit {
-  const terms = limitTerms(limit, directory);
+export function limitHosts(
+  inventory: Inventory,
+  { limit, directory, limitTerms: launched }: { limit: string; directory: string; limitTerms?: string[] },
+  warn?: Warn,
+): HostLimit {
+  const terms = launched ?? limitTerms(limit, directory);
+  if (terms.length === 0 && !launched) throw emptyLimit(limit);
   if (terms.length === 0) warn?.(`The limit "${limit}" names no host, so it limits nothing.`);
   let matched = { version: inventory.version, hosts: new Set(inventory.matchTerms(terms)) };
   const current = (): Set<string> => {
@@ -22,6 +27,10 @@ export function limitHosts(inventory: Inventory, limit: string, directory: strin
       return current().size;
     },
   };
+}
+
+export function emptyLimit(limit: string): InputError {
+  return new InputError(`The limit "${limit}" names no host.`, { help: 'Leave it out to run on all hosts.' });
 }
 
 /** The terms of a limit, with the lines of each `@file` in its place. */

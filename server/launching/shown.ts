@@ -9,7 +9,7 @@ import { takeOutSecrets } from './remains.ts';
 /** It also teaches the masker the secrets among them. */
 export function shownSettings(
   masker: Masker,
-  { directory: _directory, secretVariables = [], ...given }: Partial<Launch>,
+  { directory: _directory, limitTerms: _limitTerms, secretVariables = [], ...given }: Partial<Launch>,
 ): Record<string, Json> {
   const settings = JSON.parse(JSON.stringify(given));
   for (const name of secretVariables) {

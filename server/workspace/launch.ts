@@ -35,6 +35,8 @@ export interface Launch extends ConnectionOptions {
   /** The run whose commit and inputs it took. */
   promotes?: string;
   limit?: string;
+  /** The terms of a terminal's limit, as its `@file`s had them at launch. Only here does an empty list mean all hosts. */
+  limitTerms?: string[];
   tags?: string[];
   skipTags?: string[];
   check?: boolean;

@@ -197,7 +197,7 @@ function load(
   for (const { layers } of watch ? [...inventory.graph.groups.values(), ...inventory.graph.hosts.values()] : []) {
     for (const { vars } of layers) watch?.loaded(vars, '');
   }
-  const limit = launch.limit ? limitHosts(inventory, launch.limit, directory, warn) : undefined;
+  const limit = launch.limit ? limitHosts(inventory, { ...launch, limit: launch.limit }, warn) : undefined;
   const leftOfPattern = ({ pattern }: AdHocTask): boolean =>
     inventory.foresee([pattern]).some((host) => limit?.has(host));
   if (limit && inventory.hosts().length > 0 && (launch.adHoc ? !leftOfPattern(launch.adHoc) : limit.size === 0)) {

@@ -28,13 +28,17 @@ describe('patterns', () => {
     expect(warnings).toEqual([expect.stringContaining('Did you mean "live"')]);
   });
 
-  test('a limit file narrows the run, and an empty one says that it does not', () => {
+  test('a limit file narrows the run, and an empty one is refused unless it was launched so', () => {
     const { inventory, directory } = openInventory({ hosts, retry: '\uFEFFweb1\r\n\r\ndb1\r\n', empty: '' });
-    expect(inventory.hosts().filter(limitHosts(inventory, '@retry', directory).has)).toEqual(['web1', 'db1']);
+    expect(inventory.hosts().filter(limitHosts(inventory, { limit: '@retry', directory }).has)).toEqual([
+      'web1',
+      'db1',
+    ]);
+    expect(() => limitHosts(inventory, { limit: '@empty', directory })).toThrow('names no host');
     const warnings: string[] = [];
-    expect(limitHosts(inventory, '@empty', directory, (text) => warnings.push(text)).size).toBe(
-      inventory.hosts().length,
-    );
+    expect(
+      limitHosts(inventory, { limit: '@empty', directory, limitTerms: [] }, (text) => warnings.push(text)).size,
+    ).toBe(inventory.hosts().length);
     expect(warnings).toEqual([expect.stringContaining('limits nothing')]);
   });
 
