@@ -116,10 +116,48 @@ module.fail_json("No such shelf", exception=KeyError("shelf"))
     expect(stored).not.toMatch(/canary-(?:option|task)/);
   });
 
+  it('keeps them out where the crashed module computes which options they are', async () => {
+    const specs = {
+      flag: 'spec = dict(knock=dict(no_log=bool(1)))',
+      shared: 'HIDDEN = dict(no_log=True)\nspec = dict(knock=HIDDEN)',
+      made: 'def option(**more):\n    return more\nspec = dict(knock=option(no_log=True))',
+      named: 'spec = {name: dict(no_log=True) for name in ["knock"]}',
+      renamed: 'spec = {"kn" + name: each for name, each in dict(ock=dict(no_log=True)).items()}',
+      aliased: 'spec = dict(pin=dict(no_log=True, aliases=["kn" + "ock"]))',
+      later: 'spec = dict(knock={})\nfor each in spec.values():\n    each["no_log"] = True',
+      defaulted: 'spec = dict(knock={})\nspec["knock"].setdefault("no_log", True)',
+      imported: 'from ansible.module_utils.hiding import hide\nspec = hide(dict(knock={}))',
+    };
+    const moduleWith = (spec: string): string => `from ansible.module_utils.basic import AnsibleModule
+${spec}
+module = AnsibleModule(dict(spec, note={}, state=dict(choices=["drained"])))
+raise KeyError(module.params["knock"], module.params["state"])
+`;
+    const knock = (name: string, more = ''): string =>
+      `\n    - {${name}: {knock: "{{ 'canary' ~ '-${name}${more && 'job'}' }}'é", note: "{{ 'un' ~ 'quoted' }}${more && '-job'}", state: drained}, ignore_errors: true, ${more}}`;
+    const tasks = [
+      ...Object.keys(specs).map((name) => knock(name)),
+      knock('later', 'async: 60, poll: 1'),
+      `\n    - debug: {msg: "{{ 'un' ~ 'quoted' }} stays"}`,
+    ];
+    const directory = pluginProject('fleet', tasks.join(''), {
+      ...Object.fromEntries(Object.entries(specs).map(([name, spec]) => [`library/${name}.py`, moduleWith(spec)])),
+      'module_utils/hiding.py': 'def hide(spec):\n    return {name: dict(spec[name], no_log=True) for name in spec}\n',
+    });
+    const { stdout, stderr, code } = await runCli(directory, args(), {
+      env: { ...WITH_ANSIBLE, ANSIBLE_DISPLAY_TRACEBACK: 'always' },
+    });
+    expect(code, stdout + stderr).toBe(0);
+    const stored = storedBy(directory);
+    expect(stored).toMatch(/KeyError: \(.*\*{4}.*, 'drained'\)/);
+    expect(stored).toContain('unquoted stays');
+    expect((stdout + stderr + stored).match(/canary-\w+/g)).toBeNull();
+  });
+
   it('keeps them out of the store where a traceback or a deprecation quotes them', async () => {
     const module = `from ansible.module_utils.basic import AnsibleModule
 from ansible.module_utils.door import DOOR
-shared = {name: dict(no_log=True) for name in ["db_password"]}
+shared = {name: {} for name in ["db_password"]}
 shared.update(DOOR, inner=dict(type="dict", options=dict(word=dict(no_log=True))))
 module = AnsibleModule(dict(shared, crash=dict(type="bool"), note={}, pin=dict(no_log=True, aliases=["code"])))
 said = module.params["knock"] or module.params["pin"] or module.params["db_password"] or module.params["note"]

@@ -1,4 +1,7 @@
-"""A module that has crashed has censored nothing, and has not told which of its options are secret. Its code tells."""
+"""
+A module that has crashed has censored nothing, and has not told which of its options are secret. Its code tells which
+are not: in code that speaks of `no_log` at all, every other option counts as one.
+"""
 
 import ast
 import base64
@@ -14,38 +17,111 @@ from ansible.plugins.loader import module_loader
 
 from .built import OF_THE_RUN, of_the_task
 from .options import path_of, text_of
-from .results import texts_in
+from .results import plain_result, texts_in
 
 ARCHIVE = re.compile(rb"UEsDB[\w+/=]*")
+# These carry `no_log` out, and make no option secret.
+MACHINERY = re.compile(r"ansible/module_utils/(?:basic\.py|errors\.py|secrets\.py|common/|_internal/)")
 
 
-def secrets_among(args, name, collections):
-    texts = {*map(text_of, [path_of(module_loader, name, collections), *of_the_task]), *shared_code()}
-    return list(values_of({option for text in texts for option in declared_secret(text)}, args))
+def secrets_among(args, name, collections, crash):
+    """`crash` is the result that tells of it, or None where it is yet to come."""
+    modules = {*map(text_of, [path_of(module_loader, name, collections), *of_the_task])}
+    code = Declarations()
+    for text in modules:
+        code.read(text)
+    for member, text in shared_code(modules):
+        code.read(text, machinery=bool(MACHINERY.match(member)))
+    found = code.secrets_in(args) if code.has_secrets else []
+    said = crash and "\n".join(texts_in(plain_result(crash)))
+    # Masking all that is in doubt would shred the rest of the run's output.
+    return [text for text, certain in found if certain or said is None or may_quote(said, text)]
 
 
-def shared_code():
-    """The `module_utils` of all modules that this run has packed. Many take their options for signing in from there."""
+def may_quote(said, text):
+    """By its longest word on any line, which no quoting alters."""
+    longest = (max(re.findall(r"[A-Za-z0-9]+", line), key=len, default="") for line in text.splitlines() if line.strip())
+    return any(word in said for word in longest)
+
+
+def shared_code(modules):
+    """The `module_utils` that were packed with these. Many modules take their options for signing in from there."""
+    archives = list(packed())
+    own = [files for files in archives if not modules.isdisjoint(files.values())]
+    # An Ansible that alters a module as it packs it leaves only a guess.
+    chosen = own or (archives if of_the_task else [])
+    return {(member, text) for files in chosen for member, text in files.items() if "/module_utils/" in member}
+
+
+def packed():
     for path in pathlib.Path(OF_THE_RUN).glob("*"):
         # Another worker may be writing it.
         with contextlib.suppress(OSError, ValueError, zipfile.BadZipFile):
             for encoded in ARCHIVE.findall(path.read_bytes())[:1]:
                 with zipfile.ZipFile(io.BytesIO(base64.b64decode(encoded))) as archive:
-                    members = [each for each in archive.namelist() if "/module_utils/" in each]
-                    yield from (archive.read(each).decode(errors="replace") for each in members)
+                    yield {each: as_text(archive.read(each)) for each in archive.namelist()}
 
 
-def declared_secret(text):
-    """The options, with their aliases, that have `no_log`."""
-    try:
-        nodes = list(ast.walk(ast.parse(text))) if "no_log" in text else []
-    except (SyntaxError, ValueError):
-        return
-    for option, spec in (pair for node in nodes for pair in members_of(node).items()):
+def as_text(data):
+    """As `text_of` reads a file."""
+    return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", errors="replace").read()
+
+
+class Declarations:
+    """What is written out of the options. Their depth is not told apart."""
+
+    def __init__(self):
+        self.plain, self.secret, self.nesting, self.choices = set(), set(), set(), {}
+        self.has_secrets = False
+        # Something sets `no_log` other than in the declaration of a named option, so it may be that of any.
+        self.computed = False
+
+    def read(self, text, machinery=False):
+        try:
+            nodes = list(ast.walk(ast.parse(text)))
+        except (SyntaxError, ValueError, RecursionError):
+            if "no_log" in text and not machinery:
+                self.has_secrets = self.computed = True
+            return
+        declared = {spec for node in nodes for name, spec in members_of(node).items() if self.declare(name, spec)}
+        if machinery:
+            return
+        settings = [(node, members_of(node)["no_log"]) for node in nodes if "no_log" in members_of(node)]
+        hiding = [node for node, value in settings if not is_off(value) and "argument_spec" not in members_of(node)]
+        # Such as `spec.setdefault("no_log", True)` and `module.no_log_values.add(…)`.
+        keys = sum(not isinstance(node, ast.Call) for node, _ in settings)
+        words = sum(isinstance(node, ast.Constant) and node.value == "no_log" for node in nodes)
+        other = words > keys or any(getattr(node, "attr", None) == "no_log_values" for node in nodes)
+        self.computed |= other or not declared.issuperset(hiding)
+        self.has_secrets |= other or bool(hiding)
+
+    def declare(self, name, spec):
+        if not is_written_out(spec):
+            return False
         settings = members_of(spec)
-        if getattr(settings.get("no_log"), "value", None) is True:
-            yield option
-            yield from (alias.value for alias in getattr(settings.get("aliases"), "elts", []) if isinstance(alias, ast.Constant))
+        names = [name, *constants_in(settings.get("aliases"))]
+        (self.plain if is_off(settings.get("no_log", ast.Constant(False))) else self.secret).update(names)
+        for each in names:
+            self.choices.setdefault(each, []).extend(constants_in(settings.get("choices")))
+        if "options" in settings:
+            self.nesting.update(names)
+        return True
+
+    def secrets_in(self, given):
+        """The texts of the options that may be secret, at any depth, each with whether it is declared so."""
+        if isinstance(given, Mapping):
+            for name, value in given.items():
+                if name not in self.secret and value in self.choices.get(name, []):
+                    continue
+                if name in self.secret or name not in self.plain or self.computed:
+                    yield from ((text, name in self.secret) for text in texts_in([value, *as_dicts(value)]))
+                if name not in self.secret and (name in self.nesting or name not in self.plain):
+                    yield from self.secrets_in(value)
+        elif isinstance(given, (list, tuple)):
+            for member in given:
+                yield from self.secrets_in(member)
+        elif isinstance(given, str):
+            yield from self.secrets_in(list(as_dicts(given)))
 
 
 def members_of(node):
@@ -59,16 +135,31 @@ def members_of(node):
     return {key.value: value for key, value in pairs if isinstance(key, ast.Constant)}
 
 
-def values_of(names, given):
-    """The texts that these options have, at any depth."""
-    if isinstance(given, Mapping):
-        for name, value in given.items():
-            yield from texts_in(value) if name in names else values_of(names, value)
-    elif isinstance(given, (list, tuple)):
-        for member in given:
-            yield from values_of(names, member)
-    elif isinstance(given, str) and given.startswith("{"):
-        # A module takes this for a dict.
+def is_written_out(node):
+    """A dict that takes no members from another."""
+    if isinstance(node, ast.Dict):
+        return all(isinstance(key, ast.Constant) for key in node.keys)
+    is_dict = isinstance(node, ast.Call) and getattr(node.func, "id", None) == "dict"
+    return is_dict and not node.args and all(keyword.arg for keyword in node.keywords)
+
+
+def is_off(node):
+    return isinstance(node, ast.Constant) and not node.value
+
+
+def constants_in(node):
+    return [each.value for each in getattr(node, "elts", []) if isinstance(each, ast.Constant)]
+
+
+def as_dicts(value):
+    """A module takes JSON, Python's notation or `a=1 b=2` for a dict."""
+    if isinstance(value, (Mapping, list, tuple)):
+        for member in value.values() if isinstance(value, Mapping) else value:
+            yield from as_dicts(member)
+    elif isinstance(value, str) and value.startswith("{"):
         for parse in (json.loads, ast.literal_eval):
             with contextlib.suppress(ValueError, SyntaxError, TypeError, RecursionError):
-                yield from values_of(names, parse(given))
+                yield parse(value)
+    elif isinstance(value, str) and re.match(r"\w+=", value):
+        pairs = re.findall(r"""(\w+)=(?:"([^"]*)"|'([^']*)'|([^\s,]*))""", value)
+        yield {name: "".join(texts) for name, *texts in pairs}

@@ -104,7 +104,7 @@ def run(action, args, keywords, environment, place, host, target):
     secrets = registered_secrets([args, result])
     # The crash of a job is told by `async_status`, which does not know the job's options.
     if result.get("ansible_job_id") or (result.get("failed") and not result.get("invocation")):
-        secrets += secrets_among(args, action, keywords.get("collections"))
+        secrets += secrets_among(args, action, keywords.get("collections"), None if result.get("ansible_job_id") else result)
     return {
         "result": plain_result(result),
         "changes": changes,
