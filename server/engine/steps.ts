@@ -29,12 +29,16 @@ export interface Frame {
   readonly section: 'rescue' | 'always' | undefined;
   /** The block whose `rescue`, or the attempt whose successor, takes a failure here. */
   readonly rescuer: string | undefined;
+  /** The nearest `rescue` that takes a failure here. */
+  readonly rescue?: readonly Node[];
   /** The handler that the step is, or is part of. */
   readonly handler: Task | undefined;
   /** The includes, and the flush of handlers, that lead from the play's own tasks to here. */
   readonly descents: readonly Descent[];
   /** In a continued run: what earlier generations than this did here no longer counts. */
   readonly notBefore: number;
+  /** A handler that had run before its play was restarted, in generation `notBefore`. It only gives its variables again. */
+  readonly recalled?: boolean;
   /** For each enclosing loop, the ways into all its items. */
   readonly loops: readonly (readonly Lineage[])[];
 }

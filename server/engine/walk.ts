@@ -159,7 +159,10 @@ export class PlayWalk {
     // As in Ansible, a `rescue` that the tags leave empty rescues nothing.
     const hasRescue = rescue.some((node) => frame.handler || this.batch.selection.includes(node));
     const rescuer = hasRescue ? guard.key : frame.rescuer;
-    let verdict = yield* this.nodes(block.block, into(frame, 0, { rescuer, notBefore: guard.bodyFrom }));
+    let verdict = yield* this.nodes(
+      block.block,
+      into(frame, 0, { rescuer, rescue: hasRescue ? rescue : frame.rescue, notBefore: guard.bodyFrom }),
+    );
     if (verdict === 'failed' && !this.failureCarried) guard.fail();
     if (verdict === 'failed' && hasRescue) {
       verdict = yield* this.tail(rescue, into(frame, 1, { section: 'rescue', notBefore: guard.tailFrom }));
@@ -264,11 +267,19 @@ export class PlayWalk {
       const lineage = flush.within(handlers.outlineOf(handler));
       const since = notifications.take(handler);
       const completed = earlier?.get(lineage.known(handler).id);
-      if (since === undefined && (completed ?? -1) < frame.notBefore) continue;
+      const recalled = since === undefined && (completed ?? -1) < frame.notBefore;
+      if (recalled && !(completed !== undefined && run.continuation?.recalls(name, handler, lineage))) continue;
       // What completed here before is carried over, unless the handler is due again.
       const anew = since !== undefined && completed !== undefined && completed >= since ? run.generation : (since ?? 0);
-      const notBefore = Math.max(frame.notBefore, anew);
-      const inner = into(frame, index, { lineage, locals: [], descents: [{ into: 'handlers' }], handler, notBefore });
+      const notBefore = recalled ? (completed ?? 0) : Math.max(frame.notBefore, anew);
+      const inner = into(frame, index, {
+        lineage,
+        locals: [],
+        descents: [{ into: 'handlers' }],
+        handler,
+        notBefore,
+        recalled,
+      });
       if ((yield* this.task(handler, inner)) === 'failed') return 'failed';
       notifications.complete(inner, true);
     }

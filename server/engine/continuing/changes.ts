@@ -1,5 +1,4 @@
 import { relative } from 'node:path';
-import type { Context } from '../../playbook/types.ts';
 import type { Dict } from '../../values/model.ts';
 import { str } from '../../values/repr.ts';
 import type { HostStep } from '../host-step.ts';
@@ -7,6 +6,7 @@ import { machineOf } from '../machine.ts';
 import type { Run } from '../run.ts';
 import type { Continuation } from './continuation.ts';
 import { LEFT_BEHIND } from './course.ts';
+import { asksAboutChange, choicesOf, mentionedIn } from './mentions.ts';
 import type { Precedent } from './precedents.ts';
 
 /** Whether each host is still the machine that it was in each generation. It is looked at where that first reached it. */
@@ -25,10 +25,9 @@ export function changesSince(
   const reasons = editsSince(at, precedent, text, itemVars);
   if (!trace.sent) return [...new Set(reasons)];
   // A second change can give the very same result as the first.
-  if (asksForChange(at.step.node.context)) {
-    for (const told of continuation.told.readBy(precedent)) {
-      if (told.generation > generation) reasons.push(variableChanged(told.name));
-    }
+  for (const told of continuation.told.readBy(precedent)) {
+    if (told.generation > generation && (told.decided || asksForChange(at, itemVars)))
+      reasons.push(variableChanged(told.name));
   }
   const target = trace.delegate ?? trace.host;
   if (continuation.disturbedIn(target) > generation) reasons.push(`a new or repeated step has changed ${target} since`);
@@ -67,8 +66,11 @@ export function editsSince(at: HostStep, precedent: Precedent, text: string, ite
   return reasons;
 }
 
-function asksForChange({ when }: Context): boolean {
-  return when.some(({ value }) => /\bchanged?\b/.test(str(value)));
+function asksForChange({ batch, host, step, pending }: HostStep, itemVars: Dict | undefined): boolean {
+  const { node } = step;
+  const conditions = node.context.when.map(({ value }) => str(value));
+  const expressions = [...conditions, ...(node.kind === 'task' ? choicesOf(node) : [])];
+  return asksAboutChange(mentionedIn(expressions, batch.scope(host, step, itemVars, pending)));
 }
 
 function isSameMachine(at: HostStep, { ledger }: Continuation, host: string, generation: number): boolean {

@@ -1,6 +1,8 @@
 import { handlerKey } from '../../../shared/run-state/endings.ts';
+import type { Task } from '../../playbook/types.ts';
 import type { Value } from '../../values/model.ts';
 import type { Batch } from '../batch.ts';
+import type { Lineage } from '../identity/lineage.ts';
 import type { Known } from '../identity/outline.ts';
 import { TASK } from '../journal/entries.ts';
 import type { Journal } from '../journal/journal.ts';
@@ -9,6 +11,7 @@ import type { Frame, Step } from '../steps.ts';
 import type { Debt } from '../world.ts';
 import type { Continuing, Meanwhile } from './earlier.ts';
 import { Ledger } from './ledger.ts';
+import { setsVariables } from './mentions.ts';
 import type { EarlierStep, Precedent } from './precedents.ts';
 import type { Preview } from './preview-notes.ts';
 import { type Taken, ToldChanges } from './told-changes.ts';
@@ -76,6 +79,14 @@ export class Continuation {
   /** The handlers that completed at a flush, each with its generation. */
   handledAt(host: string, trail: string): ReadonlyMap<string, number> | undefined {
     return this.ledger.handled.get(host)?.get(trail);
+  }
+
+  /** Whether a handler that had completed has variables to give a restarted play, where it is not notified again. */
+  recalls(host: string, handler: Task, lineage: Lineage): boolean {
+    const step = setsVariables(handler) ? this.ledger.find(host, lineage.trail, lineage.known(handler).id) : undefined;
+    const whole = step?.parts.get(TASK);
+    const sameShape = step?.parts.has('items') === (handler.loop !== undefined);
+    return sameShape && whole?.stage === 'settled' && (!whole.failed || whole.verdict?.ignored === true);
   }
 
   /** `owner` is the host, or the number of the batch for which one host takes the step. */

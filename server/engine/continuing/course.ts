@@ -8,8 +8,14 @@ import type { Precedent } from './precedents.ts';
 export type Course =
   | { readonly kind: 'carry'; readonly answer: Answer; readonly precedent: Precedent }
   | { readonly kind: 'run'; readonly why: Why; readonly reasons?: string[]; readonly disturbs: boolean }
-  /** It had finished. If it may act twice, a person is asked first. */
-  | { readonly kind: 'changed'; readonly reasons: string[]; readonly precedent: Precedent; readonly disturbs: boolean }
+  /** It had finished. If it may act twice, or `insists`, a person is asked first. */
+  | {
+      readonly kind: 'changed';
+      readonly reasons: string[];
+      readonly precedent: Precedent;
+      readonly disturbs: boolean;
+      readonly insists?: boolean;
+    }
   /** It may be what a finished step has become. If it may act twice, or `insists`, a person is asked first. */
   | { readonly kind: 'doubtful'; readonly reason: string; readonly disturbs: true; readonly insists?: boolean }
   | { readonly kind: 'unknown'; readonly disturbs: boolean };

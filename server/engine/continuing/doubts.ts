@@ -3,7 +3,7 @@ import { readsResult } from '../../playbook/register.ts';
 import { Dict } from '../../values/model.ts';
 import type { HostStep } from '../host-step.ts';
 import type { Answer, AskPlace, Call } from '../journal/entries.ts';
-import { failure, isSuccess, type Outcome, passed } from '../outcome.ts';
+import { failure, isFailure, isSuccess, type Outcome, passed, registeredOf } from '../outcome.ts';
 import { AT_ONCE, over } from '../repetition/wrappers.ts';
 import type { ItemRun } from '../task/item-run.ts';
 import { outcomeOf } from '../task/result.ts';
@@ -30,7 +30,7 @@ export function doubtAbout(run: ItemRun, course: Course): Call['doubt'] {
     return { kind: 'unknown-outcome', prompt };
   }
   if (course.kind !== 'changed' && course.kind !== 'doubtful') return undefined;
-  if (run.repeatable && !(course.kind === 'doubtful' && course.insists)) return undefined;
+  if (run.repeatable && !course.insists) return undefined;
   const prompt =
     course.kind === 'changed'
       ? `This task${run.label} had finished, but ${listed(course.reasons)}. It may act twice: retry runs it again, and continue keeps the earlier result.${lacksOutput(run, course.precedent) ? ' That has no output, since nothing registered it.' : ''}`
@@ -60,9 +60,14 @@ export function* settleDoubt(
   const found = at.run.continuation?.stepOf(at.owner, at.step)?.parts.get(turn.part);
   const precedent = found?.acted ?? found;
   const earlier = precedent?.trace.sent && precedent.stage === 'settled' ? precedent.answer() : undefined;
-  if (!precedent || earlier?.kind !== 'over') {
-    return { status: 'skipped', result: Dict.of({ changed: false, skipped: true, skip_reason: `${by} left it out` }) };
-  }
+  const leftOut: Outcome = {
+    status: 'skipped',
+    result: Dict.of({ changed: false, skipped: true, skip_reason: `${by} left it out` }),
+  };
+  if (!precedent || earlier?.kind !== 'over') return leftOut;
+  // In a restarted play the earlier failure would have its `rescue` run a second time.
+  if (isFailure(earlier.result) && !earlier.result.ignored && precedent.generation < at.step.frame.notBefore)
+    return { ...leftOut, registered: registeredOf(earlier.result), secrecy: earlier.result.secrecy };
   // From now on the earlier result counts as that of today's text, variables and files.
   run.sent = true;
   call.disturbs = undefined;

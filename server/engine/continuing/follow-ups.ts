@@ -9,8 +9,8 @@ import { over } from '../repetition/wrappers.ts';
 import { editsSince, variableChanged } from './changes.ts';
 import type { Continuation } from './continuation.ts';
 import { type Course, carried, carriedOutcome, type Part } from './course.ts';
-import { expressionsIn, steeringOf } from './mentions.ts';
-import type { EarlierStep } from './precedents.ts';
+import { asksAboutChange, choicesOf, maySetVariables, mentionedIn, steeringOf } from './mentions.ts';
+import type { EarlierStep, Precedent } from './precedents.ts';
 import type { Told } from './told-changes.ts';
 
 /**
@@ -34,7 +34,9 @@ export function courseOfFollowUp(
   // One whose host could not be reached has followed nothing up.
   if (!precedent.unknown && (!finished || precedent.verdict?.status === 'unreachable')) return undefined;
   const relays = precedent.relays && !at.step.frame.handler;
-  if (!precedent.trace.sent && !relays) return undefined;
+  // Such as `fail`, whose work is that of its `rescue`.
+  const rescued = restarted && finished && precedent.failed && !precedent.verdict?.ignored;
+  if (!precedent.trace.sent && !relays && !rescued) return undefined;
   const { told, preview } = continuation;
   const task = at.step.node;
   const isSeen = ({ kept, generation }: Told): boolean => kept && generation <= precedent.generation;
@@ -47,7 +49,7 @@ export function courseOfFollowUp(
     ...read.filter((each) => !direct.includes(each)),
     ...[
       ...(steered ? [] : mentioned),
-      ...(restarted ? chosenBy(at, continuation, part) : []),
+      ...(restarted ? chosenBy(at, continuation, part, precedent) : []),
       ...told.readBy(step.parts.get('items')),
       ...told.behind(at.host, at.step.frame),
     ].filter(isSeen),
@@ -68,7 +70,9 @@ export function courseOfFollowUp(
   if (usual.kind === 'changed' && usual.reasons.some((reason) => !excused.includes(reason))) return undefined;
 
   const skipped = direct.length > 0 && !preview ? skippedBy(at, task, direct, part.vars) : undefined;
-  if (skipped) {
+  // Leaving the rescue out would lose its variables, which later steps may have yet to act on.
+  const losesRescue = rescued && at.step.frame.rescue?.some(maySetVariables);
+  if (skipped && !losesRescue) {
     // What follows this step up is judged in the same way.
     const kept = { result: skipped, registered: registeredOf(answer.result) };
     // A failure that is not ignored would have its `rescue` run a second time.
@@ -79,8 +83,16 @@ export function courseOfFollowUp(
     return { kind: 'carry', answer: over(outcome), precedent };
   }
   if (usual.kind !== 'run') return undefined;
-  if (indirect.length > 0)
-    return { kind: 'changed', reasons: [`it had followed up ${theChangeIn(indirect)}`], precedent, disturbs: true };
+  if (rescued && (indirect.length > 0 || (losesRescue && (skipped || preview)))) {
+    const reason = `it had failed after ${theChangeIn([...direct, ...indirect])}, and its rescue would run again`;
+    return { kind: 'doubtful', reason, disturbs: true, insists: true };
+  }
+  if (indirect.length > 0) {
+    const reasons = [`it had followed up ${theChangeIn(indirect)}`];
+    // Even a repeatable one may undo what a later follow-up did, which a person may leave out.
+    const insists = steered && mentioned.some((each) => each.decided && isSeen(each));
+    return { kind: 'changed', reasons, precedent, disturbs: true, insists };
+  }
   return (
     preview && { ...usual, reasons: [`it is repeated, though not for ${theChangeIn(direct)} that it had followed up`] }
   );
@@ -96,11 +108,19 @@ export function steeredBy(at: HostStep, { told }: Continuation, { vars }: Part):
   return told.mentionedBy(at.host, () => steeringOf(at.step.node), scope);
 }
 
-/** Those that its arguments ask about, as in `state: "{{ 'restarted' if conf.changed else 'started' }}"`. */
-export function chosenBy(at: HostStep, { told }: Continuation, { vars }: Part): Told[] {
+/** Those that its arguments or verdict ask about, as in `state: "{{ 'restarted' if conf.changed else 'started' }}"`. */
+export function chosenBy(at: HostStep, continuation: Continuation, part: Part, precedent?: Precedent): Told[] {
+  const { told } = continuation;
   const { node } = at.step;
-  const scope = (): HostScope => at.batch.scope(at.host, at.step, vars, at.pending);
-  return node.kind === 'task' ? told.mentionedBy(at.host, () => expressionsIn(node.args), scope, 'changed') : [];
+  if (node.kind !== 'task' || !told.anyKept) return [];
+  const scope = (): HostScope => at.batch.scope(at.host, at.step, part.vars, at.pending);
+  const asks = (): boolean => asksAboutChange(mentionedIn(choicesOf(node), scope()));
+  // Only the record tells of what is read through `hostvars`, or by a name that is computed.
+  const steering = precedent ? steeredBy(at, continuation, part) : [];
+  const recorded = told.readBy(precedent).filter((each) => !steering.includes(each));
+  return [...told.mentionedBy(at.host, () => choicesOf(node), scope), ...recorded].filter(
+    ({ decided }) => decided || asks(),
+  );
 }
 
 /** What the task registers if its `when` does not hold by what this run itself has found. */

@@ -5,6 +5,7 @@ import { TASK } from '../journal/entries.ts';
 import type { Continuation } from './continuation.ts';
 import type { Course, Part } from './course.ts';
 import { chosenBy, steeredBy, theChangeIn } from './follow-ups.ts';
+import { judges } from './mentions.ts';
 import type { EarlierStep, Precedent } from './precedents.ts';
 import type { Told } from './told-changes.ts';
 
@@ -26,10 +27,10 @@ export function doubtOfFollowUp(
   if (task.context.tags.includes('repeat_on_continue')) return undefined;
 
   const own = steeredBy(at, continuation, part);
-  const today = [...own, ...chosenBy(at, continuation, part), ...told.behind(at.host, frame)];
+  const today = [...own, ...chosenBy(at, continuation, part, found), ...told.behind(at.host, frame)];
   const { doubt } = found?.trace ?? {};
   if (doubt !== undefined && today.length > 0)
-    return { kind: 'doubtful', reason: doubt, disturbs: true, insists: own.length > 0 };
+    return { kind: 'doubtful', reason: doubt, disturbs: true, insists: own.length > 0 || judges(task) };
   // A step that is where it was, and that no change leads to, is no other step's successor.
   const mayBeAnother = today.length > 0 || frame.lineage.known(task).novel || (!step && ledger.outlines.lost.size > 0);
   const others = mayBeAnother ? candidates(at, continuation, step) : step ? [step] : [];

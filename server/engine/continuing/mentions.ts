@@ -1,10 +1,14 @@
 // What a step of an earlier run had read is on record. For one that is new or edited, only its text can tell beforehand.
-import type { Block, Loop, Task } from '../../playbook/types.ts';
+import { readsResult } from '../../playbook/register.ts';
+import type { Block, Loop, Node, Task } from '../../playbook/types.ts';
 import { Dict, TemplateText, type Value } from '../../values/model.ts';
 import type { HostScope } from '../../vars/scope.ts';
+import { isInclude } from '../includes.ts';
 
 const CODE = /\{[{%].*?[}%]\}/gs;
 const WORD = /[A-Za-z_]\w*/g;
+const ASKING = ['changed', 'change', 'skipped', 'skip'];
+const SETTING = new Set<string | undefined>(['set_fact', 'include_vars', 'group_by', 'add_host']);
 
 /** The expressions that decide whether a step runs, for which items, and whether it notifies. */
 export function steeringOf(node: Task | Block): string[] {
@@ -12,7 +16,32 @@ export function steeringOf(node: Task | Block): string[] {
   return [...conditions.flatMap(({ value }) => asExpression(value)), ...(node.loop ? listOf(node.loop) : [])];
 }
 
-export function expressionsIn(value: Value | undefined): string[] {
+/** The expressions that decide what a task does, and whether it fails. */
+export function choicesOf({ action, args, failedWhen }: Task): string[] {
+  const asserted = action === 'assert' ? [args.get('that') ?? []].flat() : [];
+  return [...expressionsIn(args), ...[...asserted, ...failedWhen.map(({ value }) => value)].flatMap(asExpression)];
+}
+
+/** Whether they ask if a step has changed something, and do not just use its result. */
+export function asksAboutChange(words: ReadonlySet<string>): boolean {
+  return ASKING.some((word) => words.has(word));
+}
+
+/** Whether it can fail by the playbook's own judgement. */
+export function judges({ action, failedWhen }: Task): boolean {
+  return action === 'fail' || action === 'assert' || failedWhen.length > 0;
+}
+
+export function setsVariables(task: Task): boolean {
+  return SETTING.has(task.action) || readsResult(task);
+}
+
+export function maySetVariables(node: Node): boolean {
+  if (node.kind === 'task') return setsVariables(node) || isInclude(node.action);
+  return node.kind === 'role' || [...node.block, ...node.rescue, ...node.always].some(maySetVariables);
+}
+
+function expressionsIn(value: Value | undefined): string[] {
   if (value instanceof TemplateText) return value.source.match(CODE) ?? [];
   if (value instanceof Dict) return value.entries().flatMap(([, each]) => expressionsIn(each));
   return Array.isArray(value) ? value.flatMap(expressionsIn) : [];

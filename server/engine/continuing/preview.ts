@@ -149,7 +149,7 @@ function fateOf(course: Exclude<Course, { kind: 'carry' }>, repeatable: boolean)
     case 'run':
       return course.reasons ? ['again', listed(course.reasons)] : WHY[course.why];
     case 'changed':
-      return [repeatable ? 'again' : 'ask', listed(course.reasons)];
+      return [repeatable && !course.insists ? 'again' : 'ask', listed(course.reasons)];
     case 'doubtful':
       return repeatable && !course.insists ? WHY.new : ['ask', course.reason];
     case 'unknown':

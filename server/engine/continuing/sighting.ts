@@ -5,7 +5,7 @@ import { type Answer, TASK } from '../journal/entries.ts';
 import type { Outcome } from '../outcome.ts';
 import { changesSince } from './changes.ts';
 import type { Continuation } from './continuation.ts';
-import { type Course, decideCourse, type Part, type Sighting } from './course.ts';
+import { type Course, carried, decideCourse, type Part, type Sighting } from './course.ts';
 import { courseOfFollowUp } from './follow-ups.ts';
 import { doubtOfFollowUp } from './lost-follow-ups.ts';
 import type { EarlierStep, Precedent } from './precedents.ts';
@@ -18,6 +18,8 @@ export function courseOf(at: HostStep, part: Part, text?: string): Course | unde
   const { frame } = at.step;
   const step = continuation.stepOf(at.owner, at.step);
   const found = step?.parts.get(part.part);
+  if (frame.recalled && found?.stage === 'settled')
+    return { kind: 'carry', answer: carried(found.answer()), precedent: found };
   if (step && at.step.kind === 'task' && hasOtherShape(step, part, frame.notBefore)) {
     return { kind: 'doubtful', reason: 'it had run with another loop, or with none', disturbs: true };
   }
