@@ -35,6 +35,11 @@ export const DIFFERENCES = {
     before: 'A `delegate_to` whose template gives empty text runs the task on the host itself',
     after: 'It fails',
   },
+  debianPointRelease: {
+    since: 15,
+    before: "Debian's `distribution_version` is `12`, unless the host has `python3-distro` 1.8 or later",
+    after: 'It is `12.5`, unless the host has an older one',
+  },
   dropsGetMd5: {
     since: 16,
     before: '`stat` takes `get_md5`',

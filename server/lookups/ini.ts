@@ -1,6 +1,6 @@
 import { anyValue, type Arguments, oneOf } from '../template/filters/signature.ts';
 import { InputError } from '../values/errors.ts';
-import { type IniSection, parseIni } from '../values/ini.ts';
+import { type IniSection, interpolated, parseIni } from '../values/ini.ts';
 import type { Value } from '../values/model.ts';
 import { compileRegex } from '../values/regex.ts';
 import { readTableFile } from './controller/table-file.ts';
@@ -21,8 +21,6 @@ const OPTIONS = {
 
 type Options = Arguments<typeof OPTIONS>;
 
-const INTERPOLATION_DEPTH = 10;
-
 function keyOf(written: string, options: Options): string {
   return options.case_sensitive ? written : written.toLowerCase();
 }
@@ -42,17 +40,11 @@ function sectionsOf(text: string, options: Options): Map<string, IniSection> {
   }
 }
 
-function valueOf(section: IniSection, key: string, options: Options, depth = 0): string | null {
-  const value = section.get(key)?.value ?? null;
-  if (value === null || !options.interpolation) return value;
-  if (depth > INTERPOLATION_DEPTH) throw new InputError(`the value of "${key}" refers to itself`);
-  return value.replace(/%(?:%|\(([^)]+)\)s)?/g, (all, name?: string) => {
-    if (all === '%%') return '%';
-    if (name !== undefined && section.has(keyOf(name, options)))
-      return valueOf(section, keyOf(name, options), options, depth + 1) ?? '';
-    throw new InputError(`the value of "${key}" has a % that names no other key`, {
-      help: 'Write %%, or give interpolation=false.',
-    });
+function valueOf(section: IniSection, key: string, options: Options): string | null {
+  if (!options.interpolation) return section.get(key)?.value ?? null;
+  return interpolated(section, key, {
+    caseSensitive: options.case_sensitive,
+    help: 'Write %%, or give interpolation=false.',
   });
 }
 

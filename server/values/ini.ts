@@ -60,3 +60,25 @@ export function parseIni(text: string, options: IniOptions): Map<string, IniSect
   }
   return new Map([...sections].map(([name, own]) => [name, new Map([...common, ...own])]));
 }
+
+const INTERPOLATION_DEPTH = 10;
+
+/** A key's value, in which `%(name)s` is that of another key and `%%` a percent sign. */
+export function interpolated(
+  section: IniSection,
+  key: string,
+  { caseSensitive, help }: { caseSensitive?: boolean; help?: string } = {},
+): string | null {
+  const expand = (own: string, depth: number): string | null => {
+    const value = section.get(own)?.value ?? null;
+    if (value === null) return value;
+    if (depth > INTERPOLATION_DEPTH) throw new InputError(`the value of "${own}" refers to itself`);
+    return value.replace(/%(?:%|\(([^)]+)\)s)?/g, (all, written?: string) => {
+      if (all === '%%') return '%';
+      const name = caseSensitive ? written : written?.toLowerCase();
+      if (name !== undefined && section.has(name)) return expand(name, depth + 1) ?? '';
+      throw new InputError(`the value of "${own}" has a % that names no other key`, { help });
+    });
+  };
+  return expand(key, 0);
+}

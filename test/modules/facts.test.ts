@@ -3,6 +3,10 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { ansibleVersion } from '../../server/config/versions.ts';
+import { platform } from '../../server/modules/facts/platform.ts';
+import { selinux } from '../../server/modules/facts/security.ts';
+import { virtual } from '../../server/modules/facts/virtual.ts';
 import { distribution } from '../../server/modules/facts/distribution.ts';
 import { hardware } from '../../server/modules/facts/hardware.ts';
 import { packageManager, systemd } from '../../server/modules/facts/managers.ts';
@@ -24,53 +28,156 @@ function seen(files, outputs = {}) {
   return new Seen(new Map(Object.entries({ uname: 'Linux a 6.1 #1 SMP x86_64', files: text.join('\n'), ...outputs })));
 }
 
+const { rules } = ansibleVersion('2.20');
+const redHat = (text: string) => ({ '/etc/redhat-release': text });
+
 test.each([
-  ['ID=ubuntu\nVERSION_ID="24.04"\nVERSION_CODENAME=noble', {}, 'Ubuntu Debian 24.04 24 noble'],
+  ['NAME="Ubuntu"\nID=ubuntu\nVERSION_ID="24.04"\nVERSION_CODENAME=noble', {}, 'Ubuntu|Debian|24.04|24|noble'],
   [
-    'ID=debian\nVERSION_ID="12"\nVERSION_CODENAME=bookworm',
+    'NAME="Debian"\nID=debian\nVERSION_ID="12"\nVERSION_CODENAME=bookworm',
     { '/etc/debian_version': '12.5' },
-    'Debian Debian 12.5 12 bookworm',
+    'Debian|Debian|12.5|12|bookworm',
   ],
-  ['ID="rocky"\nVERSION="9.3 (Blue Onyx)"\nVERSION_ID="9.3"', {}, 'Rocky RedHat 9.3 9 Blue Onyx'],
-  ['ID="rhel"\nVERSION="8.9 (Ootpa)"\nVERSION_ID="8.9"', {}, 'RedHat RedHat 8.9 8 Ootpa'],
   [
-    'ID=centos\nVERSION="7 (Core)"\nVERSION_ID=7',
-    { '/etc/redhat-release': 'CentOS Linux release 7.9.2009' },
-    'CentOS RedHat 7.9 7 Core',
+    'NAME="Debian"\nID=debian\nVERSION_CODENAME=forky',
+    { '/etc/debian_version': 'forky/sid' },
+    'Debian|Debian|forky/sid|forky/sid|forky',
   ],
-  ['ID=centos\nVERSION_ID=9', { '/etc/redhat-release': 'CentOS Stream release 9' }, 'CentOS RedHat 9 9 Stream'],
-  ['ID=fedora\nVERSION="40 (Server Edition)"\nVERSION_ID=40\nVERSION_CODENAME=""', {}, 'Fedora RedHat 40 40 '],
-  ['ID="amzn"\nVERSION_ID="2023"', {}, 'Amazon RedHat 2023 2023 NA'],
-  ['ID=alpine\nVERSION_ID=3.20.1', {}, 'Alpine Alpine 3.20.1 3 NA'],
-  ['ID=arch\nBUILD_ID=rolling', {}, 'Archlinux Archlinux NA NA NA'],
-  ['ID="opensuse-leap"\nVERSION_ID="15.6"', {}, 'openSUSE Leap Suse 15.6 15 6'],
-  ['ID=zorin\nID_LIKE="ubuntu debian"\nVERSION_ID=17', {}, 'Zorin Debian 17 17 NA'],
-])('os-release %j', (release, files, expected) => {
-  const facts = distribution.facts(seen({ '/etc/os-release': release, ...files }));
+  [
+    'PRETTY_NAME="Raspbian GNU/Linux 10 (buster)"\nID=raspbian\nVERSION_ID="10"',
+    { '/etc/debian_version': '10.9' },
+    'Debian|Debian|10|10|buster',
+  ],
+  [
+    'NAME="Linux Mint"\nID=linuxmint\nVERSION_ID="21.3"\nVERSION_CODENAME=virginia',
+    {},
+    'Linux Mint|Debian|21.3|21|virginia',
+  ],
+  ['NAME="LMDE"\nID=linuxmint\nVERSION_ID="6"\nVERSION_CODENAME=faye', {}, 'Linux Mint Debian Edition|Debian|6|6|faye'],
+  [
+    'NAME="Zorin OS"\nID=zorin\nID_LIKE=ubuntu\nVERSION_ID=17\nUBUNTU_CODENAME=jammy',
+    {},
+    'Zorin OS|Zorin OS|17|17|jammy',
+  ],
+  ['NAME="Other"\nID=other\nVERSION_ID=7', { '/etc/lsb-release': 'DISTRIB_ID=Ubuntu' }, 'Ubuntu|Debian|7|7|NA'],
+  [
+    'ID="rocky"\nVERSION="9.3 (Blue Onyx)"\nVERSION_ID="9.3"',
+    redHat('Rocky Linux release 9.3'),
+    'Rocky|RedHat|9.3|9|Blue Onyx',
+  ],
+  [
+    'ID="rhel"\nVERSION="8.9 (Ootpa)"\nVERSION_ID="8.9"',
+    redHat('Red Hat Enterprise Linux release 8.9'),
+    'RedHat|RedHat|8.9|8|Ootpa',
+  ],
+  [
+    'ID="ol"\nVERSION_ID="9.3"',
+    { '/etc/oracle-release': 'Oracle Linux Server release 9.3', ...redHat('Red Hat release 9.3 (Plow)') },
+    'OracleLinux|RedHat|9.3|9|NA',
+  ],
+  ['ID=centos\nVERSION="7 (Core)"\nVERSION_ID=7', redHat('CentOS Linux release 7.9.2009'), 'CentOS|RedHat|7.9|7|Core'],
+  [undefined, redHat('CentOS release 6.10 (Final)'), 'CentOS|RedHat|6.10|6|Final'],
+  ['ID=centos\nVERSION_ID=9', { '/etc/centos-release': 'CentOS Stream release 9' }, 'CentOS|RedHat|9|9|Stream'],
+  [
+    'ID=fedora\nVERSION="40 (Server Edition)"\nVERSION_ID=40\nVERSION_CODENAME=""',
+    redHat('Fedora release 40 (Forty)'),
+    'Fedora|RedHat|40|40|',
+  ],
+  ['NAME="Amazon Linux"\nID="amzn"\nVERSION_ID="2023"', {}, 'Amazon|RedHat|2023|2023|NA'],
+  ['NAME="Kylin Linux Advanced Server"\nID=kylin\nVERSION_ID=V10', {}, 'Kylin Linux Advanced Server|RedHat|V10|V10|NA'],
+  ['ID=alpine\nVERSION_ID=3.20.1', { '/etc/alpine-release': '3.20.1' }, 'Alpine|Alpine|3.20.1|3|NA'],
+  ['ID=endeavouros\nBUILD_ID=rolling', { '/etc/arch-release': '' }, 'Archlinux|Archlinux|NA|NA|NA'],
+  ['NAME="openSUSE Leap"\nID="opensuse-leap"\nVERSION_ID="15.6"', {}, 'openSUSE Leap|Suse|15.6|15|6'],
+  ['NAME="openSUSE Tumbleweed"\nVERSION_ID="20240823"', {}, 'openSUSE Tumbleweed|Suse|20240823|20240823|'],
+  ['NAME="SLES"\nID_LIKE=suse\nVERSION_ID="16"\nVARIANT_ID="server-sap"', {}, 'SLES_SAP|Suse|16|16|0'],
+  ['NAME="Flatcar Container Linux"\nID=flatcar\nVERSION_ID=4081.2.0', {}, 'Flatcar|Flatcar|4081.2.0|4081|NA'],
+  ['NAME="VMware Photon OS"\nID=photon\nVERSION_ID=5.0', {}, 'VMware Photon OS|VMware Photon OS|5.0|5|NA'],
+  [undefined, {}, 'OtherLinux|OtherLinux|NA|NA|NA'],
+])('os-release %j with %j', (release, files, expected) => {
+  const facts = distribution.facts(seen({ ...(release && { '/etc/os-release': release }), ...files }), rules);
   const names = [
     'distribution',
     'os_family',
     ...['version', 'major_version', 'release'].map((name) => `distribution_${name}`),
   ];
-  expect(names.map((name) => facts[name]).join(' ')).toBe(expected);
+  expect(names.map((name) => facts[name]).join('|')).toBe(expected);
 });
 
-test("the family's own package manager wins over a foreign one", () => {
-  const answer = seen({ '/etc/os-release': 'ID=debian' }, { paths: '/usr/bin/dnf\n/usr/bin/apt-get' });
-  expect(packageManager.facts(answer)).toEqual({ pkg_mgr: 'apt' });
+test.each([
+  ['2.14', '', '12'],
+  ['2.14', '/usr/lib/python3/dist-packages/distro', '12.5'],
+  ['2.15', '', '12.5'],
+  ['2.20', '/usr/lib/python3/dist-packages/distro.py', '12'],
+])("under %s, Debian's version on a host with %j is %s", (version, paths, expected) => {
+  const files = { '/etc/os-release': 'NAME=Debian\nID=debian\nVERSION_ID=12', '/etc/debian_version': '12.5' };
+  const facts = distribution.facts(seen(files, { paths }), ansibleVersion(version).rules);
+  expect(facts.distribution_version).toBe(expected);
+});
+
+test.each([
+  [{ '/etc/os-release': 'NAME=Debian' }, { paths: '/usr/bin/dnf\n/usr/bin/apt-get' }, 'apt'],
+  [redHat('Fedora release 40'), { paths: '/usr/bin/dnf\n/usr/bin/dnf5' }, 'dnf'],
+  [redHat('Fedora release 41'), { paths: '/usr/bin/dnf\n/usr/bin/dnf5', dnf5: 'dnf5' }, 'dnf5'],
+  [redHat('CentOS Linux release 7'), { paths: '/usr/bin/yum' }, 'yum'],
+  [{ '/etc/altlinux-release': 'ALT Server 10' }, { paths: '/usr/bin/apt-get' }, 'apt_rpm'],
+  [{ '/etc/arch-release': '' }, { paths: '/usr/bin/dnf-3\n/usr/bin/pacman' }, 'pacman'],
+])('the package manager of %j with %j is %s', (files, outputs, expected) => {
+  expect(packageManager.facts(seen(files, outputs), rules)).toEqual({ pkg_mgr: expected });
+});
+
+test('a 64-bit kernel under a 32-bit system', () => {
+  const bits = (paths: string) => platform.facts(seen({}, { uname: 'Linux pi 6.6 #1 aarch64', paths })).userspace_bits;
+  expect(bits('/lib/ld-linux-armhf.so.3')).toBe('32');
+  expect(bits('/lib/ld-linux-armhf.so.3\n/lib/ld-linux-aarch64.so.1')).toBe('64');
+});
+
+test('the processors of a mainframe, and of one whose cores differ', () => {
+  const facts = (text: string) => hardware.facts(seen({ '/proc/cpuinfo': text }));
+  expect(facts('# processors    : 4\nmax thread id   : 1\nprocessor 0: version = FF')).toMatchObject({
+    processor_cores: 2,
+    processor_vcpus: 4,
+  });
+  const mixed = Array.from(
+    { length: 20 },
+    (_, at) => `processor\t: ${at}\nphysical id\t: 0\nsiblings\t: 20\ncpu cores\t: 14\n`,
+  );
+  expect(facts(mixed.join('\n'))).toMatchObject({ processor_count: 1, processor_vcpus: 14, processor_nproc: 20 });
+});
+
+test.each([
+  [{ '/sys/devices/virtual/dmi/id/bios_vendor': 'Linode' }, 'kvm guest'],
+  [{ '/sys/devices/virtual/dmi/id/sys_vendor': 'Vultr', '/proc/modules': 'virtio 16384 0' }, 'kvm guest'],
+  [{ '/sys/devices/virtual/dmi/id/sys_vendor': 'Hetzner', '/proc/modules': 'kvm 16384 0' }, 'kvm host'],
+])('the virtualization of %j', (files, expected) => {
+  const facts = virtual.facts(seen(files));
+  expect(`${facts.virtualization_type} ${facts.virtualization_role}`).toBe(expected);
+});
+
+test('a host without ip has no network facts, and one without libselinux says so', () => {
+  expect(network.facts(seen({ '/sys/class/net/eth0/mtu': '1500' }))).toEqual({});
+  expect(selinux.facts(seen({})).selinux).toEqual({ status: 'Missing selinux Python library' });
+  expect(selinux.facts(seen({}, { paths: '/lib64/libselinux.so.1' })).selinux).toEqual({ status: 'disabled' });
 });
 
 test('secondary addresses, aliases and names with a dash', () => {
   const addresses = [
     '2: br-0    inet 10.0.0.5/22 metric 100 brd 10.0.3.255 scope global dynamic br-0\\       valid_lft 3sec',
     '2: br-0    inet 10.0.0.6/22 scope global secondary br-0\\       valid_lft forever',
+    '2: br-0    inet 10.0.0.7/22 scope global secondary br-0:1\\       valid_lft forever',
     '2: br-0    inet 10.9.0.1/32 scope global br-0:vip\\       valid_lft forever',
   ].join('\n');
+  const links = '/sys/class/net/br-0/device virtio0\n/sys/class/net/br-0/device/driver/module virtio_net';
   const route4 = '192.0.2.1 via 10.0.0.1 dev br-0 src 10.0.0.5 uid 0';
-  const facts = network.facts(seen({ '/sys/class/net/br-0/mtu': '9000' }, { addresses, route4 }));
+  const facts = network.facts(seen({ '/sys/class/net/br-0/mtu': '9000' }, { addresses, route4, hardware: links }));
   expect(Object.keys(facts.default_ipv4).slice(-4)).toEqual(['macaddress', 'mtu', 'type', 'alias']);
   expect(facts).toMatchObject({
-    br_0: { ipv4: { broadcast: '10.0.3.255', netmask: '255.255.252.0' }, ipv4_secondaries: [{ address: '10.0.0.6' }] },
+    br_0: {
+      ipv4: { broadcast: '10.0.3.255', netmask: '255.255.252.0' },
+      ipv4_secondaries: [{ address: '10.0.0.6' }, { address: '10.0.0.7' }],
+      pciid: 'virtio0',
+      module: 'virtio_net',
+    },
+    br_0_1: { ipv4_secondaries: [{ address: '10.0.0.7' }] },
     br_0_vip: { ipv4: { address: '10.9.0.1' } },
     default_ipv4: { interface: 'br-0', gateway: '10.0.0.1', network: '10.0.0.0', mtu: 9000 },
     default_ipv6: {},
@@ -179,11 +286,15 @@ test('local facts with a BOM and CRLF are read, and broken ones say so', async (
   writeFileSync(join(fact_path, 'json.fact'), '\ufeff{"size": 3}\r\n');
   writeFileSync(join(fact_path, 'broken.fact'), '{"size": ');
   writeFileSync(join(fact_path, 'failing.fact'), '#!/bin/sh\necho {}; exit 1', { mode: 0o755 });
+  writeFileSync(join(fact_path, 'refers.fact'), '[a]\nbase=/srv\npath=%(base)s/5%%\n');
+  writeFileSync(join(fact_path, 'data.fact'), 'echo {}\n', { mode: 0o755 });
   const args = { fact_path, gather_subset: '!min,local', filter: 'local' };
   expect(await gatherFacts(hosts.open({ ansible_connection: 'local' }), args)).toEqual({
     ansible_local: {
       ini: { App: { tier: 'gold' } },
       json: { size: 3 },
+      refers: { a: { base: '/srv', path: '/srv/5%' } },
+      data: expect.stringContaining('Failure executing'),
       broken: expect.stringContaining('error loading facts'),
       failing: expect.stringContaining('Failure executing'),
     },

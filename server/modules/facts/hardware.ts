@@ -28,8 +28,8 @@ export const hardware: Collector = {
   ],
   paths: storage.paths,
   commands: (asked) => ({ ...storage.commands?.(asked), ...lvm.commands?.(asked), ...bsdHardware.commands?.(asked) }),
-  facts(seen) {
-    if (unameOf(seen).system !== 'Linux') return bsdHardware.facts(seen);
+  facts(seen, rules) {
+    if (unameOf(seen).system !== 'Linux') return bsdHardware.facts(seen, rules);
     const chassis = seen.file(`${DMI}/chassis_type`);
     const uptime = seen.file('/proc/uptime');
     return {
@@ -39,34 +39,38 @@ export const hardware: Collector = {
       system_vendor: seen.file(`${DMI}/sys_vendor`) ?? 'NA',
       form_factor: FORM_FACTORS[Number(chassis) - 1] ?? 'NA',
       uptime_seconds: uptime === undefined ? undefined : Number.parseInt(uptime, 10),
-      ...storage.facts(seen),
-      ...lvm.facts(seen),
+      ...storage.facts(seen, rules),
+      ...lvm.facts(seen, rules),
     };
   },
 };
 
 function processors(seen: Seen): Facts {
-  const blocks = seen.file('/proc/cpuinfo')?.split(/\n\s*\n/) ?? [];
-  const cpus = blocks.map((block) => fieldsOf(block, ':')).filter((fields) => fields.has('processor'));
-  const [first] = cpus;
-  if (!first) return {};
-  const sockets = new Set(cpus.flatMap((fields) => fields.get('physical id') ?? [])).size || cpus.length;
-  const cores = Number(first.get('cpu cores') ?? 1) || 1;
+  const text = seen.file('/proc/cpuinfo');
+  if (text === undefined) return {};
+  const values = (key: string): string[] =>
+    [...text.matchAll(new RegExp(`^(?:${key})[ \\t]*:(.*)`, 'gm'))].map(([, value = '']) => value.trim());
+  const number = (key: string): number | undefined => Number(values(key)[0]) || undefined;
+  const mainframe = number('# processors');
+  const listed = mainframe ?? values('processor').length;
+  const sockets = mainframe ? 1 : new Set(values('physical id')).size || listed;
+  const threadsOfMainframe = (number('max thread id') ?? 0) + 1;
+  const cores = mainframe ? Math.round(mainframe / threadsOfMainframe) : (number('cpu cores') ?? 1);
+  const threads = mainframe ? threadsOfMainframe : Math.max(1, Math.round((number('siblings') ?? 1) / cores));
   const allowed = fieldsOf(seen.file('/proc/self/status'), ':').get('Cpus_allowed_list')?.split(',');
   const usable = allowed?.reduce((count, range) => {
     const [from = 0, to = from] = range.split('-').map(Number);
     return count + to - from + 1;
   }, 0);
   return {
-    processor: cpus.flatMap((fields) =>
-      ['processor', 'vendor_id', 'cpu', 'model name'].flatMap((key) => fields.get(key) ?? []),
-    ),
+    processor: values('[Pp]rocessor|vendor_id|Vendor|cpu|model name'),
     processor_count: sockets,
     processor_cores: cores,
-    processor_threads_per_core: Math.max(1, Math.round(Number(first.get('siblings') ?? 1) / cores)),
-    processor_vcpus: cpus.length,
-    processor_nproc: Math.min(usable ?? cpus.length, cpus.length),
-    flags: first.get('flags')?.split(' '),
+    processor_threads_per_core: threads,
+    // As in Ansible, this is not the number of those listed where cores differ in their threads.
+    processor_vcpus: sockets * cores * threads,
+    processor_nproc: Math.min(usable ?? listed, listed),
+    flags: values('flags').at(-1)?.split(/\s+/),
   };
 }
 

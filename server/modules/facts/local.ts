@@ -1,12 +1,15 @@
 import { InputError } from '../../values/errors.ts';
-import { parseIni } from '../../values/ini.ts';
+import { interpolated, parseIni } from '../../values/ini.ts';
 import { sh } from '../../transport/sh.ts';
 import { fromJson } from '../../values/json.ts';
 import { Dict, type Value } from '../../values/model.ts';
 import { expandingWord, variable } from '../shell/words.ts';
 import type { Collector } from './probe.ts';
 
-/** The `*.fact` files of `fact_path`: JSON or INI, or programs that print one of them. */
+/**
+ * The `*.fact` files of `fact_path`: JSON or INI, or programs that print one of them. The shell would run data that is
+ * executable by mistake as a script.
+ */
 export const local: Collector = {
   commands({ factPath, section }) {
     const [folder, { name, word }] = [variable(), variable()];
@@ -14,7 +17,8 @@ export const local: Collector = {
       local: sh`${folder.name}=${expandingWord(factPath || '/dev/null')}; for ${name} in ${folder.word}/*.fact; do
 [ -e ${word} ] || [ -L ${word} ] || continue
 ${section(sh`fact:${word}`)}
-if [ -x ${word} ]; then ${word}; else [ -f ${word} ] && cat ${word}; fi || ${section(sh`failed:${word}`)}
+if [ -x ${word} ]; then case $(head -c 4 ${word}) in '#!'* | ?ELF) ${word} ;; *) false ;; esac
+else [ -f ${word} ] && { cat ${word} || :; }; fi || ${section(sh`failed:${word}`)}
 done`,
     };
   },
@@ -42,7 +46,7 @@ function iniFact(file: string, text: string): Dict | undefined {
   try {
     const sections = [...parseIni(text, { file })].filter(([name]) => name !== 'DEFAULT');
     return new Dict(
-      sections.map(([name, keys]) => [name, new Dict([...keys].map(([key, { value }]) => [key, value]))]),
+      sections.map(([name, keys]) => [name, new Dict([...keys.keys()].map((key) => [key, interpolated(keys, key)]))]),
     );
   } catch (error) {
     if (error instanceof InputError) return undefined;

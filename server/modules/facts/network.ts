@@ -1,9 +1,10 @@
 import ipaddr from 'ipaddr.js';
-import { sh } from '../../transport/sh.ts';
+import { type Script, sh } from '../../transport/sh.ts';
+import { variable } from '../shell/words.ts';
 import { has, SYSTEM_PATH } from '../system/tools.ts';
 import { bsdNetwork } from './bsd.ts';
 import { unameOf } from './platform.ts';
-import type { Collector, Facts, Seen } from './probe.ts';
+import { type Collector, type Facts, fieldsOf, type Seen } from './probe.ts';
 
 const NET = '/sys/class/net';
 
@@ -24,6 +25,14 @@ interface Address {
   prefix: string;
   broadcast: string;
   scope: string;
+  /** In the network of an earlier address. */
+  secondary: boolean;
+}
+
+/** Where the links to each interface's hardware and driver lead, without a process for each. */
+function printHardware(): Script {
+  const { name, word } = variable();
+  return sh`for ${name} in ${NET}/*/device ${NET}/*/device/driver/module; do cd -P ${word} && echo ${word} "\${PWD##*/}"; done`;
 }
 
 export const network: Collector = {
@@ -34,11 +43,10 @@ export const network: Collector = {
     'type',
     'flags',
     'speed',
-    'device/uevent',
     'bridge/bridge_id',
     'bridge/stp_state',
-    'bonding/slaves',
-    'bonding/mode',
+    ...['slaves', 'mode', 'miimon', 'lacp_rate', 'primary', 'all_slaves_active'].map((name) => `bonding/${name}`),
+    'bonding_slave/perm_hwaddr',
   ].map((name) => `${NET}/*/${name}`),
   paths: [`${NET}/*/brif/*`],
   commands: ({ section }) => ({
@@ -47,10 +55,13 @@ export const network: Collector = {
     addresses: sh`(${SYSTEM_PATH}; ${has('ip')} || exit; ip -o addr
 ${section('route4')}; ip -4 route get 8.8.8.8
 ${section('route6')}; ip -6 route get 2404:6800:400a:800::1012
-${section('reachable')}; ip route show table local; ip -6 route show table local)`,
+${section('reachable')}; ip route show table local; ip -6 route show table local
+${section('hardware')}; ${printHardware()})`,
   }),
-  facts(seen) {
-    if (unameOf(seen).system !== 'Linux') return bsdNetwork.facts(seen);
+  facts(seen, rules) {
+    if (unameOf(seen).system !== 'Linux') return bsdNetwork.facts(seen, rules);
+    // Without `ip`, as in many containers, there are none: roles ask whether `default_ipv4` is defined.
+    if (seen.sections('route4').length === 0) return {};
     const addresses = seen.output('addresses').split('\n').flatMap(parseAddress);
     const names = seen.names(/^\/sys\/class\/net\/([^/]+)\/mtu$/);
     const facts: Facts = {};
@@ -63,7 +74,8 @@ ${section('reachable')}; ip route show table local; ip -6 route show table local
           name,
         ),
       };
-    for (const alias of aliases) facts[alias.label] ??= { ipv4: ipv4(alias) };
+    for (const alias of aliases)
+      facts[alias.label] = alias.secondary ? { ipv4_secondaries: [ipv4(alias)] } : { ipv4: ipv4(alias) };
     const all = (family: string): string[] =>
       addresses
         .filter((each) => each.family === family && !/^(?:127\.|::1$)/.test(each.address))
@@ -85,13 +97,14 @@ ${section('reachable')}; ip route show table local; ip -6 route show table local
 };
 
 function parseAddress(line: string): Address[] {
-  const [, device, family, address, prefix = family === 'inet' ? '32' : '128', rest = ''] =
-    /^\d+: ([^\s@]+)\S*\s+(inet6?) ([^\s/]+)(?:\/(\d+)| peer \S+)?([^\\]*)/.exec(line) ?? [];
+  const [, device, family, address, own, peers, rest = ''] =
+    /^\d+: ([^\s@]+)\S*\s+(inet6?) ([^\s/]+)(?:\/(\d+)| peer [^\s/]+(?:\/(\d+))?)?([^\\]*)/.exec(line) ?? [];
   if (!device || !family || !address) return [];
-  const last = rest.trim().split(' ').at(-1) ?? '';
   const after = (word: string): string => new RegExp(` ${word} (\\S+)`).exec(rest)?.[1] ?? '';
-  const label = last.startsWith(`${device}:`) ? last : device;
-  return [{ device, label, family, address, prefix, broadcast: after('brd'), scope: after('scope') }];
+  const label = family === 'inet' ? (rest.trim().split(' ').at(-1) ?? device) : device;
+  const prefix = own ?? (family === 'inet' ? '32' : (peers ?? '128'));
+  const secondary = rest.includes(' secondary ');
+  return [{ device, label, family, address, prefix, broadcast: after('brd'), scope: after('scope'), secondary }];
 }
 
 function ipv4({ address, prefix, broadcast }: Address): Facts {
@@ -109,7 +122,9 @@ function ipv6({ address, prefix, scope }: Address): Facts {
 }
 
 function addressFacts(addresses: readonly Address[], name: string): Facts {
-  const [first, ...more] = addresses.filter(({ family, label }) => family === 'inet' && label === name);
+  const [first, ...more] = addresses.filter(
+    ({ family, label, secondary }) => family === 'inet' && (label === name || secondary),
+  );
   const six = addresses.filter(({ family }) => family === 'inet6');
   return {
     ipv4: first && ipv4(first),
@@ -126,6 +141,8 @@ function device(name: string, seen: Seen): Facts {
     read('bridge/bridge_id'),
     read('bonding/mode'),
   ];
+  const links = fieldsOf(seen.output('hardware'), ' ');
+  const linked = (path: string): string | undefined => links.get(`${NET}/${name}/${path}`);
   const members = (): string[] => seen.names(new RegExp(`^${NET}/${name.replace(/\W/g, '\\$&')}/brif/(.+)`));
   return {
     device: name,
@@ -133,11 +150,23 @@ function device(name: string, seen: Seen): Facts {
     mtu: Number(read('mtu')),
     active: read('operstate') !== 'down',
     type: TYPES.get(read('type') ?? '') ?? 'unknown',
-    pciid: /^PCI_SLOT_NAME=(.*)/m.exec(read('device/uevent') ?? '')?.[1],
+    module: linked('device/driver/module'),
+    pciid: linked('device'),
+    perm_macaddress: read('bonding_slave/perm_hwaddr'),
     speed: speed === undefined ? undefined : Number(speed),
     promisc: (Number(read('flags')) & 0x100) !== 0,
     ...(bridge && { type: 'bridge', id: bridge, stp: read('bridge/stp_state') === '1', interfaces: members() }),
-    ...(bond && { type: 'bonding', mode: bond.split(' ')[0], slaves: read('bonding/slaves')?.split(' ') ?? [] }),
+    ...(bond && bonding((file) => read(`bonding/${file}`))),
+  };
+}
+
+function bonding(read: (file: string) => string | undefined): Facts {
+  const word = (file: string): string | undefined => read(file)?.split(' ')[0];
+  return {
+    type: 'bonding',
+    slaves: read('slaves')?.split(' ') ?? [],
+    ...Object.fromEntries(['mode', 'miimon', 'lacp_rate', 'primary'].map((file) => [file, word(file)])),
+    all_slaves_active: read('primary') === undefined ? undefined : read('all_slaves_active') === '1',
   };
 }
 

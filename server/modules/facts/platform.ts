@@ -6,6 +6,8 @@ import { type Collector, type Facts, fieldsOf, type Seen } from './probe.ts';
 
 export const UNAME = { uname: sh`uname -snrvm` };
 
+export const LSB = { lsb: sh`${has('lsb_release')} && lsb_release -a` };
+
 export function unameOf(seen: Seen): Record<'system' | 'node' | 'release' | 'version' | 'machine', string> {
   const [, system = '', node = '', release = '', version = '', machine = ''] =
     /^(\S+) (\S*) (\S+) (.*) (\S+)$/s.exec(seen.output('uname')) ?? [];
@@ -21,9 +23,17 @@ export function fqdnIn(printed: string): string | undefined {
   return names.find((name) => name.includes('.')) ?? names[0];
 }
 
+/** A 64-bit kernel may run a 32-bit system, as on many a Raspberry Pi. The loaders of programs tell. */
+const LOADERS = {
+  narrow: ['linux.so.2', 'linux.so.3', 'linux-armhf.so.3', 'musl-i386.so.1', 'musl-armhf.so.1'].map(
+    (name) => `/lib/ld-${name}`,
+  ),
+  wide: ['/lib64', ...['linux-aarch64', 'musl-x86_64', 'musl-aarch64'].map((name) => `/lib/ld-${name}.so.1`)],
+};
+
 export const platform: Collector = {
   files: ['/var/lib/dbus/machine-id', '/etc/machine-id'],
-  paths: ['/lib64', '/lib/ld-musl-x86_64.so.1'],
+  paths: Object.values(LOADERS).flat(),
   commands: () => ({
     ...UNAME,
     names: PRINT_NAMES,
@@ -32,10 +42,7 @@ export const platform: Collector = {
     const { system, node, release, version, machine } = unameOf(seen);
     const fqdn = fqdnIn(seen.output('names')) ?? node;
     const intel = /^(?:i[3-6]86|x86_64)$/.test(machine);
-    const wide =
-      machine === 'x86_64'
-        ? seen.exists('/lib64', '/lib/ld-musl-x86_64.so.1') || system !== 'Linux'
-        : /64|s390x/.test(machine);
+    const wide = /64|s390x/.test(machine) && (seen.exists(...LOADERS.wide) || !seen.exists(...LOADERS.narrow));
     return {
       system,
       kernel: release,
@@ -152,7 +159,7 @@ export const cmdline: Collector = {
 
 export const lsb: Collector = {
   files: ['/etc/lsb-release'],
-  commands: () => ({ lsb: sh`${has('lsb_release')} && lsb_release -a` }),
+  commands: () => LSB,
   facts(seen) {
     const printed = fieldsOf(seen.output('lsb'), ':');
     const written = fieldsOf(seen.file('/etc/lsb-release'), '=');

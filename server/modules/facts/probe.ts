@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { AnsibleVersion } from '../../config/versions.ts';
 import { lines, raw, type Script, sh } from '../../transport/sh.ts';
 import type { Host } from '../../transport/types.ts';
 import type { Plain } from '../../values/convert.ts';
@@ -8,6 +9,8 @@ import { has } from '../system/tools.ts';
 import { ModuleFailure } from '../types.ts';
 
 export type Facts = Record<string, Plain>;
+
+export type Rules = AnsibleVersion['rules'];
 
 export interface ProbeOptions {
   factPath?: string;
@@ -29,7 +32,7 @@ export interface Collector {
   paths?: readonly string[];
   /** Shell code, by the name under which its output is found. Collectors may share a name, and it runs once. */
   commands?(asked: Asked): Readonly<Record<string, Script>>;
-  facts(seen: Seen): Facts;
+  facts(seen: Seen, rules: Rules): Facts;
 }
 
 const FILE_BYTES = 4_000_000;
@@ -107,7 +110,7 @@ export async function probe(host: Host, collectors: readonly Collector[], option
 }
 
 /** `KEY=value` or `key: value` lines, without the quotes around a value. */
-export function fieldsOf(text: string | undefined, separator: '=' | ':'): Map<string, string> {
+export function fieldsOf(text: string | undefined, separator: '=' | ':' | ' '): Map<string, string> {
   const fields = new Map<string, string>();
   for (const line of text?.split('\n') ?? []) {
     const at = line.indexOf(separator);

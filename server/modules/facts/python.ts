@@ -43,7 +43,6 @@ ${has(word)} && { ${fromVersion(program)} || ${word} -ESc ${PYTHON_CODE}; } && b
     const [major, minor, micro, serial] = [1, 2, 3, 5].map((group) => Number(found[group]));
     const releaselevel = found[4];
     return {
-      python_version: `${major}.${minor}.${micro}`,
       python: {
         version: { major, minor, micro, releaselevel, serial },
         version_info: [major, minor, micro, releaselevel, serial],
@@ -53,4 +52,10 @@ ${has(word)} && { ${fromVersion(program)} || ${word} -ESc ${PYTHON_CODE}; } && b
       },
     };
   },
+};
+
+/** It comes with the facts of the platform. */
+export const pythonVersion: Collector = {
+  ...python,
+  facts: (seen) => ({ python_version: /^\d+ \d+ \d+/.exec(seen.output('python'))?.[0].replaceAll(' ', '.') }),
 };

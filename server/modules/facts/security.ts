@@ -3,14 +3,17 @@ import { has, SYSTEM_PATH } from '../system/tools.ts';
 import { type Collector, type Facts, fieldsOf } from './probe.ts';
 
 export const selinux: Collector = {
+  paths: ['/lib64', '/lib', '/usr/lib', '/lib/*-linux-*'].map((folder) => `${folder}/libselinux.so.1`),
   files: ['/sys/fs/selinux/enforce', '/sys/fs/selinux/policyvers', '/etc/selinux/config'],
   facts(seen) {
     const enforce = seen.file('/sys/fs/selinux/enforce');
+    if (!enforce && seen.names(/(libselinux)/).length === 0)
+      return { selinux_python_present: false, selinux: { status: 'Missing selinux Python library' } };
     const config = fieldsOf(seen.file('/etc/selinux/config'), '=');
     const enabled = {
       status: 'enabled',
       policyvers: Number(seen.file('/sys/fs/selinux/policyvers') ?? 0),
-      config_mode: config.get('SELINUX') ?? 'unknown',
+      config_mode: config.get('SELINUX')?.toLowerCase() ?? 'unknown',
       mode: enforce === '1' ? 'enforcing' : 'permissive',
       type: config.get('SELINUXTYPE') ?? 'unknown',
     };

@@ -1,18 +1,18 @@
-import { type Script, sh } from '../../transport/sh.ts';
+import { lines, type Script, sh } from '../../transport/sh.ts';
 import { int } from '../../values/model.ts';
 import { printFileSystems, timeLimited } from '../shell/dialects.ts';
 import { variable } from '../shell/words.ts';
 import type { Collector, Facts, Seen } from './probe.ts';
 
 const DEVICE_FILES =
-  'size removable device/model device/vendor device/sas_address device/sas_device_handle */start */size';
-const QUEUE_FILES = 'rotational scheduler logical_block_size discard_granularity';
+  'size removable device/model device/vendor device/sas_address device/sas_device_handle device/serial */start */size';
+const QUEUE_FILES = 'rotational scheduler logical_block_size discard_granularity discard_max_hw_bytes';
 
-/** As in Ansible, only what is mounted from a device or a server. A dead NFS mount is given up after the time limit. */
-function mountSizes(seconds: number): Script {
+/** Of what is mounted from a device that matches the pattern. A dead server is given up after the time limit. */
+function mountSizes(pattern: Script, seconds: number): Script {
   const [device, { name, word }, rest] = [variable(), variable(), variable()];
   return sh`set --; while read -r ${device.name} ${name} ${rest.name}; do
-case ${device.word} in /* | *:/*) case ${word} in *\\*) ${name}=$(printf ${word}) ;; esac; set -- "$@" ${word} ;; esac
+case ${device.word} in ${pattern}) case ${word} in *\\*) ${name}=$(printf ${word}) ;; esac; set -- "$@" ${word} ;; esac
 done </proc/mounts
 [ $# = 0 ] || ${timeLimited(seconds)} ${printFileSystems(sh`"$@"`)}`;
 }
@@ -26,7 +26,8 @@ export const storage: Collector = {
   ],
   paths: ['/sys/block/*/holders/*', '/sys/block/*/*/holders/*'],
   commands: ({ seconds = 10 }) => ({
-    mounts: mountSizes(seconds),
+    // Servers are asked apart, so that a dead one does not cost the disks their sizes.
+    mounts: lines(mountSizes(sh`/ | /[!/]*`, seconds), mountSizes(sh`//* | *:/*`, seconds)),
     links: sh`[ -d /dev/disk ] && ls -l /dev/disk/by-*/* /dev/mapper/*`,
   }),
   facts(seen) {
@@ -68,7 +69,17 @@ class DeviceLinks {
 
   holders(name: string): string[] {
     const masters = this.links.get('masters')?.get(name) ?? [];
-    return masters.map((master) => this.links.get('mapper')?.get(master)?.[0] ?? master);
+    return masters
+      .filter((master) => master.startsWith('dm-'))
+      .map((master) => this.links.get('mapper')?.get(master)?.[0] ?? master);
+  }
+
+  worldWideName(name: string): string | undefined {
+    return this.links
+      .get(LINK_KINDS.ids)
+      ?.get(name)
+      ?.find((id) => id.startsWith('wwn-'))
+      ?.slice('wwn-'.length);
   }
 
   uuid(path: string): string | undefined {
@@ -98,13 +109,13 @@ function device(name: string, seen: Seen, links: DeviceLinks): Facts {
   const read = (file: string): string | null => seen.file(`/sys/block/${name}/${file}`) ?? null;
   const sectorsize = read('queue/logical_block_size') ?? '512';
   // sysfs counts in units of 512 bytes, whatever the device's own sectors are.
-  const extent = (file: string): Facts => {
+  const extent = (file: string, unit: number): Facts => {
     const bytes = Number(read(file)) * 512;
-    return { sectors: Math.floor(bytes / Number(sectorsize)), size: readableSize(bytes) };
+    return { sectors: Math.floor(bytes / unit), size: readableSize(bytes) };
   };
   const partition = (part: string): Facts => ({
-    ...extent(`${part}/size`),
-    sectorsize: Number(sectorsize),
+    ...extent(`${part}/size`, 512),
+    sectorsize: 512,
     start: read(`${part}/start`),
     uuid: links.uuid(part) ?? null,
     links: links.of(part),
@@ -112,7 +123,7 @@ function device(name: string, seen: Seen, links: DeviceLinks): Facts {
   });
   const parts = seen.names(new RegExp(`^/sys/block/${name.replace(/\W/g, '\\$&')}/([^/]+)/start$`));
   return {
-    ...extent('size'),
+    ...extent('size', Number(sectorsize)),
     sectorsize,
     virtual: 1,
     links: links.of(name),
@@ -120,7 +131,9 @@ function device(name: string, seen: Seen, links: DeviceLinks): Facts {
       ['vendor', 'model', 'sas_address', 'sas_device_handle'].map((key) => [key, read(`device/${key}`)]),
     ),
     removable: read('removable'),
-    support_discard: read('queue/discard_granularity'),
+    serial: read('device/serial') ?? undefined,
+    wwn: links.worldWideName(name),
+    support_discard: read('queue/discard_max_hw_bytes') === '0' ? '0' : read('queue/discard_granularity'),
     rotational: read('queue/rotational'),
     scheduler_mode: /\[(.+)\]/.exec(read('queue/scheduler') ?? '')?.[1] ?? '',
     partitions: Object.fromEntries(parts.map((part) => [part, partition(part)])),

@@ -5,7 +5,7 @@ import { local } from './local.ts';
 import { packageManager, serviceManager, systemd } from './managers.ts';
 import { dns, network } from './network.ts';
 import { cmdline, dateTime, env, loadavg, lsb, platform, user } from './platform.ts';
-import { python } from './python.ts';
+import { python, pythonVersion } from './python.ts';
 import type { Collector } from './probe.ts';
 import { apparmor, capabilities, chroot, fips, selinux, sshKeys } from './security.ts';
 import { virtual } from './virtual.ts';
@@ -25,7 +25,7 @@ function subsets(minimal: boolean, table: [Collector | undefined, string][]): Su
 
 const SUBSETS = [
   ...subsets(true, [
-    [platform, 'platform system kernel kernel_version machine architecture machine_id'],
+    [platform, 'platform system kernel kernel_version machine architecture machine_id python_version'],
     [distribution, 'distribution distribution_version distribution_release distribution_major_version os_family'],
     [
       user,
@@ -36,7 +36,7 @@ const SUBSETS = [
       'ssh_pub_keys ssh_host_pub_keys ssh_host_key_dsa_public ssh_host_key_rsa_public ssh_host_key_ecdsa_public ssh_host_key_ed25519_public',
     ],
     [capabilities, 'caps system_capabilities system_capabilities_enforced'],
-    [python, 'python python_version'],
+    [python, 'python'],
     [apparmor, 'apparmor'],
     [cmdline, 'cmdline'],
     [dateTime, 'date_time'],
@@ -73,9 +73,10 @@ export function selectSubsets(terms: readonly string[]): { collectors: Collector
     throw new ModuleFailure(`Bad subset '${unknown}' in gather_subset. Choose from: ${allowed}`);
   }
   const explicit = wanted.flatMap(named);
+  const all = terms.includes('all') && !terms.includes('!all');
+  // `!min` takes away the names of the minimal subsets, and `all` still selects them by those of their facts.
   const byDefault = ({ minimal, names }: Subset): boolean =>
-    !terms.includes(`!${names[0]}`) &&
-    (minimal ? !terms.includes('!min') : terms.includes('all') && !terms.includes('!all'));
+    !terms.includes(`!${names[0]}`) && (minimal ? !terms.includes('!min') || (all && names.length > 1) : all);
   const collectors = SUBSETS.filter((subset) => explicit.includes(subset) || byDefault(subset)).flatMap(
     ({ collector }) => collector ?? [],
   );
@@ -85,6 +86,7 @@ export function selectSubsets(terms: readonly string[]): { collectors: Collector
     ...(collectors.some((each) => [network, packageManager, serviceManager].includes(each)) ? [distribution] : []),
     ...collectors,
   ]);
+  if (needed.has(platform)) needed.add(pythonVersion);
   return {
     collectors: [...needed],
     foreign: explicit.filter(({ collector }) => !collector).flatMap(({ names }) => names),

@@ -1,21 +1,25 @@
 import type { Collector } from './probe.ts';
 
 const DMI = '/sys/devices/virtual/dmi/id';
-const IDENTITY = ['product_name', 'sys_vendor', 'bios_vendor', 'product_family'].map((name) => `${DMI}/${name}`);
+const IDENTITY = ['product_name', 'sys_vendor', 'bios_vendor', 'product_family'];
 
-/** What the firmware of a guest says of itself. The first that matches names it. */
+/** What the firmware of a guest says of itself, in lines of `field=value`. The first that matches names it. */
 const FIRMWARE: readonly [pattern: RegExp, name: string][] = [
-  [/^oVirt$/m, 'oVirt'],
-  [/^RHV$/m, 'RHV'],
-  [/^RHEV Hypervisor$/m, 'RHEV'],
-  [/^VMware/m, 'VMware'],
-  [/^OpenStack/m, 'openstack'],
-  [/^Xen$/m, 'xen'],
-  [/^innotek GmbH$/m, 'virtualbox'],
-  [/^KubeVirt$/m, 'KubeVirt'],
-  [/^(?:KVM|Bochs|AHV|Amazon EC2|DigitalOcean|Google|Hetzner|Scaleway|Nutanix|QEMU)/m, 'kvm'],
-  [/^Virtual Machine\nMicrosoft Corporation/m, 'VirtualPC'],
-  [/^Parallels/m, 'parallels'],
+  [/^product_name=(?:KVM|KVM Server|Bochs|AHV|CloudStack KVM Hypervisor)$/m, 'kvm'],
+  [/^sys_vendor=oVirt$/m, 'oVirt'],
+  [/^product_family=RHV$/m, 'RHV'],
+  [/^product_name=RHEV Hypervisor$/m, 'RHEV'],
+  [/^product_name=VMware/m, 'VMware'],
+  [/^product_name=OpenStack (?:Compute|Nova)$/m, 'openstack'],
+  [/^bios_vendor=Xen$/m, 'xen'],
+  [/^bios_vendor=innotek GmbH$/m, 'virtualbox'],
+  [/^bios_vendor=(?:Amazon EC2|DigitalOcean|Hetzner|Linode)$/m, 'kvm'],
+  [/^sys_vendor=(?:Amazon EC2|DigitalOcean|Google|Nutanix|QEMU|Scaleway)$/m, 'kvm'],
+  [/^sys_vendor=KubeVirt$/m, 'KubeVirt'],
+  [/^sys_vendor=Microsoft Corporation$/m, 'VirtualPC'],
+  [/^sys_vendor=Parallels Software/m, 'parallels'],
+  [/^sys_vendor=OpenStack Foundation$/m, 'openstack'],
+  [/^product_name=BHYVE/m, 'bhyve'],
 ];
 
 const HOST_MODULES = new Map([
@@ -25,7 +29,7 @@ const HOST_MODULES = new Map([
 
 export const virtual: Collector = {
   files: [
-    ...IDENTITY,
+    ...IDENTITY.map((name) => `${DMI}/${name}`),
     '/proc/1/cgroup',
     '/proc/1/environ',
     '/run/systemd/container',
@@ -33,36 +37,49 @@ export const virtual: Collector = {
     '/proc/cpuinfo',
     '/proc/modules',
   ],
-  paths: ['/.dockerenv', '/run/.containerenv', '/proc/vz', '/proc/bc', '/proc/xen', '/dev/kvm'],
+  paths: ['/.dockerenv', '/proc/vz', '/proc/bc', '/proc/lve', '/proc/xen', '/dev/kvm'],
   facts(seen) {
     const cgroup = seen.file('/proc/1/cgroup') ?? '';
     const declared = /(?:^|\0)container=([^\0]+)/.exec(seen.file('/proc/1/environ') ?? '')?.[1];
+    // CloudLinux has /proc/vz too.
+    const openVz = seen.exists('/proc/vz') && !seen.exists('/proc/lve');
     const containers = [
       /\/docker(?:\/|-[\da-f]+\.scope)/.test(cgroup) && 'docker',
       /\/lxc\/|\/machine\.slice\/machine-lxc/.test(cgroup) && 'lxc',
       cgroup.includes('/system.slice/containerd.service') && 'containerd',
       declared && (['lxc', 'podman'].includes(declared) ? declared : 'container'),
-      seen.exists('/proc/vz') && !seen.exists('/proc/bc') && 'openvz',
+      openVz && !seen.exists('/proc/bc') && 'openvz',
       seen.file('/run/systemd/container'),
       seen.exists('/.dockerenv') && 'docker',
-      seen.exists('/run/.containerenv') && 'podman',
     ].filter((name) => typeof name === 'string');
-    const firmware = IDENTITY.map((path) => seen.file(path) ?? '').join('\n');
+    const firmware = IDENTITY.map((name) => `${name}=${seen.file(`${DMI}/${name}`) ?? ''}`).join('\n');
     const xenHost = seen.file('/proc/xen/capabilities')?.includes('control_d') ?? false;
     const cpu = seen.file('/proc/cpuinfo') ?? '';
     const machines = [
       seen.exists('/proc/xen') && !xenHost && 'xen',
-      FIRMWARE.find(([pattern]) => pattern.test(firmware))?.[1],
-      /^model name.*(?:QEMU Virtual CPU|Common KVM)/m.test(cpu) && 'kvm',
+      ...FIRMWARE.map(([pattern, name]) => pattern.test(firmware) && name),
+      /^model name.*QEMU Virtual CPU|^machine.*emulated by qemu/m.test(cpu) && 'kvm',
     ].filter((name) => typeof name === 'string');
-    const modules = seen.file('/proc/modules')?.match(/^\S+/gm) ?? [];
+    const modules: string[] = seen.file('/proc/modules')?.match(/^\S+/gm) ?? [];
     const guest = [...new Set([...containers, ...(containers.length > 0 ? ['container'] : []), ...machines])];
-    const host = new Set(modules.flatMap((name) => HOST_MODULES.get(name) ?? []));
-    if (xenHost) host.add('xen');
-    if (seen.exists('/dev/kvm')) host.add('kvm');
+    const hosts = [
+      openVz && seen.exists('/proc/bc') && 'openvz',
+      xenHost && 'xen',
+      ...[...HOST_MODULES].map(([module, name]) => modules.includes(module) && name),
+    ].filter((name) => typeof name === 'string');
+    // Clouds whose firmware is not listed are known by this driver.
+    const virtio = modules.includes('virtio');
+    const device = seen.exists('/dev/kvm');
+    const [type, role] = [
+      [guest[0], 'guest'],
+      [hosts[0], 'host'],
+      [virtio && 'kvm', 'guest'],
+      [device && 'kvm', 'host'],
+    ].find(([name]) => name) ?? ['NA', 'NA'];
+    const host = new Set([...hosts, ...(virtio || device ? ['kvm'] : [])]);
     return {
-      virtualization_type: guest[0] ?? [...host][0] ?? 'NA',
-      virtualization_role: guest.length > 0 ? 'guest' : host.size > 0 ? 'host' : 'NA',
+      virtualization_type: type,
+      virtualization_role: role,
       virtualization_tech_guest: guest,
       virtualization_tech_host: [...host],
     };

@@ -19,9 +19,13 @@ ${section('pvs')}; pvs ${REPORT} pv_name,pv_size,pv_free,vg_name)`,
       Object.fromEntries(
         found.map(([name = '', ...values]) => [name, Object.fromEntries(columns.map((key, at) => [key, values[at]]))]),
       );
+    const group = ([name = '', size_g, free_g, num_lvs, num_pvs]: string[]): [string, Facts] => {
+      const volumes = rows('lvs').filter(([, , owner]) => owner === name);
+      return [name, { size_g, free_g, num_lvs, num_pvs, lvs: table(volumes, 'size_g') }];
+    };
     return {
       lvm: {
-        vgs: table(rows('vgs'), 'size_g', 'free_g', 'num_lvs', 'num_pvs'),
+        vgs: Object.fromEntries(rows('vgs').map(group)),
         lvs: table(rows('lvs'), 'size_g', 'vg'),
         pvs: table(rows('pvs'), 'size_g', 'free_g', 'vg'),
       },

@@ -26,5 +26,5 @@ export async function managerOf(
   const known = facts instanceof Dict ? facts.get(fact) : undefined;
   if (known) return str(task.templar.resolve(known, task.scope));
   const collector = COLLECTORS[fact];
-  return String(collector.facts(await probe(host, [collector]))[fact]);
+  return String(collector.facts(await probe(host, [collector]), task.settings.ansible.rules)[fact]);
 }
