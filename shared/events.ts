@@ -108,6 +108,8 @@ const approvalAsked = z.object({
   environments: z.array(z.object({ project: verbatim, name: verbatim })),
   hosts: hostNames,
   edited: z.array(text).optional(),
+  /** The step at which a `real-step` or `edited` gate has opened: its row, and its name. */
+  at: z.object({ task: count, name: text }).optional(),
 });
 export type ApprovalAsked = z.infer<typeof approvalAsked>;
 

@@ -4,6 +4,7 @@ import { play, RARELY, startProtected } from '../approval/protected.ts';
 import { CHROMIUM, launchBrowser, openPage } from '../support/browser.ts';
 import { inspect } from '../support/inspect.ts';
 import { lacks } from '../support/programs.ts';
+import { writeFiles } from '../support/server.ts';
 
 const DEPLOY = '/projects/default/launches/deploy';
 
@@ -80,6 +81,53 @@ describe.skipIf(lacks('chromium', CHROMIUM ?? false))('approval on a phone', () 
     await inspect(page, 'emergency');
     await button('Approve').click();
     await sees('Approved by admin in an emergency (“The site is down”)');
+  });
+
+  it('shows the edits that were made after the approval', async () => {
+    const files = (port, key) => ({
+      'templates/app.conf.j2': `[server]\nhost = {{ inventory_hostname }}\nport = ${port}\nbanner = <b>${'welcome '.repeat(20)}${port}</b>\n`,
+      'files/id_deploy': key,
+    });
+    const reads = "{{ lookup('template', 'app.conf.j2') }}{{ lookup('file', 'id_deploy') }}";
+    writeFiles(team.server.project, {
+      'edited.yml': play('all', `{name: Configure, copy: {content: "${reads}", dest: "{{ playbook_dir }}/../edited"}}`),
+      ...files(8080, 'one key'),
+    });
+    const id = await team.launch('edited.yml', 'none', { limit: 'web01,web02', note: 'Moves the port' });
+    await team.gateOf(id);
+    writeFiles(team.server.project, files(9191, 'another'));
+    await team.pass(id);
+    await page.visit(`/runs/${id}`);
+    await sees('port = 9191');
+    await sees('has no diff: it is no playbook');
+    await sees('"Configure" waits until the edits are approved');
+    expect(await page.locator('.approval-facts').innerText()).toContain('web01, web02');
+    await inspect(page, 'edited');
+    await button('Reject').click();
+    await sees('Reject this run?');
+    await inspect(page, 'edited-reject', { axe: false });
+    await page.keyboard.press('Escape');
+    await button('Approve').click();
+    await team.server.waitFor(id, 'succeeded');
+    await sees('Approved by admin');
+    await inspect(page, 'edited-approved', { axe: false });
+  });
+
+  it('shows the step that a check run is about to run for real', async () => {
+    const tasks = ['{name: Look around, ping: {}}', '{name: Refresh the cache, command: "true", check_mode: false}'];
+    writeFiles(team.server.project, { 'real.yml': play('all', ...tasks) });
+    const id = await team.launch('real.yml', 'none', { limit: 'web01,web02', check: true });
+    await page.visit(`/runs/${id}`);
+    await button('Approve').waitFor();
+    await sees('"Refresh the cache" has check_mode: false');
+    await page.getByRole('group', { name: 'The step' }).getByText('command: "true"').waitFor();
+    await inspect(page, 'real-step');
+    await button('Show earlier lines').click();
+    await page.getByRole('group', { name: 'The step' }).getByText('Look around').waitFor();
+    await button('Approve').click();
+    await team.server.waitFor(id, 'succeeded');
+    await sees('Approved by admin');
+    await inspect(page, 'real-step-approved', { axe: false });
   });
 
   it('approves a schedule ahead', async () => {

@@ -10,11 +10,12 @@ const WHY_WITHHELD: Record<NonNullable<EditedFile['withheld']>, string> = {
   'not-kept': 'one of its versions is too large, or is no longer at hand',
 };
 
-/** What has become of files since they were approved. */
+/** What has become of files since they were approved. Those without a diff come first, where a long one cannot hide them. */
 export function EditedFiles({ edits }: { edits: EditedFile[] }): ReactNode {
+  const ordered = edits.toSorted((one, other) => Number(!one.withheld) - Number(!other.withheld));
   return (
     <div className="approval-edits" role="group" aria-label="The edits">
-      {edits.map(({ path, diff, withheld }) =>
+      {ordered.map(({ path, diff, withheld }) =>
         withheld ? (
           <p key={path}>
             <code>{path}</code> has no diff: {WHY_WITHHELD[withheld]}. Look at the file itself before you approve.

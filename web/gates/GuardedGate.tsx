@@ -2,7 +2,8 @@ import type { ReactNode } from 'react';
 import type { GateState } from '../../shared/run-state/index.ts';
 import { useRoute } from '../api/query.ts';
 import { PlanView } from '../plan/PlanView.tsx';
-import { useRun } from '../run/context.ts';
+import { Source } from '../result/Source.tsx';
+import { useRun, useRunRole } from '../run/context.ts';
 import { ErrorNotice } from '../ui/Notice.tsx';
 import { ApprovalFacts } from './ApprovalFacts.tsx';
 import { EditedFiles } from './EditedFiles.tsx';
@@ -10,8 +11,11 @@ import { GateBanner } from './GateBanner.tsx';
 
 /** A gate of a run that needs approval. Only the server knows who may answer it, and nobody does before the facts are there. */
 export function GuardedGate({ open, answerable }: { open: GateState; answerable: boolean }): ReactNode {
-  const { id } = useRun().session.detail;
+  const { session, state } = useRun();
+  const { id } = session.detail;
   const { gate } = open;
+  const viewer = useRunRole('viewer');
+  const realRow = gate.approval?.occasion === 'real-step' && gate.approval.at && state.rows[gate.approval.at.task - 1];
   const { data, error } = useRoute('GET /runs/:id/gates/:gate', { params: { id, gate: gate.id } });
   const objection = answerable ? data?.objection : undefined;
   return (
@@ -21,6 +25,11 @@ export function GuardedGate({ open, answerable }: { open: GateState; answerable:
       emergency={objection?.emergency}
     >
       {error && <ErrorNotice error={error} />}
+      {viewer && realRow && (
+        <div className="approval-step" role="group" aria-label="The step">
+          <Source position={state.sites[realRow.site]!.position} tight />
+        </div>
+      )}
       {data?.edits && <EditedFiles edits={data.edits} />}
       {data && gate.approval && <ApprovalFacts asked={gate.approval} request={data.request} />}
       {data?.request.plan && gate.approval && (

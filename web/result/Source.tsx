@@ -15,8 +15,8 @@ const LINES_BEFORE = 3;
 const LINES_AFTER = 40;
 const MORE_LINES = 300;
 
-/** The task's file as the run read it, whatever has become of it since. */
-export function Source({ position }: { position: Position }): ReactNode {
+/** The task's file as the run read it, whatever has become of it since. `tight` begins with the task's own lines alone. */
+export function Source({ position, tight }: { position: Position; tight?: boolean }): ReactNode {
   const { detail } = useRun().session;
   const { id, directory } = detail;
   const typed = position.file.endsWith(AD_HOC_FILE);
@@ -32,7 +32,7 @@ export function Source({ position }: { position: Position }): ReactNode {
             <p className="faint">
               <code>{formatPlace(position, directory)}</code>, as it was when the run read it
             </p>
-            <Excerpt key={position.line} lines={text.trimEnd().split(/\r?\n/)} position={position} />
+            <Excerpt key={position.line} lines={text.trimEnd().split(/\r?\n/)} position={position} tight={tight} />
           </>
         )
       }
@@ -40,15 +40,15 @@ export function Source({ position }: { position: Position }): ReactNode {
   );
 }
 
-function Excerpt({ lines, position }: { lines: string[]; position: Position }): ReactNode {
+function Excerpt({ lines, position, tight }: { lines: string[]; position: Position; tight?: boolean }): ReactNode {
   const start = position.line - 1;
-  const [first, setFirst] = useState(Math.max(0, start - LINES_BEFORE));
-  const [last, setLast] = useState(start + LINES_AFTER);
   // The task goes on for as long as its lines are indented at least as far as its first key.
   const outside = lines.findIndex(
     (line, place) => place > start && line.trim() && line.search(/\S/) < position.column - 1,
   );
   const end = lines.findLastIndex((line, place) => (outside < 0 || place < outside) && line.trim());
+  const [first, setFirst] = useState(tight ? start : Math.max(0, start - LINES_BEFORE));
+  const [last, setLast] = useState(tight ? Math.min(end + 1, start + LINES_AFTER) : start + LINES_AFTER);
   return (
     <>
       {first > 0 && (

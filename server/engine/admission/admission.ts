@@ -3,9 +3,10 @@ import type { Play } from '../../playbook/types.ts';
 import type { HostVariables } from '../../transport/types.ts';
 import { ifItLoads, InputError } from '../../values/errors.ts';
 import { RunEnding } from '../failures.ts';
+import type { Row } from '../journal/entries.ts';
 import { addressOf } from '../machine.ts';
 import type { Run } from '../run.ts';
-import { Approvals } from './approvals.ts';
+import { Approvals, type WaitingStep } from './approvals.ts';
 import { Locks } from './locks.ts';
 import { placesOf } from './places.ts';
 import type { Environment, Protection } from './protection.ts';
@@ -17,6 +18,8 @@ interface Reached {
   host: string;
   within: readonly Environment[];
 }
+
+const stepAt = ({ number, title }: Row): WaitingStep => ({ task: number, name: title });
 
 /**
  * Lets a run at its hosts: it is approved first, and then takes its locks. That happens before the first task for the
@@ -99,6 +102,7 @@ export class Admission {
     target: HostVariables,
     actsFor: HostVariables | undefined,
     check: boolean,
+    row: Row,
   ): () => Promise<void> | undefined {
     const { hosts } = this.run.world;
     let reached: Reached[] | undefined = this.environments.length > 0 ? undefined : [];
@@ -106,19 +110,19 @@ export class Admission {
       { host: target.name, within: this.holding(target.name, placesOf(hosts, target)) },
       ...(actsFor ? [{ host: actsFor.name, within: this.mayHold(actsFor.name, () => actsFor) }] : []),
     ];
-    return () => this.step(play, (reached ??= find()), check);
+    return () => this.step(play, (reached ??= find()), check, row);
   }
 
-  private step(play: Addressing, reached: readonly Reached[], check: boolean): Promise<void> | undefined {
+  private step(play: Addressing, reached: readonly Reached[], check: boolean, row: Row): Promise<void> | undefined {
     const needed = [...new Set(reached.flatMap(({ within }) => within))];
     // In a run that changes things, even a step that only looks brings its host under the run.
     const looks = check && this.run.world.options.check;
     const admitted = looks ? this.visited : this.entered;
-    if (needed.every((each) => admitted.has(each)) && (looks || this.changesThings)) return this.edits();
+    if (needed.every((each) => admitted.has(each)) && (looks || this.changesThings)) return this.edits(row);
     return this.inTurn(async () => {
       await this.visit(needed);
       if (!looks && !this.changesThings) {
-        await this.approvals.obtain(this.addressed, 'real-step', this.addressedHosts);
+        await this.approvals.obtain(this.addressed, 'real-step', this.addressedHosts, stepAt(row));
         this.changesThings = true;
       }
       const late = looks ? [] : needed.filter((each) => !this.entered.has(each));
@@ -129,14 +133,14 @@ export class Admission {
         );
         await this.enter(late, [...new Set(joining.map(({ host }) => host))]);
       }
-      await this.approvals.obtainForEdits(this.environments);
+      await this.approvals.obtainForEdits(this.environments, this.addressedHosts, stepAt(row));
     });
   }
 
   /** A promise while the run has read files that are not as they were approved. */
-  edits(): Promise<void> | undefined {
+  edits(row: Row): Promise<void> | undefined {
     if (!this.approvals.given || this.protection.files.edits().length === 0) return undefined;
-    return this.inTurn(() => this.approvals.obtainForEdits(this.environments));
+    return this.inTurn(() => this.approvals.obtainForEdits(this.environments, this.addressedHosts, stepAt(row)));
   }
 
   get files(): Protection['files'] {

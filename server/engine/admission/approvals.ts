@@ -5,6 +5,7 @@ import type { Run } from '../run.ts';
 import type { Environment, FileDigest, Protection, Snapshot } from './protection.ts';
 
 type Occasion = ApprovalAsked['occasion'];
+export type WaitingStep = ApprovalAsked['at'];
 
 /** One approval gate, as the journal has it. The first brings the files, and later ones their edits. */
 export interface ApprovalRequest {
@@ -14,19 +15,23 @@ export interface ApprovalRequest {
 }
 
 function questionOf(approval: ApprovalAsked): Question {
-  const { occasion, environments, hosts, edited = [] } = approval;
+  const { occasion, environments, hosts, edited = [], at } = approval;
   const names = environments.map(({ name }) => name).join(' and ');
   const where = names && ` in ${names}`;
+  const step = at ? `"${at.name}"` : 'The next step';
   const prompts: Record<Occasion, string> = {
     start: `No task runs until it is approved. It addresses ${hosts.length} host${hosts.length === 1 ? '' : 's'}${where}.`,
-    'real-step': `This check run has reached a step with check_mode: false, which runs for real${where}.`,
+    'real-step': `${step} has check_mode: false, so it runs for real${where} although this is a check run. Once approved, so do all later steps that have it.`,
     joined: `The run is about to reach ${someOf(hosts)}${where}, which none of its plays addressed at the start. Once approved, it may reach any host there.`,
     protected: `The run was under way when ${someOf(hosts)} came to need approval${where}. No further step goes out there until it is approved.`,
-    edited: `Changed since the run was approved: ${someOf(edited)}.`,
+    edited: `Changed since the run was approved: ${someOf(edited)}. ${step} waits until the edits are approved.`,
   };
-  if (occasion === 'edited') return { title: 'Approve the edited files', prompt: prompts.edited, approval };
+  const what =
+    occasion === 'edited' ? 'the edited files' : occasion === 'real-step' ? 'real steps in this check run' : 'this run';
+  const title = `Approve ${what}${names && ` for ${names}`}`;
+  if (occasion === 'edited') return { title, prompt: prompts.edited, approval };
   const since = edited.length > 0 ? ` Changed since the run that it continues was approved: ${someOf(edited)}.` : '';
-  return { title: `Approve this run${names && ` for ${names}`}`, prompt: prompts[occasion] + since, approval };
+  return { title, prompt: prompts[occasion] + since, approval };
 }
 
 /** Environments with the same approvers share a gate. Without any there is one, for the second person. */
@@ -69,7 +74,12 @@ export class Approvals {
   }
 
   /** Sees to it that the run is approved for these environments. Tells whether it had to wait. */
-  async obtain(needed: readonly Environment[], occasion: Occasion, hosts: readonly string[]): Promise<boolean> {
+  async obtain(
+    needed: readonly Environment[],
+    occasion: Occasion,
+    hosts: readonly string[],
+    at?: WaitingStep,
+  ): Promise<boolean> {
     const lacking = (): Environment[] => needed.filter((each) => each.approval && !this.covers(each));
     const suffices = (): boolean => lacking().length === 0 && (this.given || !this.protection.secondPerson);
     if (suffices()) return false;
@@ -80,19 +90,25 @@ export class Approvals {
     const edited = changed.length > 0 ? changed : undefined;
     for (const group of byApprovers(lacking())) {
       const files = this.given ? undefined : this.protection.files.snapshot();
-      await this.ask({ asked: { occasion, environments: group.map(nameOf), hosts: [...hosts], edited }, files });
+      await this.ask({ asked: { occasion, environments: group.map(nameOf), hosts: [...hosts], edited, at }, files });
     }
     return true;
   }
 
   /** `all` are today's environments, which say who approves. */
-  async obtainForEdits(all: readonly Environment[]): Promise<void> {
+  async obtainForEdits(all: readonly Environment[], hosts: readonly string[], at: WaitingStep): Promise<void> {
     const { files } = this.protection;
     for (let edits = files.edits(); edits.length > 0; edits = files.edits()) {
       const groups = byApprovers(all.filter((each) => each.approval && this.covers(each)));
       const edited = edits.map(([path]) => path);
       for (const group of groups) {
-        const asked: ApprovalAsked = { occasion: 'edited', environments: group.map(nameOf), hosts: [], edited };
+        const asked: ApprovalAsked = {
+          occasion: 'edited',
+          environments: group.map(nameOf),
+          hosts: [...hosts],
+          edited,
+          at,
+        };
         await this.protection.showEdits(edits);
         await this.ask({ asked, edits: group === groups.at(-1) ? edits : undefined });
       }

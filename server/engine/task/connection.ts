@@ -47,7 +47,7 @@ export function admissionOf(at: HostStep, taskScope: HostScope, call: Call): Hos
   });
   const target = addressOf(call.delegate ?? at.host, call.connection ?? {});
   const actsFor = call.delegate === undefined ? undefined : addressOf(at.host, {});
-  return admission.forStep([at.batch.play, at.batch.plan.hosts], target, actsFor, call.check);
+  return admission.forStep([at.batch.play, at.batch.plan.hosts], target, actsFor, call.check, at.row);
 }
 
 export function connectionKeywords({ step }: HostStep, keywords: Keywords): ConnectionKeywords {

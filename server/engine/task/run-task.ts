@@ -24,7 +24,7 @@ export function runTask(at: HostStep, task: Task): Promise<Settled> {
 
 function* whole(at: HostStep, task: Task, round: RoundPlace): Work<Settled> {
   // Its arguments may hold lookups, so nothing of an edited file is evaluated before it is approved.
-  const edited = at.run.admission?.edits();
+  const edited = at.run.admission?.edits(at.row);
   if (edited) yield* awaited(edited);
   let settled: Settled;
   if (task.loop) {
