@@ -40,6 +40,11 @@ export const DIFFERENCES = {
     before: "Debian's `distribution_version` is `12`, unless the host has `python3-distro` 1.8 or later",
     after: 'It is `12.5`, unless the host has an older one',
   },
+  skipsMissingVarsFiles: {
+    since: 15,
+    before: 'A missing file of `vars_files` ends the run',
+    after: 'It is left out. Playhead warns of it',
+  },
   dropsGetMd5: {
     since: 16,
     before: '`stat` takes `get_md5`',

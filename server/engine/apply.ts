@@ -57,7 +57,7 @@ class Application {
   of(outcome: Outcome, row: Row | undefined): Verdict {
     const { step, walker } = this;
     const task = step.kind === 'task' ? step.node : undefined;
-    if (task?.register) this.assign(task.register, registeredOf(outcome), outcome);
+    if (task?.register && task.action !== 'meta') this.assign(task.register, registeredOf(outcome), outcome);
     if (task && outcome.projected) this.project(task, outcome.projected, outcome);
     const role = task?.action === 'meta' ? undefined : step.node.context.role;
     const ran = outcome.status !== 'skipped' && outcome.status !== 'unreachable';

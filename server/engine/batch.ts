@@ -66,7 +66,7 @@ export class Batch {
   lose(host: string, cause: 'failed' | 'unreachable'): void {
     this.run[cause].add(host);
     this.lost.add(host);
-    this.run.world.variables.ofPlay(this.play).remove(host);
+    this.run.world.variables.ofPlay(this.play).remove(host, cause);
   }
 
   stopAll(reason: Departure): void {

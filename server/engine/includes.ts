@@ -11,7 +11,7 @@ import { failureFrom, RunEnding } from './failures.ts';
 import type { HostStep } from './host-step.ts';
 import type { Outline } from './identity/outline.ts';
 import { type IncludeRequest, type Outcome, passed } from './outcome.ts';
-import { CENSORED_LABEL, itemLayer } from './repetition/items.ts';
+import { CENSORED_LABEL, includedItemLayer } from './repetition/items.ts';
 import { type Frame, GO_ON, type Inclusion, outcomeIn, type Reply, type Step } from './steps.ts';
 import type { Walker } from './walker.ts';
 
@@ -165,7 +165,7 @@ function bring(
 }
 
 function loopLayers({ locals }: Frame, task: Task, itemVars: Dict | undefined): readonly VarLayer[] {
-  return itemVars ? [...locals, itemLayer(itemVars, task.position)] : locals;
+  return itemVars ? [...locals, includedItemLayer(itemVars, task)] : locals;
 }
 
 /** The handlers of a role that is included in a loop keep that item, which their names may use. */

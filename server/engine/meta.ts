@@ -48,7 +48,7 @@ function commandOf({ step }: HostStep, task: Task): MetaCommand {
 
 async function decide(at: HostStep, task: Task, command: MetaCommand): Promise<Outcome> {
   const scope = at.scope();
-  const unconditional = command === 'noop' || command === 'refresh_inventory';
+  const unconditional = ['noop', 'refresh_inventory', 'reset_connection'].includes(command);
   if (unconditional && task.context.when.length > 0)
     at.world.warn(`meta: ${command} takes no notice of "when".`, task.position);
   const skipped = unconditional ? undefined : skippedByWhen(task.context, scope);
@@ -82,7 +82,7 @@ export function applyMeta(batch: Batch, walker: Walker, command: MetaCommand, ca
       return;
     case 'end_host':
       walker.stop('ended');
-      return variables.ofPlay(play).remove(walker.name);
+      return variables.ofPlay(play).remove(walker.name, 'ended');
     case 'end_play':
       batch.ends ??= 'play';
       return batch.stopAll('ended');

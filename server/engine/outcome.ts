@@ -57,6 +57,8 @@ export interface Failure extends Returned {
   ignored?: boolean;
   /** `any_errors_fatal`. */
   fatal?: boolean;
+  /** As in Ansible, `ignore_unreachable` alone does not hold against `any_errors_fatal` and `run_once`. */
+  endsPlay?: boolean;
   /** Before 2.19, an item's error in a template is the end and the result of its loop. */
   endsLoop?: true;
   /** `ansible_failed_task`, where a `rescue` follows. */

@@ -34,7 +34,7 @@ export function foreseePlay(
   const scope = world.variables.scope({ play: { ...play, varsFiles: [] } });
   const keywords = new Keywords(world.templar, scope, play.position);
   const hosts = withinLimit(world, world.inventory.foresee(keywords.texts(play.hosts)));
-  const name = keywords.text('name', play.name) || unnamedTitle(play, keywords);
+  const name = titleOf(play, keywords);
   return { name, hosts, batchSizes: batchSizes(keywords.value(play.serial) ?? 0, hosts.length, play) };
 }
 
@@ -62,7 +62,7 @@ export function planPlay(world: World, play: Play, begun: readonly (readonly str
       settings.gathering !== 'smart' || !variables.ofHost(host).facts.vars.has('_ansible_facts_gathered');
     const checkMode = play.context.keywords.check_mode;
     return {
-      name: keywords.text('name', play.name) || unnamedTitle(play, keywords),
+      name: titleOf(play, keywords),
       hosts,
       unordered: hosts === matched ? undefined : matched,
       batchSizes: sizes,
@@ -76,8 +76,10 @@ export function planPlay(world: World, play: Play, begun: readonly (readonly str
   });
 }
 
-/** A list of patterns is shown as it is written, and a single one rendered. */
-function unnamedTitle({ hosts }: Play, keywords: Keywords): string {
+/** Without a name, a list of patterns is shown as it is written, and a single one rendered. */
+function titleOf({ name, hosts }: Play, keywords: Keywords): string {
+  const given = str(keywords.value(name) ?? '');
+  if (given) return given;
   return Array.isArray(hosts) ? hosts.map(str).join(',') : str(keywords.value(hosts) ?? '');
 }
 

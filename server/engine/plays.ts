@@ -66,7 +66,6 @@ async function runPlay(run: Run, play: Play, number: number, start: Start, forec
   const lists = world.variables.ofPlay(play);
   lists.name = plan.name;
   lists.allHosts = plan.unordered ?? plan.hosts;
-  for (const host of [...run.failed, ...run.unreachable]) lists.remove(host);
 
   const facts = { play: number, name: plan.name, check: plan.check };
   if (plan.hosts.length === 0) {
@@ -80,7 +79,7 @@ async function runPlay(run: Run, play: Play, number: number, start: Start, forec
   for (const [index, size] of plan.batchSizes.entries()) {
     const hosts = plan.hosts.slice(offset, (offset += size));
     if (size === 0) continue;
-    lists.startBatch(hosts);
+    lists.startBatch(hosts, [...run.failed, ...run.unreachable]);
     world.beforePlay?.(play, hosts);
     const batch = new Batch(run, play, { ...plan, gatherFrom }, selection, [number, index], hosts);
     journal.decide('batch', batch.place, () => {

@@ -6,7 +6,7 @@ import { Lineage } from './identity/lineage.ts';
 import { sectionsOf } from './identity/marks.ts';
 import type { Known } from './identity/outline.ts';
 import { byPerson } from './outcome.ts';
-import { describeItem, itemLayer } from './repetition/items.ts';
+import { describeItem, includedItemLayer, itemLayer } from './repetition/items.ts';
 import {
   type Again,
   AT_ONCE,
@@ -126,7 +126,7 @@ export class PlayWalk {
   private *included(task: Task, inclusions: readonly Inclusion[], frame: Frame): Walk {
     const loops = [...frame.loops, inclusions.map(({ lineage }) => lineage)];
     for (const { group, nodes, args, lineage, item } of inclusions) {
-      const locals = item ? [...frame.locals, itemLayer(item.vars, task.position)] : frame.locals;
+      const locals = item ? [...frame.locals, includedItemLayer(item.vars, task)] : frame.locals;
       const descents = [...frame.descents, { into: 'include', task, args, loopVars: locals, nodes } as const];
       let inner = into(frame, group, { lineage, locals, descents, loops });
       if (item) inner = this.pass(inner, { kind: 'loop', index: group, label: describeItem(item.vars, item.label) });

@@ -1,15 +1,16 @@
+import { Dict } from '../values/model.ts';
 import { checkVariableName } from './arguments/variable-name.ts';
 import { defineModule, done } from './define.ts';
 
 export default defineModule({
   options: {
-    data: { type: 'dict', required: true },
+    data: { type: 'dict' },
     per_host: { type: 'bool', default: false },
     aggregate: { type: 'bool', default: true },
   },
   repeatable: true,
   touchesWorld: false,
-  decide({ data, per_host, aggregate }) {
+  decide({ data = new Dict(), per_host, aggregate }) {
     for (const name of data.keys()) checkVariableName(name);
     return done({
       data: { ansible_stats: { data, per_host, aggregate } },

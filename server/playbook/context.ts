@@ -1,13 +1,13 @@
 import { dirname } from 'node:path';
 import { didYouMean } from '../values/errors.ts';
 import { Dict, TemplateText, type Value } from '../values/model.ts';
-import type { VarLayer } from '../values/origin.ts';
+import { type VarLayer, writtenText } from '../values/origin.ts';
 import { str } from '../values/repr.ts';
 import { mergeArguments, resolveAction } from './action.ts';
 import { checkVariableName, Entry, isText, isVariableName, kindOf, malformed } from './entry.ts';
 import { isInherited } from './keywords.ts';
 import type { Session } from './site.ts';
-import type { Context, InheritedKeyword } from './types.ts';
+import type { Condition, Context, InheritedKeyword } from './types.ts';
 
 export const EMPTY_CONTEXT: Context = {
   keywords: {},
@@ -32,7 +32,7 @@ export function inherit(outer: Context, entry: Entry, level: string | undefined,
       keywords ??= { ...outer.keywords };
       keywords[key] = overriding(key, entry.get(key), outer.keywords[key]);
     } else if (key === 'when') {
-      context = { ...context, when: [...outer.when, ...entry.items(key)] };
+      context = { ...context, when: [...outer.when, ...readConditions(entry)] };
     } else if (key === 'tags') {
       context = { ...context, tags: [...new Set([...outer.tags, ...readTags(entry)])] };
     } else if (key === 'environment') {
@@ -94,9 +94,18 @@ export function readVars(entry: Entry, level: string, session: Session): VarLaye
   return [{ level, vars: vars.fields, position: vars.position }];
 }
 
+/** A dash with nothing after it is no condition. */
+export function readConditions(entry: Entry): Condition[] {
+  return entry.items('when').filter(({ value }) => value !== null);
+}
+
 export function readTags(entry: Entry): (string | TemplateText)[] {
   const written = entry.get('tags');
   if (typeof written === 'string') return written.split(',').map((tag) => tag.trim());
+  if (written instanceof TemplateText) {
+    const parts = written.source.match(/(?:\{\{.*?\}\}|\{%.*%\}|[^,])+/gs) ?? [];
+    if (parts.length > 1) return parts.map((part) => writtenText(part.trim(), entry.at('tags')));
+  }
   if (written instanceof Dict) throw entry.wrongKind('tags', 'a list or text');
   const flatten = (value: Value): (string | TemplateText)[] => {
     if (Array.isArray(value)) return value.flatMap(flatten);

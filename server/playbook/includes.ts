@@ -1,12 +1,10 @@
-import { dirname, join } from 'node:path';
-import type { Position } from '../../shared/position.ts';
-import { didYouMean, InputError } from '../values/errors.ts';
+import { didYouMean } from '../values/errors.ts';
 import type { Dict, Value } from '../values/model.ts';
 import { str } from '../values/repr.ts';
 import { type Call, withoutArguments } from './action.ts';
+import { readVars } from './context.ts';
 import { Entry, isText, malformed } from './entry.ts';
 import { APPLY_KEYWORDS, INCLUDE_KEYWORDS, TASK_ONLY } from './keywords.ts';
-import { firstFile, nearestIn } from './paths.ts';
 import { isLoopKeyword } from './repetition.ts';
 import type { RolePart } from './role-files.ts';
 import type { RoleRequest } from './roles.ts';
@@ -88,7 +86,9 @@ export function readInclude(written: Entry, call: Call, action: string, site: Si
   checkOptions(action, args, call.argTemplates.length === 0);
   const apply = args.mapping('apply');
   const read = readTask(entry, { ...call, args: withoutArguments(call.args, ['apply'], args.position) }, site);
-  const task = { ...read, apply: apply?.fields };
+  // Its own `when` and arguments see its `vars` at the rank that they have for the included tasks.
+  const includeParams = [...read.context.includeParams, ...readVars(entry, 'include params', site.session)];
+  const task = { ...read, context: { ...read.context, includeParams }, apply: apply?.fields };
   site.session.includes.set(task, { site, entry, apply });
   return task;
 }
@@ -120,27 +120,4 @@ export function roleRequest(
 
 export function fileArgument(args: Dict): Value {
   return args.get('file') ?? args.get('_raw_params') ?? null;
-}
-
-/** Looks beside the including files, then in the role, then beside the playbook. */
-export function findTaskFile(
-  name: string,
-  position: Position,
-  { includeFolders, context, inHandlers, play }: Site,
-): string {
-  const role = context.role?.path;
-  const inRole = role ? [join(role, inHandlers ? 'handlers' : 'tasks'), join(role, 'tasks'), role] : [];
-  const folders = [
-    ...includeFolders,
-    ...inRole,
-    ...(role ? [join(play.directory, 'tasks')] : []),
-    play.directory,
-    dirname(position.file),
-  ];
-  const file = firstFile(folders, name);
-  if (file) return file;
-  throw new InputError(`The task file "${name}" was not found in ${[...new Set(folders)].join(', ')}.`, {
-    position,
-    help: nearestIn(folders, name),
-  });
 }

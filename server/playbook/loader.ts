@@ -2,14 +2,15 @@ import { dirname } from 'node:path';
 import type { Dict, Value } from '../values/model.ts';
 import { repr, str } from '../values/repr.ts';
 import { readAdHoc } from './ad-hoc.ts';
-import { inherit, readVars } from './context.ts';
+import { inherit } from './context.ts';
 import { Entry } from './entry.ts';
-import { checkOptions, fileArgument, findTaskFile, roleRequest } from './includes.ts';
+import { checkOptions, fileArgument, roleRequest } from './includes.ts';
 import { APPLY_KEYWORDS } from './keywords.ts';
 import { readTaskFile, useRole } from './nodes.ts';
 import { readPlaybook } from './playbook.ts';
 import { openRole } from './roles.ts';
 import { type LoaderOptions, nothingGathered, type Session, type Site } from './site.ts';
+import { findTaskFile } from './task-files.ts';
 import type { Included, Loader, Task } from './types.ts';
 
 export function createLoader(options: LoaderOptions): Loader {
@@ -55,24 +56,28 @@ function readIncluded(task: Task, rendered: Dict, session: Session, loopVariable
   checkOptions(task.action, args, true);
   apply?.allowOnly(APPLY_KEYWORDS, '"apply"');
 
-  const params = readVars(entry, 'include params', session);
-  const passed = {
-    ...outer.context,
-    vars: [...outer.context.vars, ...params],
-    includeParams: [...outer.context.includeParams, ...params],
-  };
+  const { includeParams } = task.context;
+  const params = includeParams.slice(outer.context.includeParams.length);
+  const passed = { ...outer.context, vars: [...outer.context.vars, ...params], includeParams };
   const gathered = nothingGathered();
   const context = apply ? inherit(passed, apply, 'apply vars', session) : passed;
-  const site: Site = { ...outer, session, context, gathered, imports: [], loopVariable, included: true };
+  const site: Site = { ...outer, session, context, gathered, imports: [], loopVariable, included: true, unheard: [] };
   const brought = { handlers: gathered.handlers, publicRoles: gathered.roles };
   if (task.action === 'include_role') {
     const request = roleRequest(args, entry, 'include', task.context.collections);
+    // Each item makes another role of it. Items can share what is read where that decides nothing.
+    const item =
+      task.loop &&
+      (request.allowDuplicates ? '' : repr(loopVariable?.(str(loopVariable('ansible_loop_var') ?? '')) ?? null));
     return {
       name: request.name,
-      nodes: useRole(openRole(request, site), args.flag('public') ?? site.session.settings.privateRoleVars === false),
+      nodes: useRole(
+        openRole({ ...request, item }, site),
+        args.flag('public') ?? site.session.settings.privateRoleVars === false,
+      ),
       ...brought,
     };
   }
-  const file = findTaskFile(str(fileArgument(rendered)), task.position, site);
-  return { name: file, nodes: readTaskFile(file, task.position, site), ...brought };
+  const file = findTaskFile(str(fileArgument(rendered)), task.position, site, 'include');
+  return { name: file.path, nodes: readTaskFile(file, task.position, site), ...brought };
 }

@@ -1,19 +1,20 @@
-import { basename, dirname } from 'node:path';
+import { basename } from 'node:path';
 import type { Position } from '../../shared/position.ts';
 import { Dict, type Value } from '../values/model.ts';
 import { str } from '../values/repr.ts';
 import { builtinName, type Call, readCall } from './action.ts';
 import { inFile, inherit, readCollections } from './context.ts';
 import { Entry, entriesOf, kindOf, malformed, startOf } from './entry.ts';
-import { checkImport, checkOptions, fileArgument, findTaskFile, readInclude, roleRequest } from './includes.ts';
+import { checkImport, checkOptions, fileArgument, readInclude, roleRequest } from './includes.ts';
 import { BLOCK_KEYWORDS, HANDLER_KEYWORDS, TASK_KEYWORDS } from './keywords.ts';
 import { modernInclude } from './old-include.ts';
 import { isLoopKeyword, readRepetition } from './repetition.ts';
 import { type OpenRole, openRole } from './roles.ts';
-import { countTask, deeper, type Site } from './site.ts';
+import { countTask, deeper, type Site, type TaskFile } from './site.ts';
 import { renderStatic } from './static-names.ts';
+import { findTaskFile } from './task-files.ts';
 import { readTask } from './task.ts';
-import type { Block, Node, Task } from './types.ts';
+import type { Block, Condition, Node, Task } from './types.ts';
 
 /** The tasks and blocks under a keyword, with static imports in place. */
 export function readSection(owner: Entry, key: string, site: Site): Node[] {
@@ -76,10 +77,11 @@ function readImport(entry: Entry, call: Call, action: string, outer: Site): Bloc
   checkOptions(action, args, true);
   let block: Node[];
   if (action === 'import_tasks') {
-    block = readTaskFile(findTaskFile(str(fileArgument(args.fields)), position, site), position, site);
+    block = readTaskFile(findTaskFile(str(fileArgument(args.fields)), position, site, 'import'), position, site);
   } else {
-    const role = openRole(roleRequest(args, entry, 'import', site.context.collections), site);
-    block = useRole(role, args.flag('public') ?? !site.session.settings.privateRoleVars);
+    const request = roleRequest(args, entry, 'import', site.context.collections);
+    const isPublic = args.flag('public') ?? !site.session.settings.privateRoleVars;
+    block = useRole(openRole({ ...request, private: !isPublic }, site), true, site.unheard);
   }
   return {
     kind: 'block',
@@ -94,9 +96,9 @@ function readImport(entry: Entry, call: Call, action: string, outer: Site): Bloc
 }
 
 /** The tasks of an imported or included file. */
-export function readTaskFile(file: string, from: Position, site: Site): Node[] {
-  const includeFolders = [...new Set([dirname(file), ...site.includeFolders])];
-  return readFile(file, from, { ...site, includeFolders, imports: deeper(site.imports, file, from) });
+export function readTaskFile(file: TaskFile, from: Position, site: Site): Node[] {
+  const enclosingFiles = [file, ...site.enclosingFiles];
+  return readFile(file.path, from, { ...site, enclosingFiles, imports: deeper(site.imports, file.path, from) });
 }
 
 function readFile(file: string | undefined, from: Position, site: Site): Node[] {
@@ -115,12 +117,12 @@ function readFile(file: string | undefined, from: Position, site: Site): Node[] 
   return readNodes(content, startOf(file), { ...site, context: inFile(site.context, file) });
 }
 
-/** The nodes of an imported or included role. Its handlers, and its variables if it is public, join the play. */
-export function useRole(role: OpenRole, isPublic: boolean): Node[] {
+/** The nodes of an imported or included role. Its handlers join the play, and with `joins` it does too. */
+export function useRole(role: OpenRole, joins: boolean, unheard: readonly Condition[] = []): Node[] {
   const { gathered } = role.site;
   const nodes = roleNodes(role);
-  if (isPublic) gathered.roles.push(role.use);
-  gathered.handlers.push(...roleHandlers(role));
+  if (joins) gathered.roles.push(role.use);
+  gathered.handlers.push(...roleHandlers(role, unheard));
   return nodes;
 }
 
@@ -130,9 +132,13 @@ export function roleNodes({ use, site, position, dependencies, validation, tasks
   return [...before, { kind: 'role', role: use, tasks: validation ? [validation, ...tasks] : tasks }];
 }
 
-export function roleHandlers({ site, position, dependencies, handlersFile }: OpenRole): Task[] {
-  const before = dependencies.flatMap(roleHandlers);
-  return [...before, ...asHandlers(readFile(handlersFile, position, { ...site, inHandlers: true }), site)];
+export function roleHandlers(
+  { site, position, dependencies, handlersFile }: OpenRole,
+  unheard: readonly Condition[],
+): Task[] {
+  const before = dependencies.flatMap((dependency) => roleHandlers(dependency, unheard));
+  const context = { ...site.context, when: site.context.when.filter((condition) => !unheard.includes(condition)) };
+  return [...before, ...asHandlers(readFile(handlersFile, position, { ...site, context, inHandlers: true }), site)];
 }
 
 export function asHandlers(nodes: readonly Node[], site: Site): Task[] {

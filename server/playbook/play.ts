@@ -36,7 +36,7 @@ export function topSite(
     gathered,
     context,
     inHandlers: false,
-    includeFolders: [],
+    enclosingFiles: [],
     imports: [],
   };
 }
@@ -57,7 +57,7 @@ export function readPlay(entry: Entry, file: string, imported: Imported, session
   roles.push(...opened.map((role) => role.use));
   const roleTasks = opened.flatMap(roleNodes);
   const handlers = [
-    ...opened.flatMap(roleHandlers),
+    ...opened.flatMap((role) => roleHandlers(role, [])),
     ...asHandlers(
       readSection(entry, 'handlers', { ...site, inHandlers: true, context: { ...context, when: [] } }),
       site,

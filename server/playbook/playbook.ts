@@ -4,7 +4,7 @@ import { resolvePath } from '../config/paths.ts';
 import { InputError } from '../values/errors.ts';
 import { str } from '../values/repr.ts';
 import { builtinName } from './action.ts';
-import { EMPTY_CONTEXT, readTags, readVars } from './context.ts';
+import { EMPTY_CONTEXT, readConditions, readTags, readVars } from './context.ts';
 import { type Entry, entriesOf, isText, kindOf, malformed, startOf } from './entry.ts';
 import { PLAYBOOK_IMPORT_KEYWORDS } from './keywords.ts';
 import { findCollection, firstFile, isFolder, nearestIn, splitFullName } from './paths.ts';
@@ -75,7 +75,7 @@ function readImport(entry: Entry, key: string, file: string, outer: Imported, se
   if (!isText(written)) throw entry.wrongKind(key, 'the path of a playbook');
   const imported: Imported = {
     ...outer,
-    when: [...outer.when, ...entry.items('when')],
+    when: [...outer.when, ...readConditions(entry)],
     tags: [...outer.tags, ...readTags(entry)],
     vars: [...readVars(entry, 'import_playbook vars', session), ...outer.vars],
   };

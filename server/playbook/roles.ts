@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import type { Position } from '../../shared/position.ts';
 import { Dict, type Value } from '../values/model.ts';
-import { positionOfValue, type VarLayer } from '../values/origin.ts';
+import { ENTRY_VARS, positionOfValue, type VarLayer } from '../values/origin.ts';
 import { repr, str } from '../values/repr.ts';
 import { resolveAction, withoutArguments } from './action.ts';
 import { inherit, readCollections, readTags } from './context.ts';
@@ -9,7 +9,7 @@ import { Entry, kindOf, malformed } from './entry.ts';
 import { ROLE_KEYWORDS, ROLE_META_KEYWORDS } from './keywords.ts';
 import { findRole, findRoleFiles, type RolePart, type RoleSearch, readRoleMeta, readRoleVars } from './role-files.ts';
 import { countTask, deeper, type Site } from './site.ts';
-import { renderStatic } from './static-names.ts';
+import { renderStatic, withDependencies } from './static-names.ts';
 import { implicitTask } from './task.ts';
 import type { Context, RoleUse, Task } from './types.ts';
 
@@ -24,6 +24,10 @@ export interface RoleRequest extends RoleSearch {
   readonly from?: Readonly<Partial<Record<RolePart, string>>>;
   readonly allowDuplicates?: boolean;
   readonly validate?: boolean;
+  /** What tells the turns of a looped include apart. */
+  readonly item?: string;
+  /** An import that keeps its variables to itself. */
+  readonly private?: boolean;
 }
 
 /** A role with all but its tasks and handlers read. */
@@ -36,8 +40,6 @@ export interface OpenRole {
   readonly tasksFile: string | undefined;
   readonly handlersFile: string | undefined;
 }
-
-const ENTRY_VARS = 'vars of the role entry';
 
 /** The entries of `roles` or `dependencies`. */
 export function readRoleList(
@@ -105,7 +107,7 @@ export function openRole(request: RoleRequest, outer: Site): OpenRole {
     ...location,
     identity: identityOf(location.path, location.name, request),
     allowDuplicates: request.allowDuplicates ?? meta?.flag('allow_duplicates') ?? false,
-    private: request.via === 'roles' && session.settings.privateRoleVars === true,
+    private: request.private ?? (request.via === 'roles' && session.settings.privateRoleVars === true),
     defaults: readRoleVars(filesOf('defaults'), 'role defaults', session, position),
     vars: [
       ...(shared ? [{ level: ENTRY_VARS, vars: shared, position }] : []),
@@ -116,19 +118,40 @@ export function openRole(request: RoleRequest, outer: Site): OpenRole {
     parent: outer.context.role,
     via: request.via,
   };
-  // A role does not see the `collections` of the playbook.
-  const collections = [...(location.collection ? [location.collection] : []), ...(meta ? readCollections(meta) : [])];
-  const entered: Context = { ...outer.context, role: use, vars: beneathRoleVars(outer.context.vars, use) };
+  // A role does not see the `collections` of the playbook. Its dependencies are not looked for in those of its meta file either.
+  const own = location.collection ? [location.collection] : [];
+  const collections = [...own, ...(meta ? readCollections(meta) : [])];
+  const entered: Context = {
+    ...outer.context,
+    role: use,
+    vars: beneathFiles(outer.context.vars, [use.parent ?? use, use]),
+  };
   const inherited = keywords ? inherit(entered, keywords, ENTRY_VARS, session) : entered;
-  const context = { ...inherited, ...(shared && { vars: entered.vars }), collections };
+  // The `vars` of an entry rank below those of the blocks and imports around it.
+  const vars = shared
+    ? entered.vars
+    : inherited.vars.toSorted((a, b) => +(b.level === ENTRY_VARS) - +(a.level === ENTRY_VARS));
+  // The parameters of a role beat the `vars` with which it brings in another.
+  const includeParams = [...inherited.includeParams, ...(keywords ? [] : (use.parent?.params ?? []))];
+  const context = { ...inherited, vars, includeParams, collections };
+  const entryConditions = [...(outer.entryConditions ?? []), ...inherited.when.slice(entered.when.length)];
+  const unheard = inherited.when.filter((condition) => !entryConditions.includes(condition));
   const imports = deeper(outer.imports, `role ${location.name}`, position);
-  const site: Site = { ...outer, context, includeFolders: [], imports };
+  const around: Site = { ...outer, context, enclosingFiles: [], imports, entryConditions, unheard };
 
   const required = meta
-    ? readRoleList(meta, 'dependencies', site, { collections, siblings: dirname(location.path) })
+    ? readRoleList(meta, 'dependencies', around, { collections: own, siblings: dirname(location.path) })
     : [];
-  const dependencies = required.map((dependency) => openRole(dependency, site));
+  const dependencies = required.map((dependency) => openRole(dependency, around));
   uses.push(...dependencies.map((dependency) => dependency.use));
+  const below = uses.flatMap(withDependencies);
+  const site = {
+    ...around,
+    context: {
+      ...context,
+      vars: vars.flatMap((layer) => (entered.vars.includes(layer) ? beneathFiles([layer], below) : layer)),
+    },
+  };
   const specs =
     request.validate === false ? undefined : (readRoleMeta(location, 'argument_specs', session, position) ?? meta);
   return {
@@ -142,7 +165,7 @@ export function openRole(request: RoleRequest, outer: Site): OpenRole {
   };
 }
 
-function identityOf(path: string, name: string, { via, keywords, params, vars, from }: RoleRequest): string {
+function identityOf(path: string, name: string, { via, keywords, params, vars, from, item }: RoleRequest): string {
   const canonical = (value: Value | undefined): unknown => {
     if (Array.isArray(value)) return value.map(canonical);
     if (!(value instanceof Dict)) return repr(value ?? null);
@@ -161,12 +184,13 @@ function identityOf(path: string, name: string, { via, keywords, params, vars, f
     canonical(keywords?.items('when').map(({ value }) => value) ?? []),
     canonical(keywords ? readTags(keywords) : []),
     from ?? {},
+    item,
   ]);
 }
 
 /** The `vars` of a role's entry beat its own files, but in the roles that it brings in they rank below such files. */
-function beneathRoleVars(layers: readonly VarLayer[], role: RoleUse): readonly VarLayer[] {
-  const files = [...(role.parent?.vars ?? []), ...role.vars];
+function beneathFiles(layers: readonly VarLayer[], roles: readonly RoleUse[]): readonly VarLayer[] {
+  const files = roles.flatMap((role) => role.vars);
   return layers.map((layer) => {
     if (layer.level !== ENTRY_VARS || !layer.position) return layer;
     const beaten = layer.vars.keys().filter((name) => files.some((file) => file.vars.has(name)));

@@ -7,7 +7,7 @@ import { InputError, type Warn } from '../values/errors.ts';
 import type { Value } from '../values/model.ts';
 import type { VarLayer } from '../values/origin.ts';
 import type { Entry } from './entry.ts';
-import type { ActionCatalogue, Context, Play, RoleUse, Task } from './types.ts';
+import type { ActionCatalogue, Condition, Context, Play, RoleUse, Task } from './types.ts';
 
 export interface LoaderOptions {
   readonly files: ProjectFiles;
@@ -51,6 +51,12 @@ export function nothingGathered(): Gathered {
   return { handlers: [], roles: [], size: 0, contents: new Map() };
 }
 
+export interface TaskFile {
+  /** As the import or include gives it. */
+  readonly name: string;
+  readonly path: string;
+}
+
 /** The place in a play at which tasks are being read. */
 export interface Site {
   readonly session: Session;
@@ -60,10 +66,14 @@ export interface Site {
   readonly inHandlers: boolean;
   /** A dynamic include is around this place. */
   readonly included?: true;
-  /** The folders of the imported and included files around this place, nearest first. */
-  readonly includeFolders: readonly string[];
+  /** The imported and included files around this place, nearest first. */
+  readonly enclosingFiles: readonly TaskFile[];
   /** A variable of the loops around the dynamic include that is being read. */
   loopVariable?(name: string): Value | undefined;
+  /** The conditions of the role entries around this place. */
+  readonly entryConditions?: readonly Condition[];
+  /** The conditions under which the enclosing role was brought in. The handlers of a role that it imports lack them. */
+  readonly unheard?: readonly Condition[];
   /** The files and roles that are being imported, outermost first. */
   readonly imports: readonly string[];
 }

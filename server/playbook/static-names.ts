@@ -37,7 +37,7 @@ function lazyScope({ session, loopVariable }: Site, load: () => Dict[]): Scope {
   };
 }
 
-function withDependencies(role: RoleUse): RoleUse[] {
+export function withDependencies(role: RoleUse): RoleUse[] {
   return [...role.dependencies.flatMap(withDependencies), role];
 }
 

@@ -34,7 +34,12 @@ export interface VarLayer {
   readonly vars: Dict;
   /** Stands in where `vars` has no positions of its own. */
   readonly position?: Position;
+  /** For the item of a looped include, which ranks among the include params: how many of those lie below it. */
+  readonly paramsBelow?: number;
 }
+
+/** The level of the `vars` of an entry in `roles` or `dependencies`. */
+export const ENTRY_VARS = 'vars of the role entry';
 
 const written = new Set<string>();
 

@@ -17,6 +17,8 @@ export interface EditedParts {
   readonly roles: WeakMap<RoleUse, RoleUse>;
 }
 
+type Removal = 'failed' | 'unreachable' | 'ended';
+
 /** The variables of a play that do not depend on the host, and the play's lists of hosts. */
 export class PlayVariables {
   name = '';
@@ -30,7 +32,7 @@ export class PlayVariables {
   roleVars = new Tier([]);
   private publicRoles: RoleUse[] = [];
   private batchHosts: readonly string[] = [];
-  private readonly removed = new Set<string>();
+  private removed = new Map<string, Removal | 'earlier'>();
   private remaining: { play?: string[]; batch?: string[] } = {};
   private tiers = new WeakMap<Context, TaskTiers>();
   private edited: EditedParts | undefined;
@@ -90,8 +92,8 @@ export class PlayVariables {
     return tiers;
   }
 
-  /** What an earlier batch included is forgotten. */
-  startBatch(hosts: readonly string[]): void {
+  /** What an earlier batch included is forgotten, and so is which hosts it ended. */
+  startBatch(hosts: readonly string[], lost: Iterable<string>): void {
     if (this.roles.size > this.play.roles.length) {
       this.roles.clear();
       this.publicRoles = [];
@@ -99,12 +101,13 @@ export class PlayVariables {
       this.publish(this.play.roles);
     }
     this.batchHosts = hosts;
+    this.removed = new Map([...lost].map((host) => [host, 'earlier']));
     this.remaining = {};
   }
 
   /** Takes a host that failed, vanished or was ended out of the lists. */
-  remove(host: string): void {
-    this.removed.add(host);
+  remove(host: string, cause: Removal): void {
+    this.removed.set(host, cause);
     this.remaining = {};
   }
 
@@ -120,8 +123,13 @@ export class PlayVariables {
   }
 
   /** `ansible_failed_hosts`. */
-  lostHosts(): string[] {
-    return this.allHosts.filter((host) => this.removed.has(host));
+  failedHosts(): string[] {
+    return this.batchHosts.filter((host) => this.removed.get(host) === 'failed');
+  }
+
+  /** `ansible_current_hosts`. */
+  currentHosts(): string[] {
+    return this.batchHosts.filter((host) => !['failed', 'unreachable'].includes(this.removed.get(host) ?? ''));
   }
 
   /** `ansible_play_batch`. */

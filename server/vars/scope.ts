@@ -5,7 +5,7 @@ import { keptAmong } from '../template/older/kept-text.ts';
 import type { Scope } from '../template/types.ts';
 import { mergeDicts } from '../values/merge.ts';
 import { Dict, type Value } from '../values/model.ts';
-import { isWritten, positionOfKey, type VarLayer } from '../values/origin.ts';
+import { ENTRY_VARS, isWritten, positionOfKey, type VarLayer } from '../values/origin.ts';
 import { str } from '../values/repr.ts';
 import type { HostVariables } from './host-variables.ts';
 import { ScopeDict } from './live-dicts.ts';
@@ -37,6 +37,22 @@ export interface ScopeParts {
 
 const NO_LAYERS = new Tier([]);
 
+/** An include's item yields to extra variables, and to the `vars` of the includes within it. */
+function unbeaten(locals: readonly VarLayer[], extraVars: Tier, params: readonly VarLayer[]): readonly VarLayer[] {
+  let left = locals;
+  for (const [index, { vars, paramsBelow }] of locals.entries()) {
+    if (paramsBelow === undefined) continue;
+    const above = params.slice(paramsBelow);
+    for (const name of vars.keys().map(str)) {
+      if (extraVars.get(name) === undefined && topmost(above, name) === undefined) continue;
+      left = left.map((layer, at) =>
+        at > index ? layer : { ...layer, vars: new Dict(layer.vars.entries().filter(([key]) => key !== name)) },
+      );
+    }
+  }
+  return left;
+}
+
 /** The variables of one host in one task. Nothing is merged or copied: a name is looked up through the layers. */
 export class HostScope implements Scope {
   readonly host: string | undefined;
@@ -50,6 +66,7 @@ export class HostScope implements Scope {
   read: Map<string, Value> | undefined;
   /** Where the step notes what it is given. */
   reads: Reads | undefined;
+  private readonly locals: readonly VarLayer[] | undefined;
   /** Highest precedence first. */
   private readonly tiers: (Tier | readonly VarLayer[])[];
 
@@ -76,13 +93,14 @@ export class HostScope implements Scope {
       play?.roleDefaults ?? NO_LAYERS,
     ];
     if (play) variables.loadVarsFiles(play.play, varsFiles, this);
+    this.locals = parts.locals && unbeaten(parts.locals, variables.extraVars, context?.includeParams ?? []);
     this.tiers.splice(
       0,
       1,
-      parts.locals ?? NO_LAYERS,
+      this.locals ?? NO_LAYERS,
+      parts.pending ? [parts.pending] : NO_LAYERS,
       variables.extraVars,
       task?.params ?? NO_LAYERS,
-      parts.pending ? [parts.pending] : NO_LAYERS,
       learnt ? [learnt.included, learnt.assigned] : NO_LAYERS,
       task?.vars ?? NO_LAYERS,
       play?.roleVars ?? NO_LAYERS,
@@ -121,7 +139,7 @@ export class HostScope implements Scope {
   }
 
   keptIn(name: string): readonly string[] | undefined {
-    const item = this.parts.locals?.findLast(({ vars }) => vars.has(name));
+    const item = this.locals?.findLast(({ vars }) => vars.has(name));
     if (item) return keptAmong(item.vars);
     // `set_fact` stored what a template gave, so text that it did not get as written has been kept once already.
     const stored = this.learnt?.assigned.vars.get(name);
@@ -201,7 +219,15 @@ export class HostScope implements Scope {
   }
 
   private merged(name: string): Value {
-    return this.origins(name)
+    // The `vars` around a task replace each other, as its include params do. Its own result replaces all.
+    const { vars = [], includeParams = [] } = this.context ?? {};
+    const rivals = [vars.filter(({ level }) => level !== ENTRY_VARS), includeParams];
+    const isReplaced = (layer: VarLayer): boolean =>
+      rivals.some((layers) => layers.includes(layer)) &&
+      !rivals.some((layers) => layers.findLast((each) => each.vars.has(name)) === layer);
+    const origins = this.origins(name).filter(({ layer }) => !isReplaced(layer));
+    if (origins[0] && origins[0].layer === this.parts.pending) return origins[0].value;
+    return origins
       .map((origin) => origin.value)
       .reduceRight((lower, higher) =>
         lower instanceof Dict && higher instanceof Dict

@@ -97,8 +97,8 @@ export const SPECIAL: ReadonlyMap<string, Special> = new Map(
     ansible_play_hosts_all: ({ play }) => play?.allHosts,
     ansible_play_hosts: ({ play }) => play?.hosts(),
     ansible_play_batch: ({ play }) => play?.batch(),
-    ansible_current_hosts: ({ play, context }) => context && play?.hosts(),
-    ansible_failed_hosts: ({ play, context }) => context && play?.lostHosts(),
+    ansible_current_hosts: ({ play, context }) => context && play?.currentHosts(),
+    ansible_failed_hosts: ({ play, context }) => context && play?.failedHosts(),
     ansible_delegated_vars: (scope) =>
       scope.delegate === undefined ? undefined : new Dict([[scope.delegate, delegatedVars(scope, scope.delegate)]]),
     play_hosts: ({ play }) => play?.batch(),
@@ -113,11 +113,12 @@ export const SPECIAL: ReadonlyMap<string, Special> = new Map(
     ansible_collection_name: ({ context }) => context?.role && (context.role.collection ?? null),
     ansible_parent_role_names: (scope) => ofParents(scope, (role) => role.name),
     ansible_parent_role_paths: (scope) => ofParents(scope, (role) => role.path),
+    environment: ({ context }) => context && [...context.environment],
     ansible_search_path: (scope) => scope.play && scope.searchPath(),
   }),
 );
 
-function keyword(scope: Viewpoint, name: 'connection' | 'remote_user' | 'port' | 'become_user'): Value | undefined {
+function keyword(scope: Viewpoint, name: 'connection' | 'remote_user'): Value | undefined {
   return scope.context?.keywords[name];
 }
 
@@ -128,10 +129,7 @@ const user: Special = (scope) =>
   keyword(scope, 'remote_user') ??
   scope.variables.options.user;
 const port: Special = (scope) =>
-  scope.set('ansible_port') ??
-  scope.set('ansible_ssh_port') ??
-  keyword(scope, 'port') ??
-  scope.variables.settings.remotePort;
+  scope.set('ansible_port') ?? scope.set('ansible_ssh_port') ?? scope.variables.settings.remotePort;
 
 const keyFile: Special = (scope) =>
   scope.set('ansible_ssh_private_key_file') ??
@@ -156,6 +154,5 @@ export const CONNECTION_FALLBACKS: ReadonlyMap<string, Special> = new Map(
     ansible_shell_executable: ({ variables }) => variables.settings.executable,
     ansible_pipelining: () => false,
     ansible_ssh_pipelining: () => false,
-    environment: ({ context }) => context && [...context.environment],
   }),
 );

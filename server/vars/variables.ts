@@ -41,6 +41,7 @@ export class Variables implements RunVariables {
   private playbookDirs: readonly [string];
   readonly files: ProjectFiles;
   readonly watch: SecretWatch<HostScope> | undefined;
+  private readonly warnOfMissing: Warn | undefined;
   private readonly factCache: FactCache | undefined;
   private readonly hosts = new Map<string, HostVariables>();
   private readonly plays = new Map<Play, { variables: PlayVariables; varsFiles: VarsFiles; fixed?: VarLayer[] }>();
@@ -55,6 +56,7 @@ export class Variables implements RunVariables {
     this.options = sources.options;
     this.extraVars = new Tier(sources.extraVars);
     this.playbookDirs = [sources.playbookDir];
+    this.warnOfMissing = this.settings.ansible.rules.skipsMissingVarsFiles ? sources.warn : undefined;
     const { factCaching } = this.settings;
     this.factCache = factCaching.plugin === 'jsonfile' ? new FactCache(this.settings, sources.warn) : undefined;
     this.hostvars = this.hostvarsThrough((_host, scope) => scope);
@@ -102,7 +104,7 @@ export class Variables implements RunVariables {
   takeUp(play: Play, today: Play, edited: EditedParts): void {
     const { variables } = this.entryOf(play);
     variables.takeUp(today, edited);
-    this.plays.set(play, { variables, varsFiles: new VarsFiles(today, this.files) });
+    this.plays.set(play, { variables, varsFiles: new VarsFiles(today, this.files, this.warnOfMissing) });
   }
 
   ofHost(name: string): HostVariables {
@@ -154,7 +156,7 @@ export class Variables implements RunVariables {
     if (!entry) {
       entry = {
         variables: new PlayVariables(play, this.settings.ansible.rules.roleEntryVarsStayInRole),
-        varsFiles: new VarsFiles(play, this.files),
+        varsFiles: new VarsFiles(play, this.files, this.warnOfMissing),
       };
       this.plays.set(play, entry);
     }

@@ -2,7 +2,7 @@ import type { Position } from '../../shared/position.ts';
 import type { Play } from '../playbook/types.ts';
 import type { ProjectFiles } from '../project/files.ts';
 import { findInProject } from '../project/search.ts';
-import { InputError, UndefinedError } from '../values/errors.ts';
+import { InputError, UndefinedError, type Warn } from '../values/errors.ts';
 import { Dict, TemplateText, type Value } from '../values/model.ts';
 import type { VarLayer } from '../values/origin.ts';
 import { str, typeName } from '../values/repr.ts';
@@ -12,10 +12,13 @@ export class VarsFiles {
   /** The same for every host and task. */
   readonly fixed: boolean;
   private readonly loaded = new Map<string, VarLayer | undefined>();
+  private readonly missed = new Set<string>();
 
   constructor(
     private readonly play: Play,
     private readonly files: ProjectFiles,
+    /** Is told of an entry that has no file. Without it, that is an error. */
+    private readonly warn: Warn | undefined,
   ) {
     this.fixed = play.varsFiles.every(({ value }) => ![value].flat().some((path) => path instanceof TemplateText));
   }
@@ -24,7 +27,8 @@ export class VarsFiles {
   load(layers: VarLayer[], render: (value: Value) => Value): void {
     for (const { value, position } of this.play.varsFiles) {
       try {
-        layers.push(this.firstFound([value].flat(), render, position));
+        const layer = this.firstFound([value].flat(), render, position);
+        if (layer) layers.push(layer);
       } catch (error) {
         // As in Ansible, a file whose name is not known yet is left out until it is.
         if (!(error instanceof UndefinedError)) throw error;
@@ -32,7 +36,7 @@ export class VarsFiles {
     }
   }
 
-  private firstFound(candidates: Value[], render: (value: Value) => Value, position: Position): VarLayer {
+  private firstFound(candidates: Value[], render: (value: Value) => Value, position: Position): VarLayer | undefined {
     const names: string[] = [];
     for (const candidate of candidates) {
       for (const name of [render(candidate)].flat().map(str)) {
@@ -42,7 +46,11 @@ export class VarsFiles {
         names.push(name);
       }
     }
-    throw new InputError(`The vars file ${names.join(' or ')} was not found.`, { position });
+    const message = `The vars file ${names.join(' or ')} was not found.`;
+    if (!this.warn) throw new InputError(message, { position });
+    if (!this.missed.has(message)) this.warn(`${message} The play goes on without it.`, position);
+    this.missed.add(message);
+    return undefined;
   }
 
   private read(name: string, position: Position): VarLayer | undefined {

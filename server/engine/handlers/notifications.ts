@@ -46,7 +46,9 @@ export class Notifications {
     const step = frame.lineage.identity(task, run.world.fingerprint);
     const notifier = { step, section: frame.playSection };
     const heardBy = handlers.notifiedBy(topic);
-    if (!this.topics.has(topic)) this.topics.set(topic, { notifier, heardBy });
+    const earlier = this.topics.get(topic);
+    const soFar = new Set([...(earlier?.heardBy ?? []), ...heardBy]);
+    this.topics.set(topic, { notifier: earlier?.notifier ?? notifier, heardBy: [...soFar] });
     for (const handler of heardBy) this.owe(handler, notifier, run.generation, frame);
   }
 

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../shared/limits.ts';
 import type { Position } from '../../../shared/position.ts';
-import type { Loop } from '../../playbook/types.ts';
+import type { Loop, Task } from '../../playbook/types.ts';
 import { subfolderFor } from '../../project/search.ts';
 import { collectKept } from '../../template/older/kept-text.ts';
 import { InputError } from '../../values/errors.ts';
@@ -92,6 +92,11 @@ function checkLength(items: readonly Value[], { position }: Loop): void {
 
 export function itemLayer(vars: Dict, position: Position): VarLayer {
   return { level: 'loop variable', vars, position };
+}
+
+/** The item of a looped include, as the tasks that it brings have it. */
+export function includedItemLayer(vars: Dict, { position, context }: Task): VarLayer {
+  return { ...itemLayer(vars, position), paramsBelow: context.includeParams.length };
 }
 
 /** `region = north`, for the tree of iterations. */

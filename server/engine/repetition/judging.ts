@@ -12,8 +12,8 @@ export function afterItem(keywords: Keywords, loop: Loop, last: boolean): Again 
 }
 
 /** The first try and the retries. */
-export function attemptsOf(keywords: Keywords, { retries }: Retry): number {
-  return 1 + Math.max(0, Math.trunc(keywords.number('retries', retries) ?? 3));
+export function attemptsOf(keywords: Keywords, { retries, until }: Retry): number {
+  return 1 + Math.max(0, Math.trunc(keywords.number('retries', retries) ?? (until.length > 0 ? 3 : 0)));
 }
 
 /** `unmet` is missing where the attempt simply failed. */

@@ -83,7 +83,8 @@ function partyOf(batch: Batch, first: Walker, step: Step): Party {
 
 function isFatal(reply: Reply, party: Party): boolean {
   const outcome = outcomeIn(reply);
-  if (reply.verdict !== 'failed' || !outcome || !isFailure(outcome)) return false;
+  if (!outcome || !isFailure(outcome)) return false;
+  if (reply.verdict !== 'failed') return outcome.endsPlay === true;
   return party !== 'each' || outcome.fatal === true;
 }
 

@@ -42,7 +42,9 @@ function* takeAttempt(run: ItemRun, call: Call, attempt: Attempt, place: Attempt
   const { at, task, keywords, turn, action } = run;
   const returned = yield* action ? dispatch(run, action, call, place) : awaited(pause(run, call, place));
   const { factsFor: on } = call;
-  const effects = returned.effects?.map((effect) => (on && effect.type !== 'stats' ? { ...effect, on } : effect));
+  const effects = returned.effects?.map((effect) =>
+    on && effect.type !== 'stats' && effect.type !== 'add-to-group' ? { ...effect, on } : effect,
+  );
   const ending = (outcome: Outcome): Over<Outcome> =>
     over(isSuccess(outcome) ? Object.assign(outcome, { effects, notify: call.notify }) : outcome);
   let { outcome } = returned;

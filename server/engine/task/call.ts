@@ -13,6 +13,8 @@ export function renderCall(at: HostStep, task: Task, keywords: Keywords, action:
   const { options, settings } = at.world;
   const written = task.context.keywords;
   const { delegate } = keywords.scope;
+  // What is needed only afterwards is tried now too, so that a task with a faulty keyword never goes out.
+  for (const name of ['ignore_errors', 'ignore_unreachable', 'no_log'] as const) keywords.flag(name, written[name]);
   const notify = keywords.texts(written.notify);
   const limit = keywords.number('async', task.async) ?? 0;
   const poll = limit > 0 ? Math.max(0, keywords.number('poll', task.poll) ?? settings.pollInterval) : undefined;

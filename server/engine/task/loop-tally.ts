@@ -28,7 +28,7 @@ export class LoopTally {
   private readonly notify = new Set<string>();
   private readonly effects: AimedEffect[] = [];
   private includes: IncludeRequest[] | undefined;
-  private failure: Pick<Failure, 'status' | 'cause' | 'ignored' | 'fatal'> | undefined;
+  private failure: Pick<Failure, 'status' | 'cause' | 'ignored' | 'fatal' | 'endsPlay'> | undefined;
   private readonly excused = new Set<Failure['status']>();
   private secrecy: Outcome['secrecy'];
   private succeeded = false;
@@ -99,14 +99,15 @@ export class LoopTally {
     return registered.set('msg', 'All items completed');
   }
 
-  private addFailure({ status, cause, ignored, fatal }: Failure): void {
-    const before = this.failure ?? { status, cause, ignored, fatal };
+  private addFailure({ status, cause, ignored, fatal, endsPlay }: Failure): void {
+    const before = this.failure ?? { status, cause, ignored, fatal, endsPlay };
     this.failure = {
       status: before.status === 'unreachable' ? before.status : status,
       cause: CAUSES.indexOf(cause) < CAUSES.indexOf(before.cause) ? cause : before.cause,
       ignored:
         (this.ansible.rules.ignoresWholeLoop ? before.ignored || ignored : before.ignored && ignored) || undefined,
       fatal: before.fatal || fatal,
+      endsPlay: before.endsPlay || endsPlay,
     };
   }
 

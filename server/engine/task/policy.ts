@@ -28,7 +28,15 @@ export function withPolicy(at: HostStep, keywords: Keywords, outcome: Outcome): 
   try {
     const ignored = outcome.ignored ?? keywords.flag(ignoring, written[ignoring]);
     const fatal = keywords.flag('any_errors_fatal', written.any_errors_fatal) ?? at.world.settings.anyErrorsFatal;
-    return { ...outcome, secrecy, ignored, fatal };
+    const bindsAll = (fatal || at.party !== 'each') && at.batch.plan.strategy === 'linear';
+    const endsPlay =
+      outcome.status === 'unreachable' && ignored && bindsAll && !keywords.flag('ignore_errors', written.ignore_errors);
+    if (!endsPlay) return { ...outcome, secrecy, ignored, fatal };
+    at.world.warn(
+      'An unreachable host stops all hosts under any_errors_fatal or run_once. To go on, set ignore_errors too.',
+      at.step.node.position,
+    );
+    return { ...outcome, secrecy, ignored, fatal, endsPlay };
   } catch (error) {
     // It is safest to stop where it cannot be told whether a failure should stop everyone.
     return { ...failureFrom(error, at), secrecy, fatal: written.any_errors_fatal !== undefined };

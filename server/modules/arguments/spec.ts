@@ -82,6 +82,7 @@ export class SpecCheck {
       const hasDefault = (this.mapping(option).get('default') ?? null) !== null;
       if (value !== null || (this.rules.checksNull && (hasDefault || this.isRequired(option))))
         values.set(name, this.checkOption(str(name), option, value, path) ?? value);
+      else if (this.rules.checksNull) this.checkChoices(str(name), option, [null], path);
     }
     return values;
   }
@@ -110,12 +111,7 @@ export class SpecCheck {
       ? value.map((item) => convert(item, str(elements ?? 'raw'), 'an element of')).filter((item) => item !== undefined)
       : [value];
 
-    const choices = this.list(option, 'choices');
-    const strays = choices.length === 0 ? [] : items.filter((item) => !isChoice(item, choices));
-    if (strays.length > 0) {
-      const got = hidden ? '' : `, got: ${strays.map(str).join(', ')}`;
-      this.report(MATCHED.argumentNoChoice(name, choices.map(str)) + got, path);
-    }
+    this.checkChoices(name, option, items, path);
     const nested = this.mapping(option).get('options') ?? null;
     if (nested === null) return value;
     for (const item of items) {
@@ -124,6 +120,14 @@ export class SpecCheck {
       this.checkRelations(option, values, [...path, name]);
     }
     return value;
+  }
+
+  private checkChoices(name: string, option: Value, items: readonly Value[], path: string[]): void {
+    const choices = this.list(option, 'choices');
+    const strays = choices.length === 0 ? [] : items.filter((item) => !isChoice(item, choices));
+    if (strays.length === 0) return;
+    const got = truthy(this.field(option, 'no_log')) ? '' : `, got: ${strays.map(str).join(', ')}`;
+    this.report(MATCHED.argumentNoChoice(name, choices.map(str)) + got, path);
   }
 
   private checkRelations(option: Value, values: Dict, path: string[]): void {

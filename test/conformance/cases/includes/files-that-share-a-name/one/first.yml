@@ -1,0 +1,2 @@
+- include_tasks: same.yml
+- import_tasks: two/second.yml

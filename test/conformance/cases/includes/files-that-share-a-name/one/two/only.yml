@@ -1,0 +1,1 @@
+- debug: {msg: only in two}

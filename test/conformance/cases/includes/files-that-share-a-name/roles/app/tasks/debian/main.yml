@@ -1,0 +1,3 @@
+- include_tasks: install.yml
+- import_tasks: install.yml
+- include_tasks: same.yml

@@ -1,0 +1,1 @@
+origin: the dependency's file

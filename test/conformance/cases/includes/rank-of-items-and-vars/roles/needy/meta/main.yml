@@ -1,0 +1,2 @@
+dependencies:
+  - {role: shown, vars: {origin: entry}}

@@ -1,0 +1,1 @@
+- debug: {msg: "{{ [state | default('none'), origin | default('none')] }}"}

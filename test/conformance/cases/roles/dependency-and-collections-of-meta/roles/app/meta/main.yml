@@ -1,0 +1,2 @@
+collections: [acme.tools]
+dependencies: [base]

@@ -1,0 +1,1 @@
+- {name: restart, debug: {msg: restarted}}

@@ -1,0 +1,3 @@
+- debug: {msg: "{{ item | default('no item') }}"}
+  changed_when: true
+  notify: restart

@@ -1,0 +1,1 @@
+- {name: reload, debug: {msg: reloaded}}
