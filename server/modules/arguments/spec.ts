@@ -82,7 +82,7 @@ export class SpecCheck {
       const hasDefault = (this.mapping(option).get('default') ?? null) !== null;
       if (value !== null || (this.rules.checksNull && (hasDefault || this.isRequired(option))))
         values.set(name, this.checkOption(str(name), option, value, path) ?? value);
-      else if (this.rules.checksNull) this.checkChoices(str(name), option, [null], path);
+      else this.checkChoices(str(name), option, [null], path);
     }
     return values;
   }
@@ -113,7 +113,8 @@ export class SpecCheck {
 
     this.checkChoices(name, option, items, path);
     const nested = this.mapping(option).get('options') ?? null;
-    if (nested === null) return value;
+    const type = this.field(option, 'type');
+    if (nested === null || !(type === 'dict' || (type === 'list' && elements === 'dict'))) return value;
     for (const item of items) {
       if (!(item instanceof Dict)) continue;
       const values = this.checkLevel(this.mapping(nested), item, [...path, name]);
@@ -130,13 +131,18 @@ export class SpecCheck {
     this.report(MATCHED.argumentNoChoice(name, choices.map(str)) + got, path);
   }
 
-  private checkRelations(option: Value, values: Dict, path: string[]): void {
+  private checkRelations(option: Value, given: Dict, path: string[]): void {
+    const values = given.copy();
+    for (const [name, nested] of this.mapping(this.mapping(option).get('options') ?? null).entries()) {
+      const fallback = this.mapping(nested).get('default') ?? null;
+      if (fallback !== null && !values.has(name)) values.set(name, fallback);
+    }
     const groups = (rule: string): Value[][] => this.list(option, rule).map((group) => toList(group) ?? []);
     const count = (names: Value[]): number => names.filter((name) => values.has(name)).length;
     const fault = (text: string, names: Value[], separator = ', '): void =>
       this.report(`${text}: ${names.map(str).join(separator)}`, path);
     for (const names of groups('mutually_exclusive')) {
-      if (count(names) > 1) fault('parameters are mutually exclusive', names, '|');
+      if (names.filter((name) => given.has(name)).length > 1) fault('parameters are mutually exclusive', names, '|');
     }
     for (const names of groups('required_together')) {
       if (count(names) > 0 && count(names) < names.length) fault('parameters are required together', names);
@@ -150,8 +156,8 @@ export class SpecCheck {
     }
     for (const [key, needed] of this.mapping(this.field(option, 'required_by')).entries()) {
       const names = toList(needed) ?? [];
-      if (values.has(key) && count(names) < names.length)
-        fault(`missing parameter(s) required by '${str(key)}'`, names);
+      const isSet = (name: Value): boolean => (values.get(name) ?? null) !== null;
+      if (isSet(key) && !names.every(isSet)) fault(`missing parameter(s) required by '${str(key)}'`, names);
     }
   }
 
