@@ -196,6 +196,11 @@ export const DIFFERENCES = {
     before: "A job's `started` and `finished` are 1 or 0",
     after: 'They are booleans',
   },
+  hidesCarriageReturns: {
+    since: 20,
+    before: 'A `replace` whose `regexp` names `\\r` finds it in CRLF endings',
+    after: 'It sees plain endings',
+  },
   diskUsage: {
     since: 21,
     before: '`stat` returns no `disk_usage_bytes`',

@@ -46,15 +46,15 @@ export default defineModule({
 
 function withBlock(text: string, args: Given): string {
   const lines = splitLines(text);
-  const [begin = '', end = ''] = [args.marker_begin, args.marker_end].map((mark) =>
-    args.marker.replaceAll('{mark}', () => mark),
+  // A mark is the replacement of a regular expression, so it may hold escapes.
+  const [begin = '', end = ''] = [args.marker_begin, args.marker_end].map(
+    (mark) => compileRegex(String.raw`\{mark\}`).subCounting(mark, args.marker).text,
   );
   const marks = [begin, end].map((marker) => lines.findLastIndex((line) => line.replace(/\r?\n$/, '') === marker));
   const [first, last] = [Math.min(...marks), Math.max(...marks)];
   const place = first >= 0 ? first : insertionPoint(text, lines, args);
   const before = lines.slice(0, place);
   const after = lines.slice(first >= 0 ? last + 1 : place);
-  if (args.state === 'absent' && first < 0) return text;
 
   const present = args.state === 'present';
   let middle = present && args.block ? `${begin}\n${args.block.replace(/\n$/, '')}\n${end}\n` : '';

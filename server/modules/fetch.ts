@@ -38,9 +38,10 @@ export default defineModule({
 
 async function fetchFile(args: Args<typeof options>, host: Host, task: TaskContext): Promise<Report> {
   const place = lookAt(args.src);
-  const [{ path, target }, remote] = await ask(host, place, checksum(place, 'sha1'));
+  const [{ path, target, ancestor }, remote] = await ask(host, place, checksum(place, 'sha1'));
   if (remote === undefined) {
-    const cause = !target ? 'does not exist' : target.kind === 'directory' ? 'is a directory' : 'cannot be read';
+    const missing = !target && ancestor?.obstacle !== 'Permission denied';
+    const cause = missing ? 'does not exist' : target?.kind === 'directory' ? 'is a directory' : 'cannot be read';
     const msg = `the remote file ${cause}, not transferring`;
     if (args.fail_on_missing) throw new ModuleFailure(`${msg}: ${path}`, { file: path });
     return { data: { msg: `${msg}, ignored`, file: path } };

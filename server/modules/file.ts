@@ -1,12 +1,12 @@
-import { basename } from 'node:path/posix';
+import { basename, dirname, normalize } from 'node:path/posix';
 import { lines, type Script, sh } from '../transport/sh.ts';
 import type { Host } from '../transport/types.ts';
 import type { Attributes } from './changes.ts';
 import { defineModule } from './define.ts';
-import { fresh, namesOwner } from './files/attributes.ts';
+import { type Current, fresh, namesOwner, planAttributes, wantedMode } from './files/attributes.ts';
 import { firstOwnerAt, makerIds } from './files/first-owner.ts';
 import { decideOnLink } from './files/links.ts';
-import { treeBelow } from './files/listing.ts';
+import { statsOf, treeBelow } from './files/listing.ts';
 import { type Look, lookAt, missingFolders } from './files/look.ts';
 import { pathState } from './files/path-change.ts';
 import { PathPlan } from './files/path-plan.ts';
@@ -16,7 +16,7 @@ import { FILE_OPTIONS, refuseFlagsOnTree, wantedAttributes } from './files/wante
 import { ask, NOTHING } from './shell/ask.ts';
 import { removeOnExit } from './shell/steps.ts';
 import { below, pathWord } from './shell/words.ts';
-import { ModuleFailure } from './types.ts';
+import { ModuleFailure, NotNative } from './types.ts';
 
 const TIME_FORMAT = { type: 'str', default: '%Y%m%d%H%M.%S' } as const;
 
@@ -59,7 +59,8 @@ export default defineModule({
       host,
       place,
       wantedAttributes(place, args.state === 'absent' ? {} : args),
-      recursing ? treeBelow(place, args) : NOTHING,
+      // Ansible opens each folder before it looks into it, which one look cannot foresee.
+      recursing ? treeBelow(place, { follow: args.follow, Failure: NotNative }) : NOTHING,
       makerIds(place, args.state === 'absent' ? {} : args),
     );
     const current = args.follow ? look.target : look.entry;
@@ -99,7 +100,7 @@ export default defineModule({
         plan.settle(args.follow ? look.realPath : path, current ?? fresh('file', attributes));
         return plan.decision(host, task, { dest: path });
       case 'directory':
-        ensureFolder(plan, look, current);
+        await ensureFolder(host, plan, look, current);
         for (const [name, stat] of tree ?? []) {
           if (stat.link) plan.settle(below(path, name), stat.link, { shown: false });
           plan.settle(below(path, name), stat, { follow: stat.link !== undefined, shown: false });
@@ -113,6 +114,7 @@ export default defineModule({
             ...pathInfo(current),
           });
         }
+        if (args.state && current.links > 1) plan.show({ state: 'hard' }, { state });
         plan.settle(path, current);
         return plan.decision(host, task, !args.state && current.links > 1 ? { dest: path, src: null } : { path });
     }
@@ -148,7 +150,7 @@ function removal({ path }: Look): Script {
   return lines(path.endsWith('/') && guard, sh`rm -rf ${word}`);
 }
 
-function ensureFolder(plan: PathPlan, look: Look, current: Stat | undefined): void {
+async function ensureFolder(host: Host, plan: PathPlan, look: Look, current: Stat | undefined): Promise<void> {
   if (current?.kind === 'directory') return plan.settle(plan.path, current);
   if (current)
     throw new ModuleFailure(`${plan.path} already exists as a ${stateOf(current)}`, {
@@ -156,9 +158,32 @@ function ensureFolder(plan: PathPlan, look: Look, current: Stat | undefined): vo
       ...pathInfo(current),
     });
   if (look.path === '') throw new ModuleFailure('the path of a directory cannot be empty');
-  const folder = fresh('directory', plan.wanted, look.ancestor?.setgid);
-  plan.change({ entry: undefined }, 'directory', pathState(folder), sh`mkdir -p ${pathWord(plan.path)}`);
   // Like Ansible, it gives the attributes to every folder that it makes.
-  const made = look.entry ? [plan.path] : missingFolders(look);
-  for (const path of made.reverse()) plan.settle(path, folder);
+  const paths = look.entry ? [plan.path] : await foldersToMake(host, look);
+  const steps: Script[] = [];
+  const made: [string, Current][] = [];
+  let setgid = look.ancestor?.setgid;
+  for (const path of paths) {
+    const folder = fresh('directory', plan.wanted, setgid);
+    // A folder hands its group on only if its mode has left it the setgid bit.
+    if (setgid) {
+      const { commands } = planAttributes(folder, plan.wanted);
+      steps.push(...[['mkdir', '-p'], ...commands].map((command) => sh`${command} ${pathWord(path)}`));
+    }
+    setgid &&= (wantedMode(folder, plan.wanted) & 0o2000) !== 0;
+    made.unshift([path, folder]);
+  }
+  const last = pathState(made[0]?.[1] ?? fresh('directory', plan.wanted));
+  plan.change({ entry: undefined }, 'directory', last, lines(steps, sh`mkdir -p ${pathWord(plan.path)}`));
+  for (const [path, folder] of made) plan.settle(path, folder);
+}
+
+/** After a missing folder, `..` leads back to those that are there. */
+async function foldersToMake(host: Host, look: Look): Promise<string[]> {
+  const [missing, start] = [missingFolders(look), look.ancestor?.path ?? ''];
+  if (!missing.some((path) => basename(path) === '..')) return missing;
+  const known = dirname(missing[0] ?? '') === '.' && !look.path.startsWith('./') ? 0 : start.length;
+  const direct = (path: string): string => `${start}/${normalize(`./${path.slice(known)}`)}`;
+  const [there] = await ask(host, statsOf(missing.map(direct)));
+  return missing.filter((path) => !there.has(direct(path)));
 }

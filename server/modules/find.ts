@@ -53,7 +53,9 @@ export default defineModule({
     if (limit <= 0) throw new ModuleFailure(`limit cannot be ${limit}: leave it out to get every match`);
     const fits = statFilter(args);
     const skipped: Record<string, string> = {};
-    const skip = (path: string, problem: string): void => {
+    let whole = true;
+    const skip = (path: string, problem: string, counts = true): void => {
+      whole &&= !counts;
       skipped[path] = problem;
       task.warn(`Skipped all or part of '${path}': ${problem}`);
     };
@@ -68,7 +70,11 @@ export default defineModule({
         namesBelow(place, args),
       );
       if (look.target?.kind !== 'directory') skip(look.path, `'${look.path}' is not a directory`);
-      for (const error of errors) skip(below(look.path, /^find: '?\.\/(.*?)'?: [^:]+$/.exec(error)?.[1] ?? ''), error);
+      for (const error of errors) {
+        const name = /^find: '?\.\/(.*?)'?: [^:]+$/.exec(error)?.[1] ?? '';
+        // Ansible's message takes no notice of a folder that is closed to the user.
+        skip(below(look.path, name), error, !/Permission denied$|can't cd/.test(error));
+      }
       examined += listing.length;
       const named = listing.filter((name) => nameFits(name, args)).map((name) => below(look.path, name));
       for (const paths of inBatches(named, () => 1, PATHS_A_TRIP)) {
@@ -94,8 +100,8 @@ export default defineModule({
         }
       }
     }
-    const whole = Object.keys(skipped).length === 0 ? 'All paths examined' : MATCHED.findIncomplete;
-    const msg = files.length >= limit ? 'Limit of matches reached' : whole;
+    const ended = whole ? 'All paths examined' : MATCHED.findIncomplete;
+    const msg = files.length >= limit ? 'Limit of matches reached' : ended;
     return done({ data: { files, changed: false, msg, matched: files.length, examined, skipped_paths: skipped } });
   },
 });

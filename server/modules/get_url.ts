@@ -1,15 +1,18 @@
+import { dirname } from 'node:path/posix';
+import { unescape as percentDecoded } from 'node:querystring';
+import { lines, sh } from '../transport/sh.ts';
 import type { Host } from '../transport/types.ts';
 import { defineModule } from './define.ts';
 import { BRIDGED_HTTP_OPTIONS, HTTP_OPTIONS } from './download/options.ts';
 import { type RequestArgs, type Response, request } from './download/request.ts';
-import { downloadName, install, keeping, withTemporaryFile } from './download/temporary.ts';
+import { downloadName, install, keeping, requireFolder, withTemporaryFile } from './download/temporary.ts';
 import { fresh } from './files/attributes.ts';
-import { checksum, lookAt } from './files/look.ts';
+import { checksum, type Look, lookAt, optionalMd5 } from './files/look.ts';
 import { pathChange, pathState } from './files/path-change.ts';
 import { pathInfo, type Stat } from './files/stat.ts';
 import { FILE_OPTIONS, wantedAttributes } from './files/wanted.ts';
 import { decisionOn } from './files/work.ts';
-import { ask, NOTHING } from './shell/ask.ts';
+import { ask, holds, NOTHING, type Question } from './shell/ask.ts';
 import { type Algorithm, CHECKSUMS } from './shell/dialects.ts';
 import { decided } from './system/decided.ts';
 import { ModuleFailure, NotNative, type Report, type TaskContext, type Tell } from './types.ts';
@@ -66,6 +69,8 @@ export default defineModule({
     const unconditional = !existing || args.force || expected;
     const headers = {
       'if-modified-since': unconditional ? undefined : new Date(existing.mtime.seconds * 1000).toUTCString(),
+      // A cache may be where the wrong content came from.
+      'cache-control': args.force || (existing && expected) ? 'no-cache' : undefined,
     };
     const started = Date.now();
     const dataOf = (response: Response): Record<string, string | number | null> => {
@@ -83,11 +88,13 @@ export default defineModule({
       if (response.status === 304) return kept(await keep.apply(), response.message, 304);
       const data = dataOf(response);
       const fetched = lookAt(download, { literal: true });
-      const [, digest, md5sum] = await ask(
+      const name = downloadName(response.url, response.header('content-disposition'));
+      const [, , digest, md5sum = null] = await ask(
         host,
+        usablePlace(args.dest, name, data),
         fetched,
         expected ? checksum(fetched, expected.algorithm) : NOTHING,
-        checksum(fetched, 'md5'),
+        optionalMd5(fetched),
       );
       if (expected && digest !== expected.digest) {
         throw new ModuleFailure(
@@ -95,7 +102,6 @@ export default defineModule({
           data,
         );
       }
-      const name = downloadName(response.url, response.header('content-disposition'));
       const { changes, stat, ...placed } = await install(host, task, args, { download, name, tell });
       const sums = { checksum_src: placed.after, checksum_dest: placed.before ?? null, md5sum };
       const rest = { msg: response.message, src: download, dest: placed.path, backup_file: placed.backupFile };
@@ -108,12 +114,44 @@ export default defineModule({
       async predict() {
         const response = await request(host, task, args, { method: 'HEAD', headers });
         if (response.status === 304) return kept(keep.predict(), response.message, 304);
-        return { changed: true, data: { ...dataOf(response), msg: response.message, ...pathInfo(target) } };
+        const data = dataOf(response);
+        const name = downloadName(response.url, response.header('content-disposition'));
+        const [found] = await ask(host, usablePlace(args.dest, name, data));
+        const same = found.target && /^file:/i.test(url) && (await holdsFileOf(host, found.path, url));
+        if (same) return kept(keep.predict(), response.message);
+        return { changed: true, data: { ...data, dest: found.path, msg: response.message, ...pathInfo(found.target) } };
       },
       apply: (tell) => withTemporaryFile(host, (download) => fetchInto(download, tell), args.tmp_dest),
     });
   },
 });
+
+/** Where the download goes. A file that the user may not read and write is not replaced, although its folder allows it. */
+function usablePlace(dest: string, name: string, data: Record<string, string | number | null>): Question<Look> {
+  const place = lookAt(dest, { inside: name });
+  const { word, folder } = place;
+  const writable = holds(sh`if [ -e ${word} ]; then [ -w ${word} ]; else [ -w ${folder} ]; fi`);
+  const readable = holds(sh`[ ! -e ${word} ] || [ -r ${word} ]`);
+  return {
+    script: lines(place.script, writable.script, readable.script),
+    read(answers) {
+      const [look, canWrite, canRead] = [place.read(answers), writable.read(answers), readable.read(answers)];
+      requireFolder(look, data);
+      if (canWrite && canRead) return look;
+      const subject = look.target ? look.path : dirname(look.path);
+      throw new ModuleFailure(`Destination ${subject} is not ${canWrite ? 'readable' : 'writable'}`, data);
+    },
+  };
+}
+
+async function holdsFileOf(host: Host, path: string, url: string): Promise<boolean> {
+  const [from, to] = [
+    lookAt(percentDecoded(new URL(url).pathname), { literal: true }),
+    lookAt(path, { literal: true }),
+  ];
+  const [, given, , held] = await ask(host, from, checksum(from, 'sha1'), to, checksum(to, 'sha1'));
+  return given === held;
+}
 
 function checkStatus({ status, message }: Response, data: Record<string, string | number | null>): void {
   if (status === -1) throw new ModuleFailure(message, data);

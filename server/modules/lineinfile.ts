@@ -36,6 +36,9 @@ export default defineModule({
         if (args.state === 'absent') return done({ data: { msg: 'file not present' } });
         if (!args.create) throw new ModuleFailure(`Destination ${file.path} does not exist !`, { rc: 257 });
       }
+      // A faulty pattern fails also where no line is held against it.
+      const anchor = args.state === 'present' ? (args.insertafter ?? args.insertbefore) : undefined;
+      for (const pattern of [args.regexp, anchor]) if (pattern) compileRegex(pattern);
       const { text, restore } = withPlainEndings(file.text ?? '');
       const lines = splitLines(text);
       const kept = args.state === 'absent' ? lines.filter((line) => !selects(args, line)) : lines;

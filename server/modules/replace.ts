@@ -18,10 +18,11 @@ export default defineModule({
   repeatable: false,
   oneDiff: true,
   decide(args, host, task) {
-    const pattern = compileRegex(args.regexp, { multiline: true });
     return editing(host, task, args, (file) => {
       if (file.text === undefined) throw file.missing();
-      const { text, restore } = withPlainEndings(file.text);
+      // This is how playbooks convert line endings.
+      const asItIs = !task.settings.ansible.rules.hidesCarriageReturns && /\r|\\(r|x0[dD]|015)/.test(args.regexp);
+      const { text, restore } = asItIs ? { text: file.text, restore: String } : withPlainEndings(file.text);
       const range = section(text, args.after, args.before);
       if (!range) {
         const extent = args.after && args.before ? '.*?' : '.*';
@@ -29,6 +30,7 @@ export default defineModule({
         return done({ data: { rc: 0, msg: `${MATCHED.sectionMissing}: ${sought}` } });
       }
 
+      const pattern = compileRegex(args.regexp, { multiline: true });
       const edited = pattern.subCounting(args.replace, text.slice(range.start, range.end));
       const result = text.slice(0, range.start) + edited.text + text.slice(range.end);
       const message = result === text ? '' : `${edited.count} replacements made`;

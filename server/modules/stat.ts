@@ -1,6 +1,6 @@
 import { type Script, sh } from '../transport/sh.ts';
 import { defineModule, done } from './define.ts';
-import { checksum, lookAt } from './files/look.ts';
+import { checksum, lookAt, obstacleBehind } from './files/look.ts';
 import { statValues } from './files/stat-values.ts';
 import { ask, holds, NOTHING, outputOf, type Question } from './shell/ask.ts';
 import { CHECKSUMS, printFlags } from './shell/dialects.ts';
@@ -54,9 +54,10 @@ export default defineModule({
     const { word } = place;
     const ifThere = (command: Script): Question<string> =>
       outputOf(sh`{ [ -e ${word} ] || [ -L ${word} ]; } && ${command}`);
-    const [look, readable, writeable, executable, mime, listed, sum, md5] = await ask(
+    const [look, behind, readable, writeable, executable, mime, listed, sum, md5] = await ask(
       host,
       place,
+      args.follow ? obstacleBehind(place) : NOTHING,
       holds(sh`[ -r ${word} ]`),
       holds(sh`[ -w ${word} ]`),
       holds(sh`[ -x ${word} ]`),
@@ -65,7 +66,9 @@ export default defineModule({
       args.get_checksum ? checksum(place, args.checksum_algorithm, { follow: args.follow }) : NOTHING,
       args.get_md5 ? checksum(place, 'md5', { follow: args.follow }) : NOTHING,
     );
-    if (look.ancestor?.obstacle) throw new ModuleFailure(`${look.ancestor.obstacle}: ${look.path}`);
+    const obstacle = look.ancestor?.obstacle ?? behind;
+    // Playbooks compare the whole message.
+    if (obstacle) throw new ModuleFailure(obstacle);
     const found = args.follow ? look.target : look.entry;
     if (!found) return done({ data: { changed: false, stat: { exists: false } } });
 

@@ -3,6 +3,7 @@ import type { Host } from '../transport/types.ts';
 import type { Plain } from '../values/convert.ts';
 import { MATCHED } from '../values/matched-words.ts';
 import { defineModule, done } from './define.ts';
+import { fetchUrl } from './download/fetch-url.ts';
 import { type ArchiveSource, type Extracted, extract, GZIP, removeScratch, ZIP } from './files/archive.ts';
 import { optionsOnDest, stripsFolders } from './files/archive-options.ts';
 import { findSource, onController } from './files/content.ts';
@@ -14,8 +15,10 @@ import { type TreeItem, treeWork } from './files/tree.ts';
 import { FILE_OPTIONS, refuseFlagsOnTree, type Wanted, wantedAttributes } from './files/wanted.ts';
 import { needingAccounts, type Work } from './files/work.ts';
 import { ask, holds, NOTHING, outputOf } from './shell/ask.ts';
-import { below, temporaryName } from './shell/words.ts';
-import { type Args, ControllerFailure, ModuleFailure, type Report, type TaskContext } from './types.ts';
+import { printUrl } from './shell/dialects.ts';
+import { runSteps } from './shell/steps.ts';
+import { below, pathWord, temporaryName } from './shell/words.ts';
+import { type Args, ControllerFailure, ModuleFailure, NotNative, type Report, type TaskContext } from './types.ts';
 
 const options = {
   src: { type: 'path', required: true },
@@ -72,7 +75,7 @@ export default defineModule({
     if (args.include.length > 0 && args.exclude.length > 0) {
       throw new ModuleFailure('parameters are mutually exclusive: include|exclude');
     }
-    const source = sourceOf(args, task, archive, readable);
+    const source = sourceOf(args, host, task, archive, readable);
 
     const workFor = async (extracted: Extracted): Promise<Work<void>> => {
       const isTar = extracted.handler !== ZIP;
@@ -156,11 +159,32 @@ function accountOf({ handler, program, folder, account }: Extracted, args: Given
   return { cmd, rc: 0, out: account.replaceAll(folder, () => dest), err: '' };
 }
 
-function sourceOf(args: Given, task: TaskContext, onHost: Look | undefined, readable = false): ArchiveSource {
+function sourceOf(
+  args: Given,
+  host: Host,
+  task: TaskContext,
+  onHost: Look | undefined,
+  readable = false,
+): ArchiveSource {
   if (!onHost) return onController(task, findSource(task, 'files', args.src), args);
   if (readable) return { from: 'path', path: onHost.path };
-  if (args.src.includes('://')) return { from: 'url', url: args.src, validateCerts: args.validate_certs };
+  if (args.src.includes('://')) return { from: 'url', saveTo: (path) => download(args, host, task, path) };
   throw new ModuleFailure(`Source '${onHost.path}' ${onHost.target ? 'is not a readable file' : 'does not exist'}`);
+}
+
+async function download(
+  { src: url, validate_certs }: Given,
+  host: Host,
+  task: TaskContext,
+  path: string,
+): Promise<void> {
+  try {
+    await fetchUrl(host, task, { url, validate_certs, timeout: 30 }, path);
+  } catch (error) {
+    if (!(error instanceof NotNative)) throw error;
+    // Without curl and Python the host may still have wget.
+    await runSteps(host, 'download the archive', [sh`{ ${printUrl(url, validate_certs)}; } >${pathWord(path)}`]);
+  }
 }
 
 async function withScratch<T>(
@@ -198,7 +222,10 @@ async function itemsOf(
     ...wanted,
     uid: wanted.uid ?? (wanted.keepIds ? stat.uid : undefined),
     gid: wanted.gid ?? (wanted.keepIds ? stat.gid : undefined),
-    mode: (_current, isDirectory, umask) => wanted.mode?.(stat.mode, isDirectory, umask) ?? stat.mode,
+    mode: (_current, isDirectory, umask) => {
+      const mode = modeOnceOwned(stat, wanted);
+      return wanted.mode?.(mode, isDirectory, umask) ?? mode;
+    },
   }));
   const [names, listed] = [[...entries.keys()], listedFolders(members)];
   const nothing = { umask: wanted.umask };
@@ -217,6 +244,12 @@ async function itemsOf(
     return { ...item, ifKept, ifExisting: { ...item.wanted, mode: wanted.mode ?? item.wanted.mode } };
   });
   return reachesDest ? [{ kind: 'directory', path: to, wanted }, ...settled] : settled;
+}
+
+/** A program that gets another owner or group than it came with no longer runs as either. */
+function modeOnceOwned({ kind, mode, uid, gid }: Stat, wanted: Wanted): number {
+  if (kind !== 'file' || ((wanted.uid ?? uid) === uid && (wanted.gid ?? gid) === gid)) return mode;
+  return mode & ~(mode & 0o010 ? 0o6000 : 0o4000);
 }
 
 /** The folders that are members themselves, under every name that `--strip-components` could give them. */

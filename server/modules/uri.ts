@@ -94,8 +94,15 @@ async function send(args: Args<typeof OPTIONS>, host: Host, task: TaskContext): 
   ): Promise<Report> => {
     const status = response.status ?? 200;
     const failed = !accepted.includes(status);
+    const unread =
+      status >= 300 &&
+      !failed &&
+      !args.return_content &&
+      !isJson(response) &&
+      (args.dest === undefined || status === 304);
     const data = {
       ...(await describe(response, bytes, args.return_content)),
+      ...(unread && { body: bytesToText(bytes) }),
       ...extra,
       status,
       elapsed: Math.trunc((Date.now() - started) / 1000),
@@ -106,7 +113,7 @@ async function send(args: Args<typeof OPTIONS>, host: Host, task: TaskContext): 
 
   const { dest } = args;
   if (dest === undefined) {
-    const response = await request(host, task, args, details);
+    const response = await request(host, task, args, { ...details, onlyJson: !args.return_content });
     return conclude(response, response.body);
   }
   const [look] = await ask(host, lookAt(dest));
@@ -148,7 +155,7 @@ async function readOnHost(host: Host, path: string): Promise<Buffer> {
 }
 
 function isJson(response: Response): boolean {
-  return /^[\w.-]+\/([\w.-]+\+)?(json|javascript)\s*(;|$)/i.test(response.header('content-type') ?? '');
+  return /^[\w.-]+\/([\w.-]+\+)?(json|javascript)\s*([;,]|$)/i.test(response.header('content-type') ?? '');
 }
 
 /** Headers come first, so that none of them can stand in for a return value. */

@@ -18,6 +18,7 @@ export const MATCHED = {
   commandUnneeded: (path: string, state: string, check: boolean): string =>
     `${check ? 'Would' : 'Did'} not run command since '${path}' ${state}`,
   conditionFalse: 'Conditional result was False',
+  connectionFailed: (cause: string): string => `Connection failure: ${cause}`,
   diffOfBinary: (side: 'source' | 'destination'): string => `diff skipped: ${side} file appears to be binary`,
   diffOfLarge: (side: 'source' | 'destination', bytes: number): string =>
     `diff skipped: ${side} file size is greater than ${bytes}`,
@@ -27,6 +28,7 @@ export const MATCHED = {
   keyMissing: 'One or more supplied key could not be found in the database.',
   localEdits: 'Local modifications exist in the destination',
   loopEmpty: 'No items in the list',
+  requestFailed: (cause: string): string => `Request failed: <urlopen error ${cause}>`,
   sectionMissing: 'Pattern for before/after params did not match the given file',
   serviceMissing: (name: string): string => `Could not find the requested service ${name}: host`,
   sshFailed: 'Failed to connect to the host via ssh',

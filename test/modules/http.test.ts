@@ -1,6 +1,8 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { createSecureServer } from 'node:http2';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
@@ -9,7 +11,9 @@ import { runCli } from '../support/cli.ts';
 import { findProgram, lacks } from '../support/programs.ts';
 import { writeProject } from '../support/project.ts';
 
-const TOOLS = 'cat mktemp rm grep gzip wc stat sha1sum sha256sum md5sum chmod mv readlink setsid env'.split(' ');
+const TOOLS = 'cat dd mkdir mktemp rm grep gzip wc stat sha1sum sha256sum md5sum chmod mv readlink setsid env'.split(
+  ' ',
+);
 const servers = [];
 let near;
 
@@ -34,6 +38,10 @@ beforeAll(async () => {
       '/local-file': () => response.writeHead(302, { location: 'file:///etc/hostname' }).end(),
       '/packed': () => response.writeHead(200, { 'content-encoding': 'gzip' }).end(gzipSync('unpacked')),
       '/cut': () => response.writeHead(200, { 'content-length': 100 }).write('part', () => response.destroy()),
+      '/endless': () => {
+        const timer = setInterval(() => response.write('more'), 20);
+        response.on('close', () => clearInterval(timer));
+      },
       '/silent': () => {},
       '/named': () =>
         response
@@ -64,6 +72,7 @@ describe.each(['curl', 'python3'])('requests from a host that has only %s', (cli
     - {uri: {url: "${near}/away", user: ann, password: sesame, force_basic_auth: true}, register: away}
     - {uri: {url: "${near}/packed", return_content: true}, register: packed}
     - {uri: {url: "${near}/named"}, register: named}
+    - uri: {url: "${near}/endless"}
     - {uri: {url: "${near}/local-file"}, register: local, ignore_errors: true}
     - {uri: {url: "${near}/silent", timeout: 1}, register: silent, ignore_errors: true}
     - {uri: {url: "${near}/echo", headers: {X-Bad: "a\\r\\nX-More: b"}}, register: split, ignore_errors: true}
@@ -75,6 +84,7 @@ describe.each(['curl', 'python3'])('requests from a host that has only %s', (cli
           - away.redirected and 'authorization' not in away.json.headers
           - packed.content == 'unpacked' and named is not changed
           - local is failed and split is failed and cut is failed and silent.status == -1
+          - silent.msg is search('timed out')
 `,
     });
     for (const folder of ['bin', 'out', 'tmp']) mkdirSync(join(directory, folder));
@@ -88,3 +98,37 @@ describe.each(['curl', 'python3'])('requests from a host that has only %s', (cli
     expect(readdirSync(join(directory, 'tmp'))).toEqual([]);
   });
 });
+
+test.skipIf(lacks('curl') || lacks('openssl'))(
+  'over TLS curl speaks HTTP/1.1, trusts what the task names, and names a bad certificate',
+  async ({ onTestFinished }) => {
+    const directory = writeProject({
+      'playbook.yml': `
+- hosts: localhost
+  gather_facts: false
+  environment: {no_proxy: 127.0.0.1}
+  tasks:
+    - {uri: {url: "{{ site }}"}, register: unknown, ignore_errors: true}
+    - {uri: {url: "{{ site }}", ca_path: cert.pem, status_code: 404}, register: named}
+    - uri: {url: "{{ site }}", status_code: 404}
+      environment: {SSL_CERT_FILE: cert.pem, SSL_CERT_DIR: .}
+    - assert:
+        that:
+          - unknown.msg is search('CERTIFICATE_VERIFY_FAILED')
+          - named.msg is search('Not Found') and named.body == '1.1'
+`,
+    });
+    const certify =
+      'req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=shop -addext subjectAltName=IP:127.0.0.1';
+    execFileSync('openssl', certify.split(' '), { cwd: directory, stdio: 'ignore' });
+    const [key, cert] = ['key.pem', 'cert.pem'].map((name) => readFileSync(join(directory, name)));
+    const server = createSecureServer({ key, cert, allowHTTP1: true }, (request, response) => {
+      response.writeHead(404).end(request.httpVersion);
+    }).listen(0, '127.0.0.1');
+    onTestFinished(() => void server.close());
+    await once(server, 'listening');
+    const site = `site=https://127.0.0.1:${server.address().port}`;
+    const { code, stdout } = await runCli(directory, ['run', 'playbook.yml', '-e', site]);
+    expect(code, stdout).toBe(0);
+  },
+);

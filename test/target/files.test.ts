@@ -91,6 +91,40 @@ describe('the file modules on Debian', () => {
     expect(await shell('stat -c %U:%a ~deploy/d; find ~deploy -name ".playhead*"')).toBe('deploy:555\n');
   });
 
+  test('a write in place also sets the mode, or fails', async () => {
+    await shell('mkdir /srv/fixed; cd /srv/fixed; echo old | tee own other; chown deploy own; chmod 666 *');
+    const write = (dest) => runModule(open(), 'copy', { dest, content: 'new', mode: '0400', unsafe_writes: true });
+    await write('/srv/fixed/own');
+    expect(await shell('stat -c %a /srv/fixed/own')).toBe('400\n');
+    await expect(write('/srv/fixed/other')).rejects.toThrow('not permitted');
+  });
+
+  test('what a user may not read or write is not passed over', async () => {
+    await shell('cd /srv; mkdir -p half/shut; touch half/shut/f; chmod 644 half/shut; ln -s half/shut/f behind');
+    await shell('install -o deploy -m 444 /dev/null ~deploy/kept');
+    const refused = [
+      ['stat', { path: '/srv/behind', follow: true }, 'Permission denied'],
+      ['copy', { src: '/srv/half', dest: '~', remote_src: true }, 'Permission denied'],
+      ['get_url', { url: 'file:///etc/passwd', dest: '~/kept' }, 'is not writable'],
+    ];
+    for (const [name, args, cause] of refused) await expect(runModule(open(), name, args)).rejects.toThrow(cause);
+  });
+
+  test('a new folder whose mode lacks the setgid bit hands no group on', async () => {
+    await shell('install -d -g deploy -m 2775 /srv/team');
+    await runModule(root(), 'file', { path: '/srv/team/a/b', state: 'directory', mode: '0755' });
+    const directory = writeProject({ 'tree/f': '', 'tree/g': '' });
+    await runModule(root(), 'copy', { src: 'tree', dest: '/srv/team', directory_mode: '0755' }, { directory });
+    expect(await shell('cd /srv/team; stat -c %G a a/b tree tree/f')).toBe('deploy\nroot\ndeploy\nroot\n');
+  });
+
+  test('a program from an archive that is downloaded without curl loses setuid with its owner', async () => {
+    await shell('cd /srv; mkdir kit opened; install -o deploy -m 4755 /dev/null kit/tool; tar -cf kit.tar kit');
+    const args = { src: 'file:///srv/kit.tar', dest: '/srv/opened', remote_src: true, owner: 'root' };
+    await runModule(root(), 'unarchive', args);
+    expect(await shell('stat -c %U:%a /srv/opened/kit/tool')).toBe('root:755\n');
+  });
+
   test('a full or read-only file system leaves the old file and nothing else', async () => {
     await shell('mkdir /srv/small; mount -t tmpfs -o size=64k none /srv/small; echo old >/srv/small/f');
     const directory = writeProject({ big: '', 'tree/f': 'x'.repeat(100_000) });

@@ -1,5 +1,6 @@
+import { unescape as percentDecoded } from 'node:querystring';
 import { LIMITS } from '../../../shared/limits.ts';
-import { lines, sh } from '../../transport/sh.ts';
+import { lines, type Script, type Step, sh } from '../../transport/sh.ts';
 import type { Host } from '../../transport/types.ts';
 import { bytesToText } from '../../values/text-bytes.ts';
 import { checkSize } from '../files/write.ts';
@@ -24,6 +25,8 @@ export interface Exchange {
   decompress: boolean;
   /** A file on the host that takes the answer's body, which is then not sent back. */
   saveTo?: string;
+  /** The body of a success is read only if it is JSON. Any other may be huge, or never end. */
+  onlyJson?: boolean;
 }
 
 export interface Answer {
@@ -52,12 +55,15 @@ opener = u.build_opener(Plain, u.HTTPSHandler(context=tls), u.ProxyHandler(None 
 data = open(work + '/body', 'rb').read() if job['hasBody'] else None
 try:
     got = opener.open(u.Request(job['url'], data, dict(job['headers']), method=job['method']), timeout=job['timeout'])
-    with open(out, 'wb') as file: shutil.copyfileobj(got, file)
-    if getattr(got, 'length', None): sys.exit('the answer was cut short')
+    kind = got.headers.get('content-type', '').lower()
+    if not job.get('onlyJson') or (got.getcode() or 200) >= 300 or 'json' in kind or 'javascript' in kind:
+        with open(out, 'wb') as file: shutil.copyfileobj(got, file)
+        if getattr(got, 'length', None): sys.exit('the answer was cut short')
 except Exception as error: sys.exit(str(error))
 if job['url'].lower().startswith('http'):
     lines = ['HTTP/1.1 %d %s' % (got.status, got.reason)] + ['%s: %s' % pair for pair in got.headers.items()]
     open(work + '/head', 'wb').write('\\r\\n'.join(lines).encode('latin-1'))
+elif got.headers.get('content-length'): open(work + '/head', 'w').write('Content-Length: ' + got.headers['content-length'])
 `;
 
 /** One request from the host, with no redirect followed. Its address and headers stay off every command line. */
@@ -72,10 +78,13 @@ export async function exchange(host: Host, request: Exchange): Promise<Answer> {
     removeOnExit(folder),
     sh`cat >${folder}/body; : >${folder}/head; : >${out}`,
     body && checkSize(sh`$(wc -c <${folder}/body)`, body.length),
+    /^file:/i.test(request.url) && refusingFolder(request.url),
     sh`if ${has('curl')}; then printf %s ${textWord(curlConfig(request))} >${folder}/job`,
     // Python reads HTTP_PROXY in either case, and no ALL_PROXY.
     sh`export http_proxy="\${http_proxy-$HTTP_PROXY}"; unset all_proxy ALL_PROXY`,
-    sh`curl -q -K ${folder}/job -D ${folder}/head -o ${out} ${body ? sh`--data-binary @${folder}/body` : []}`,
+    exemptingPort(request.url),
+    trusting(request.caPath, folder),
+    runCurl(request, folder, out),
     sh`elif ${has('python3')}; then printf %s ${json} >${folder}/job`,
     sh`python3 -I -c ${PYTHON_CLIENT} ${folder} ${out}`,
     sh`else exit ${NO_CLIENT}; fi`,
@@ -95,6 +104,52 @@ export async function exchange(host: Host, request: Exchange): Promise<Answer> {
   return { ...parseHead(result.stdout.toString('latin1', 0, end)), body: result.stdout.subarray(end + 1) };
 }
 
+/** curl takes a folder for an empty file, or lists it. */
+function refusingFolder(url: string): Script {
+  const path = percentDecoded(new URL(url).pathname);
+  return sh`[ ! -d ${pathWord(path)} ] || { printf '%s\n' ${textWord(`Is a directory: ${path}`)} >&2; exit 1; }`;
+}
+
+/** An entry of `no_proxy` may name a port, which curl does not understand. */
+function exemptingPort(url: string): Step {
+  const authority = /^\w+:\/\/([^/?#]+:\d+)(?:[/?#]|$)/.exec(url)?.[1];
+  const { name, word } = variable();
+  return (
+    authority !== undefined &&
+    sh`set -f; IFS=', '; for ${name} in \${no_proxy-$NO_PROXY}; do
+case ${word} in *:*) case ${`.${authority}`} in *."\${${name}#.}") export no_proxy='*';; esac;; esac; done; unset IFS; set +f`
+  );
+}
+
+/** As in Python, a file of authorities that the task names is the only one, and `SSL_CERT_FILE` always counts. */
+function trusting(caPath: string | undefined, folder: Script): Script {
+  return caPath
+    ? sh`mkdir ${folder}/none; set -- --capath ${folder}/none`
+    : sh`set --; [ ! -f "$SSL_CERT_FILE" ] || set -- --cacert "$SSL_CERT_FILE" \${SSL_CERT_DIR:+--capath "$SSL_CERT_DIR"}`;
+}
+
+/** With further options from `"$@"`. */
+function runCurl({ body, onlyJson }: Exchange, folder: Script, out: Script): Script {
+  const [head, log, failed] = [sh`${folder}/head`, sh`${folder}/log`, sh`${folder}/failed`];
+  const curl = sh`curl -q -K ${folder}/job "$@" -D ${head} ${body ? sh`--data-binary @${folder}/body` : []} 2>${log}`;
+  const needed = '^(HTTP/[^ ]+ [3-9]|content-type:.*(json|javascript))';
+  // The first byte of the body shows that all headers have come. Closing the pipe then ends the transfer.
+  const unneeded = sh`[ -s ${out} ] && grep -Eq '^.?$' ${head} && ! grep -Eqi ${needed} ${head}`;
+  return lines(
+    onlyJson
+      ? lines(
+          sh`{ ${curl} -N || : >${failed}; } | { dd bs=1 count=1 >${out} 2>/dev/null; ${unneeded} || cat >>${out}; }`,
+          sh`if ${unneeded}; then : >${out}; rm -f ${failed}; fi`,
+        )
+      : sh`${curl} -o ${out} || : >${failed}`,
+    // Only the log tells why a connection failed. The rest of it has the headers, and stays on the host.
+    sh`[ ! -e ${failed} ] || { grep -E '^curl: |^[*] (connect to .* failed|Immediate connect fail)' ${log} >&2; exit 1; }`,
+  );
+}
+
+/** As Python sends it. Some servers mind. */
+const titled = (name: string): string => name.replace(/(?<![a-z])[a-z]/g, (letter) => letter.toUpperCase());
+
 function curlConfig({ url, method, headers, timeout, ...request }: Exchange): string {
   const values: [string, string | undefined][] = [
     ['url', url],
@@ -112,12 +167,15 @@ function curlConfig({ url, method, headers, timeout, ...request }: Exchange): st
     ['header', headers.has('accept') ? undefined : 'Accept:'],
     ...[...headers].map(([name, value]): [string, string] => [
       'header',
-      value === '' ? `${name};` : `${name}: ${bytesToText(Buffer.from(value, 'latin1'))}`,
+      value === '' ? `${titled(name)};` : `${titled(name)}: ${bytesToText(Buffer.from(value, 'latin1'))}`,
     ]),
   ];
   const flags = [
     'silent',
     'show-error',
+    'verbose',
+    // Python speaks no HTTP/2, whose answers have no reason and other headers.
+    'http1.1',
     'globoff',
     'path-as-is',
     method === 'HEAD' && 'head',

@@ -6,6 +6,8 @@ import { ask, expanded } from '../shell/ask.ts';
 import { type Args, ModuleFailure, NotNative, type TaskContext } from '../types.ts';
 import { Cookies } from './cookies.ts';
 import { type Answer, type Exchange, exchange } from './exchange.ts';
+import { netrcLogin } from './netrc.ts';
+import { whyNoAnswer } from './no-answer.ts';
 import type { HTTP_OPTIONS } from './options.ts';
 
 const MOST_REDIRECTS = 10;
@@ -18,7 +20,7 @@ export interface RequestArgs extends Partial<Args<typeof HTTP_OPTIONS>> {
   ca_path?: string;
 }
 
-export interface RequestDetails extends Partial<Pick<Exchange, 'method' | 'body' | 'saveTo'>> {
+export interface RequestDetails extends Partial<Pick<Exchange, 'method' | 'body' | 'saveTo' | 'onlyJson'>> {
   /** Sent unless the task sets them itself. */
   headers?: Record<string, string | undefined>;
   /** `safe` follows only for GET and HEAD, and `urllib2` also where a POST becomes a GET. By default all are followed. */
@@ -56,6 +58,7 @@ export async function request(
     ),
   );
   const cookies = new Cookies();
+  const ownCookie = headers.get('cookie');
   let { method = 'GET', body } = details;
 
   for (let redirects = 0; ; ) {
@@ -65,6 +68,7 @@ export async function request(
       headers: /^(POST|PUT|PATCH)$/.test(method) && !body ? new Map([...headers, ['content-length', '0']]) : headers,
       body,
       saveTo: details.saveTo,
+      onlyJson: details.onlyJson && method !== 'HEAD',
       timeout: args.timeout ?? 10,
       validateCerts: args.validate_certs ?? true,
       useProxy: args.use_proxy ?? true,
@@ -85,7 +89,7 @@ export async function request(
       }
       if (/\bdigest\b/i.test(challenge)) throw new NotNative('Digest authentication is not native');
     }
-    const [location] = all('location');
+    const [location] = [...all('location'), ...all('uri')];
     const status = answer.status ?? 0;
     if (!location || !follows(details, method, status) || redirects === MOST_REDIRECTS) {
       const header = (name: string): string | undefined => all(name).join(', ') || undefined;
@@ -106,7 +110,8 @@ export async function request(
     for (const name of args.unredirected_headers ?? []) headers.delete(name.toLowerCase());
     // Credentials and cookies stay with the server that they are for.
     if (next.origin !== url.origin) for (const name of ['authorization', 'cookie']) headers.delete(name);
-    const held = await cookies.headerFor(next);
+    const held =
+      (next.origin === origin && headers.get('cookie') === ownCookie && ownCookie) || (await cookies.headerFor(next));
     if (held) headers.set('cookie', held);
     else if (cookies.any) headers.delete('cookie');
     if (status !== 307 && status !== 308) {
@@ -172,13 +177,7 @@ async function netrcCredentials(
 ): Promise<string | undefined> {
   if (args.use_netrc === false || !url.protocol.startsWith('http')) return undefined;
   const { stdout } = await host.run(sh`cat -- "\${NETRC:-$HOME/.netrc}" 2>/dev/null`);
-  const entries = stdout.toString().split(/(?<!\S)(?=machine\s|default(?!\S))/);
-  const field = (entry: string, name: string): string | undefined =>
-    new RegExp(String.raw`(?<!\S)${name}\s+(\S+)`).exec(entry)?.[1];
-  const entry =
-    entries.find((each) => field(each, 'machine') === url.hostname) ??
-    entries.find((each) => each.startsWith('default'));
-  const [login, password] = [field(entry ?? '', 'login'), field(entry ?? '', 'password')];
+  const { login, password } = netrcLogin(stdout.toString(), url.hostname) ?? {};
   return login && password ? basic(login, password, task) : undefined;
 }
 
@@ -188,7 +187,7 @@ function basic(user: string, password: string, task: TaskContext): string {
 }
 
 function messageOf({ status, reason }: Answer, header: Response['header']): string {
-  if (status === -1) return `Request failed: <urlopen error ${reason}>`;
+  if (status === -1) return whyNoAnswer(reason);
   if (status !== null && status >= 300) return `HTTP Error ${status}: ${reason}`;
   return `OK (${header('content-length') ?? 'unknown'} bytes)`;
 }

@@ -1,5 +1,6 @@
 import { sh } from '../../transport/sh.ts';
 import type { Host } from '../../transport/types.ts';
+import type { Plain } from '../../values/convert.ts';
 import type { Change } from '../changes.ts';
 import { changeAttributes, planAttributes } from '../files/attributes.ts';
 import { checksum, type Look, lookAt } from '../files/look.ts';
@@ -37,7 +38,9 @@ export async function withTemporaryFile<Result>(
 
 /** The name for a download into a folder. Whatever the server suggests, it stays inside. */
 export function downloadName(url: string, disposition: string | undefined, read = (path: string) => path): string {
-  const suggested = /filename="?([^";]+)/i.exec(disposition ?? '')?.[1] ?? read(new URL(url).pathname);
+  const [, quoted, bare] = /(?:^|;)\s*filename\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^;]*))/i.exec(disposition ?? '') ?? [];
+  const written = url.replace(/^\w+:(\/\/[^/?#]*)?|[?#].*/gs, '');
+  const suggested = (quoted?.replace(/\\(["\\])/g, '$1') ?? bare?.trim()) || read(written);
   const name = suggested.slice(suggested.lastIndexOf('/') + 1);
   return /^\.{0,2}$/.test(name) ? 'index.html' : name;
 }
@@ -68,6 +71,12 @@ export function keeping(
   });
 }
 
+export function requireFolder({ path, ancestor }: Look, data?: Record<string, Plain>): void {
+  const folder = path.slice(0, path.lastIndexOf('/'));
+  if (ancestor && folder && ancestor.path !== folder)
+    throw new ModuleFailure(`Destination ${folder} does not exist`, data);
+}
+
 /** Puts a download at its destination, with the attributes that the task asks for, unless it is there already. */
 export async function install(
   host: Host,
@@ -90,9 +99,7 @@ export async function install(
     const work = keeping(host, task, look, wanted);
     return { changes: work.changes, path, stat: await work.apply(), before, after };
   }
-  const folder = path.slice(0, path.lastIndexOf('/'));
-  if (look.ancestor && folder && look.ancestor.path !== folder)
-    throw new ModuleFailure(`Destination ${folder} does not exist`);
+  requireFolder(look);
   const content = { from: 'host', path: download, size: fetched.target.size, sha1: after } as const;
   // As in Ansible, a link is replaced, and what it leads to stays.
   const write = {

@@ -2,7 +2,7 @@ import { lines, raw, type Script, type Step, sh } from '../../transport/sh.ts';
 import type { Host, RunOptions } from '../../transport/types.ts';
 import { fnmatch } from '../../values/fnmatch.ts';
 import { bytesToText } from '../../values/text-bytes.ts';
-import { listZip, printUrl, untar } from '../shell/dialects.ts';
+import { listZip, untar } from '../shell/dialects.ts';
 import { onExit, runSteps } from '../shell/steps.ts';
 import { below, pathWord, variable } from '../shell/words.ts';
 import { ModuleFailure } from '../types.ts';
@@ -11,7 +11,7 @@ import { type Content, withInput } from './content.ts';
 import { checkSize } from './write.ts';
 
 export type ArchiveSource =
-  Content | { from: 'path'; path: string } | { from: 'url'; url: string; validateCerts: boolean };
+  Content | { from: 'path'; path: string } | { from: 'url'; saveTo(path: string): Promise<void> };
 
 interface Selection {
   include: string[];
@@ -50,7 +50,7 @@ export function removeScratch(scratch: string): Script {
   return sh`[ ! -e ${word} ] || rm -rf ${word} 2>/dev/null || { chmod -R u+rwx ${word} || :; rm -rf ${word}; }`;
 }
 
-/** Unpacks an archive below the new private folder `scratch`, in one round trip. That is removed if anything fails. */
+/** Unpacks an archive below the new private folder `scratch`, in one round trip once it has been downloaded. That is removed if anything fails. */
 export async function extract(
   host: Host,
   source: ArchiveSource,
@@ -67,11 +67,19 @@ export async function extract(
     ([start, name, option]) => sh`${raw(start)}) ${format.name}=${name} ${flag.name}=${option};;`,
   );
   const tarOptions = sh`$${flag.name} ${extra} ${exclude.map((pattern) => `--exclude=${pattern.replace(/\/+$/, '')}`)}`;
+  const makeScratch = sh`mkdir -m 700 ${pathWord(scratch)}; mkdir ${tree}`;
+  if (source.from === 'url') {
+    await runSteps(host, 'make a temporary folder', [makeScratch]);
+    await source.saveTo(below(scratch, 'archive'));
+  }
   const steps = [
     onExit(removeScratch(scratch)),
-    sh`mkdir -m 700 ${pathWord(scratch)}; mkdir ${tree}`,
+    source.from !== 'url' && makeScratch,
     receive(source, archive),
-    sh`case $(od -An -tx1 -N4 ${archive} | tr -d ' \n') in ${cases} esac; echo ${format.word}`,
+    sh`case $(od -An -tx1 -N4 ${archive} | tr -d ' \n') in ${cases} esac`,
+    // A zip file may start with something else, such as the script of an executable jar.
+    sh`if [ ${format.word}$${flag.name} = TarArchive ] && unzip -l ${archive} && ! tar -tf ${archive}; then ${format.name}=${ZIP}; fi >/dev/null 2>&1 </dev/null`,
+    sh`echo ${format.word}`,
     sh`if [ ${format.word} = ${ZIP} ]; then command -v unzip || echo unzip`,
     refusing(escapingOption('unzip', extra)) ??
       lines(
@@ -112,7 +120,6 @@ function refusing(option: string | undefined): Script | undefined {
 }
 
 function receive(source: ArchiveSource, archive: Script): Step {
-  if (source.from === 'path') return undefined;
-  if (source.from === 'url') return sh`{ ${printUrl(source.url, source.validateCerts)}; } >${archive}`;
+  if (source.from === 'path' || source.from === 'url') return undefined;
   return sh`cat >${archive}; ${checkSize(sh`$(wc -c <${archive})`, source.size)}`;
 }

@@ -5,6 +5,7 @@ import { done } from '../define.ts';
 import { ask, expanded, NOTHING } from '../shell/ask.ts';
 import { below } from '../shell/words.ts';
 import { type Decision, ModuleFailure, type TaskContext } from '../types.ts';
+import { fresh, wantedMode } from './attributes.ts';
 import { onController } from './content.ts';
 import { type Delivered, type DeliveryArgs, deliver, folderAttributes } from './deliver.ts';
 import { hostTreeItems } from './host-tree.ts';
@@ -51,7 +52,7 @@ export async function copyFolder(host: Host, task: TaskContext, source: string, 
     const file = { content: onController(task, path, args), path, mode: only.mode };
     return decisionOn(await deliver(host, task, file, { ...args, dest }), (report) => report);
   }
-  const { dest, root, wanted, items } = await findDestination(host, args);
+  const { dest, root, look, wanted, items } = await findDestination(host, args);
   const folder = folderAttributes(wanted, args);
   const filled = args.force === false ? await foldersLackingFiles(host, root, entries) : undefined;
   for (const entry of entries) {
@@ -72,7 +73,11 @@ export async function copyFolder(host: Host, task: TaskContext, source: string, 
       });
     }
   }
-  return decisionOn(needingAccounts(wanted, task, await workFor(host, items, args)), () => ({ data: data(dest) }));
+  const inherited = look.ancestor?.setgid ?? ((look.target?.mode ?? 0) & 0o2000) !== 0;
+  const dropsSetgid = inherited && (wantedMode(fresh('directory', folder, true), folder) & 0o2000) === 0;
+  return decisionOn(needingAccounts(wanted, task, await workFor(host, items, args, dropsSetgid)), () => ({
+    data: data(dest),
+  }));
 }
 
 /** Without `force`, only these get files. */
@@ -148,13 +153,14 @@ async function findDestination(host: Host, args: FolderArgs, inside?: string): P
   return { dest, root, look, wanted, items };
 }
 
-async function workFor(host: Host, items: TreeItem[], args: FolderArgs): Promise<Work<void>> {
+async function workFor(host: Host, items: TreeItem[], args: FolderArgs, dropsSetgid = false): Promise<Work<void>> {
   const { force, validate, backup, unsafe_writes: unsafeWrites } = args;
   return treeWork(host, args.follow ? await throughLinks(host, items) : items, {
     force,
     validate,
     backup,
     unsafeWrites,
+    dropsSetgid,
   });
 }
 

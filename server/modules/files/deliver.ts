@@ -72,6 +72,8 @@ export async function deliver(
   );
   // Without `force`, any link counts as the file, even one to a folder.
   if (given?.entry?.kind === 'link') return noWork({ data: { dest: given.path, src: source.path } });
+  const obstacle = look.ancestor?.obstacle;
+  if (obstacle) throw new ModuleFailure(`Destination ${dirname(look.path)} is not accessible: ${obstacle}`);
   const [path, existing] = args.follow && look.target ? [look.realPath, look.target] : [look.path, look.entry];
   if (look.target?.kind === 'directory' || path.endsWith('/')) {
     throw new ModuleFailure(
@@ -96,10 +98,12 @@ export async function deliver(
     ...old,
     link: look.link,
   });
+  // A diff would pass it off as empty.
+  const unreadable = existing?.kind === 'file' && old.sha1 === undefined;
   const folder = fresh('directory', wanted);
   const folderMode = args.dest.endsWith('/') ? wantedMode(folder, folderAttributes(wanted, args)) : folder.mode;
   return needingAccounts(wanted, task, {
-    changes: [{ ...change, inOpenFolders: staysInOpenFolders(look, folderMode) }],
+    changes: [{ ...change, ...(unreadable && { views: [] }), inOpenFolders: staysInOpenFolders(look, folderMode) }],
     predict() {
       // Only for a source on the host does Ansible's check mode get as far as the folder.
       if (onHost) makeFolders(look, wanted, args);
@@ -123,13 +127,13 @@ export async function deliver(
           backup: args.backup,
           unsafeWrites: args.unsafe_writes,
         });
-      const { stat, backupFile } = await write().catch((error: unknown) => {
+      const { stat, backupFile, validation } = await write().catch((error: unknown) => {
         // Ansible names the checksum of what it has sent, also where that could not be put in place.
         if (!(error instanceof ModuleFailure) || task.signal.aborted || content.from === 'host') throw error;
         throw new ModuleFailure(error.message, { ...error.data, checksum: sha1 });
       });
       const written = { src: source.path ?? path, md5sum, backup_file: backupFile, ...pathInfo(stat) };
-      return { data: { ...data, ...written }, registeredDiff };
+      return { data: { ...data, ...written, ...(source.verdictInMessage && { validation }) }, registeredDiff };
     },
   });
 }
@@ -166,8 +170,6 @@ export function folderAttributes(wanted: Wanted, args: DeliveryArgs): Wanted {
 /** Missing folders are made only where `dest` ends with a slash. */
 function makeFolders(look: Look, wanted: Wanted, args: DeliveryArgs): Script[] {
   const folder = dirname(look.path);
-  const obstacle = look.ancestor?.obstacle;
-  if (obstacle) throw new ModuleFailure(`Destination ${folder} is not accessible: ${obstacle}`);
   const missing = missingFolders(look).slice(0, -1).map(pathWord);
   if (missing.length === 0) return [];
   if (!args.dest.endsWith('/')) throw new ModuleFailure(`Destination directory ${folder} does not exist`);

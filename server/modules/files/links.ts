@@ -55,7 +55,8 @@ export async function decideOnLink(host: Host, task: TaskContext, args: LinkArgs
     : { text: look.link, stat: look.target };
   if (args.hard) planHardLink(plan, look, target, args);
   else planSymbolicLink(plan, look, target, args, task);
-  return plan.decision(host, task, { dest: look.path, src: target.text ?? null });
+  const src = given || (args.follow && look.target && look.link) || null;
+  return plan.decision(host, task, { dest: look.path, src });
 }
 
 function isFilledFolder({ word }: Place): Question<boolean> {
@@ -121,6 +122,7 @@ function planHardLink(plan: PathPlan, look: Look, { text, stat }: Target, args: 
       sh`mv -f ${temporary} ${word}`,
     );
     plan.change(look, 'hard', { attributes: { ...pathState(stat).attributes, src: text } }, command);
+    if (look.link !== undefined && look.link !== text) plan.show({ src: look.link }, { src: text });
   }
   plan.settle(path, stat);
 }

@@ -92,11 +92,24 @@ export function linksOf(paths: readonly string[]): Question<Map<string, Link>> {
 /** What a path of a tree leads to, with the link's own entry where one was followed. */
 export type TreeEntry = Stat & { link?: Stat };
 
+interface TreeOptions {
+  follow?: boolean;
+  /** For a tree that cannot be read whole. */
+  Failure?: new (
+    message: string,
+  ) => Error;
+}
+
 /** Everything below a folder, parents first, by its path from there. */
-export function treeBelow(folder: Place, { follow = false } = {}): Question<Map<string, TreeEntry>> {
+export function treeBelow(
+  folder: Place,
+  { follow = false, Failure = ModuleFailure }: TreeOptions = {},
+): Question<Map<string, TreeEntry>> {
   const all = sh`"$@"`;
+  // `find` passes in silence over a folder that can be listed but not entered.
+  const tellOfHidden = sh`for f; do [ ! -d "\${f%/*}" ] || [ -x "\${f%/*}" ] || printf '%s: Permission denied\n' "$f" >&2; done`;
   const report = lines(
-    sh`printf '%s\0' $# "$@"; ${printStat(all, { named: true })} 2>/dev/null; ${END_FIELD}`,
+    sh`printf '%s\0' $# "$@"; ${printStat(all, { named: true })} 2>/dev/null || ${tellOfHidden}; ${END_FIELD}`,
     follow && sh`for f; do [ -L "$f" ] && { ${printStat(all, { named: true, follow })} 2>/dev/null; break; }; done`,
     END_FIELD,
   );
@@ -116,7 +129,7 @@ export function treeBelow(folder: Place, { follow = false } = {}): Question<Map<
     script: found.script,
     read(answers) {
       const { listing, errors } = found.read(answers);
-      if (errors.length > 0) throw new ModuleFailure(errors.slice(0, 10).join('\n'));
+      if (errors.length > 0) throw new Failure(`Not all of the folder can be read: ${errors.slice(0, 10).join('\n')}`);
       return listing;
     },
   };

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path/posix';
 import { lines, type Script, sh } from '../../transport/sh.ts';
-import { type Answers, END_FIELD, type Question } from '../shell/ask.ts';
+import { type Answers, END_FIELD, outputOf, type Question } from '../shell/ask.ts';
 import { type Algorithm, captureStat, printChecksum, printStat } from '../shell/dialects.ts';
 import { expandingWord, textWord, type Variable, variable } from '../shell/words.ts';
 import { modeIn, parseStat, type Stat } from './stat.ts';
@@ -38,6 +38,8 @@ export interface LookOptions {
 export interface Place extends Question<Look> {
   /** The path as one word. */
   readonly word: Script;
+  /** The folder that it is in, as one word. */
+  readonly folder: Script;
   /** Holds the line of `printStat` for what the path leads to, or nothing. */
   readonly stat: Variable;
 }
@@ -70,7 +72,7 @@ export function lookAt(given: string, { inside, literal, folders }: LookOptions 
     sh`printf '%s\0' ${word}
 case ${word} in /*|'') ;; *) ${name}=./${word};; esac
 if [ -L ${word} ]; then
-printf 'L\0'; ${printStat(word)} || exit; printf '\0'; readlink -n ${word}; printf '\0'; readlink -fn ${word}; printf '\0'
+printf 'L\0'; ${printStat(word)} || exit; printf '\0'; readlink -n ${word}; printf '\0'; readlink -fn ${word} || readlink -mn ${word} 2>/dev/null; printf '\0'
 [ -e ${word} ] && ${statLinked}; printf '%s\0' ${stat.word}
 elif [ -e ${word} ]; then ${statFile} || exit; printf 'E\0%s\0' ${stat.word}
 else
@@ -84,7 +86,7 @@ fi`,
       sh`${stat.name}=\${${stat.name}%%'
 '*}`,
   );
-  return { script, read: (answers) => readLook(answers, folders), word, stat };
+  return { script, read: (answers) => readLook(answers, folders), word, folder: sh`"\${${name}%/*}/"`, stat };
 }
 
 function readLook(answers: Answers, folders = false): Look {
@@ -146,6 +148,16 @@ export function missingFolders({ path, ancestor }: Look): string[] {
 /** The size in a variable that holds a line of `printStat`. */
 export function sizeIn(stat: Variable): Script {
   return sh`"\${${stat.name}%%:*}"`;
+}
+
+/** Why a link cannot be followed, in the system's words, unless it is only that nothing is at its end. */
+export function obstacleBehind({ word }: Place): Question<string | undefined> {
+  const said = outputOf(sh`[ -L ${word} ] && [ ! -e ${word} ] && LC_ALL=C cat ${word} 2>&1 >/dev/null`);
+  return {
+    script: said.script,
+    read: (answers) =>
+      /: (Permission denied|Not a directory|Too many levels of symbolic links)$/.exec(said.read(answers))?.[1],
+  };
 }
 
 export function isReadableFile({ word }: Place): Script {

@@ -190,6 +190,7 @@ export class TextFile {
           validate: args.validate,
           verdictInMessage: true,
           backup: args.backup,
+          backupBeside: args.follow ? path : look.path,
           relabel: args.relabel,
           unsafeWrites: args.unsafe_writes,
         });

@@ -40,6 +40,8 @@ export interface TreeOptions extends BatchOptions {
   compareTimes?: boolean;
   /** A real path. A link in a folder's place that leads out of it fails the task. */
   confineTo?: string;
+  /** New folders lose the setgid bit that they inherit, before anything is made in them. */
+  dropsSetgid?: boolean;
   /** If anything changes, every file that is there is first copied to its name with this ending. */
   backupSuffix?: string;
   /**
@@ -103,7 +105,11 @@ class TreePlan {
     const making = (folders: string[]): Script[] => {
       const missing = folders.filter((folder) => !made.has(folder));
       for (const folder of missing) made.add(folder);
-      return argumentLists(missing.map(pathWord)).flatMap((list) => [sh`mkdir -p ${list}`, restoreLabels(list)]);
+      const words = missing.map(pathWord);
+      return [
+        ...(this.options.dropsSetgid ? words.map((word) => sh`mkdir -p ${word}; chmod g-s ${word}`) : []),
+        ...argumentLists(words).flatMap((list) => [sh`mkdir -p ${list}`, restoreLabels(list)]),
+      ];
     };
     const [folders, writes] = [[...this.newFolders], [...this.writes.values()]];
     const { validate } = this.options;

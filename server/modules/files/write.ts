@@ -6,7 +6,7 @@ import { captureStat, keepExtras, printChecksum, restoreLabels } from '../shell/
 import { causeOf, onExit } from '../shell/steps.ts';
 import { below, pathWord, temporaryName, type Variable, variable } from '../shell/words.ts';
 import { ModuleFailure, StaleDecision } from '../types.ts';
-import { chmod, chown, fresh, namesOwner, wantedMode } from './attributes.ts';
+import { chmod, chown, fresh, namesOwner, planAttributes, wantedMode } from './attributes.ts';
 import { type Content, withInput } from './content.ts';
 import { lockOn, STALE } from './lock.ts';
 import { sizeIn } from './look.ts';
@@ -36,6 +36,8 @@ export interface Write {
   /** A failure of `validate` has its status and errors in the message, and not in return values. */
   verdictInMessage?: boolean;
   backup?: boolean;
+  /** The backup is named after this, such as the link that led to `path`. */
+  backupBeside?: string;
   /** Gives it the policy's SELinux label, as a new file gets anyway. */
   relabel?: boolean;
   /** Overwrite in place what cannot be replaced, such as a file that is mounted into a container. */
@@ -47,15 +49,23 @@ export interface Written {
   backupFile: string | undefined;
   /** It was given another owner or group than a new file gets. */
   givenAway: boolean;
+  validation?: { rc: number; stdout: string; stderr: string };
 }
 
 /** Replaces a file atomically, in one round trip. On any failure the old file stays and nothing else is left. */
 export async function writeFile(host: Host, write: Write): Promise<Written> {
   const { path, content, wanted, validate, ifStill, unsafeWrites } = write;
   const [name, dest, folder] = [temporaryName(path), pathWord(path), pathWord(dirname(path))];
+  const { backupBeside = path } = write;
   const [staged, stat, backup] = [variable(), variable(), variable()];
   const lock = ifStill && lockOn(dirname(path), basename(path), name);
   const locking = (step: Script): Script => (unsafeWrites ? sh`if [ -w ${folder} ]; then ${step}; fi` : step);
+  const inPlace = lines(
+    sh`cat ${staged.word} >${dest}`,
+    write.existing &&
+      planAttributes(write.existing, { ...wanted, flags: undefined }).commands.map((command) => sh`${command} ${dest}`),
+    captureStat(stat, dest),
+  );
   const script = lines(
     sh`set -e`,
     write.prepare,
@@ -72,10 +82,10 @@ export async function writeFile(host: Host, write: Write): Promise<Written> {
     content.from !== 'host' && checkSize(sizeIn(stat), content.size),
     validate ? validation(validate, staged.word) : undefined,
     lock && lines(locking(lock.take), stillHolds(dest, ifStill)),
-    write.backup && write.existing && sh`[ ! -e ${dest} ] || { ${backUp(dest, backup)}; }`,
+    write.backup && write.existing && sh`[ ! -e ${dest} ] || { ${backUp(pathWord(backupBeside), backup)}; }`,
     lock && locking(sh`${lock.held} || exit ${STALE}`),
     unsafeWrites
-      ? sh`[ -w ${folder} ] && mv -f ${staged.word} ${dest} 2>/dev/null || { cat ${staged.word} >${dest}; ${captureStat(stat, dest)}; }`
+      ? sh`[ -w ${folder} ] && mv -f ${staged.word} ${dest} 2>/dev/null || { ${inPlace}; }`
       : sh`mv -f ${staged.word} ${dest}`,
     (write.relabel || !write.existing) && restoreLabels(dest),
     wanted.flags ? sh`chattr ${wanted.flags} ${dest}` : undefined,
@@ -84,10 +94,12 @@ export async function writeFile(host: Host, write: Write): Promise<Written> {
   const result = await withInput(content, (stdin) => host.run(script, { stdin, isolated: Boolean(validate) }));
   if (validate) refuseInvalid(result, validate, write.verdictInMessage);
   checkWritten(result, 'write', path);
-  const [line = '', backupPath, foreign] = bytesToText(result.stdout).split('\0').slice(-3);
+  const fields = bytesToText(result.stdout).split('\0');
+  const [line = '', backupPath, foreign] = fields.splice(-3);
   return {
+    validation: validate ? { rc: 0, stdout: fields.join('\0'), stderr: bytesToText(result.stderr) } : undefined,
     stat: parseStat(line),
-    backupFile: backupPath ? below(dirname(path), basename(backupPath)) : undefined,
+    backupFile: backupPath ? below(dirname(backupBeside), basename(backupPath)) : undefined,
     givenAway: namesOwner(wanted) && foreign === 'y',
   };
 }
