@@ -6,15 +6,12 @@ import {
   type ModuleResult,
   type TaskContext,
 } from '../modules/types.ts';
-import type { Scope } from '../template/types.ts';
-import type { Host } from '../transport/types.ts';
 import { truthy } from '../values/compare.ts';
 import { toJson } from '../values/json.ts';
 import { MATCHED } from '../values/matched-words.ts';
 import { Dict, type Value } from '../values/model.ts';
 import { str } from '../values/repr.ts';
 import { isPasswordName } from '../values/secret-names.ts';
-import { HostScope } from '../vars/scope.ts';
 
 /** What a module puts in place of the value of a `no_log` option. */
 const CONCEALED = 'VALUE_SPECIFIED_IN_NO_LOG_PARAMETER';
@@ -25,11 +22,6 @@ const NOT_COMPARED = {
   dst_larger: 'diff skipped: destination file is too large',
   src_larger: 'diff skipped: source file is too large',
 };
-
-/** The variables of the host that a task reaches, which is its delegate where it has one. */
-export function scopeOfHost({ name }: Host, { scope, hostName }: TaskContext): Scope {
-  return name !== hostName && scope instanceof HostScope ? scope.forHost(name) : scope;
-}
 
 /** Reads the result of a module in Ansible's form. */
 export function moduleResult(result: Dict, args: Dict, task: ActionContext): ModuleResult {

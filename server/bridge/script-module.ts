@@ -7,7 +7,8 @@ import { fromJson, toJson } from '../values/json.ts';
 import { Dict, type Value } from '../values/model.ts';
 import { str } from '../values/repr.ts';
 import { bytesToText, textToBytes } from '../values/text-bytes.ts';
-import { moduleResult, scopeOfHost } from './result.ts';
+import { chosenPython, discoveredPython, hostVariable } from '../modules/commands/host-variable.ts';
+import { moduleResult } from './result.ts';
 import { ensureFolder } from '../modules/shell/dialects.ts';
 import { JSON_ARGUMENTS, type ScriptStyle } from './script-style.ts';
 
@@ -55,6 +56,7 @@ function internalArguments(task: ActionContext): Dict {
     _ansible_debug: false,
     _ansible_diff: task.diff,
     _ansible_verbosity: task.verbosity,
+    _ansible_version: task.settings.ansible.full,
     _ansible_module_name: task.action,
     _ansible_shell_executable: task.settings.executable,
     _ansible_keep_remote_files: false,
@@ -66,10 +68,13 @@ function interpreterOf(path: string, content: Buffer, host: Host, task: ActionCo
   const line = /^\ufeff?#!(.*)/.exec(content.toString())?.[1]?.trim();
   if (!line) throw new ModuleFailure(`The module ${path} does not start with an interpreter line (#!).`);
   const [program = '', ...options] = line.split(/\s+/);
-  const scope = scopeOfHost(host, task);
-  const chosen = str(task.templar.resolve(scope.get(`ansible_${basename(program)}_interpreter`) ?? 'auto', scope));
-  const fallback = basename(program) === 'python' ? sh`"$(command -v python3 || echo ${program})"` : sh`${program}`;
-  return sh`${/^auto(?:_|$)/.test(chosen) ? fallback : raw(chosen)} ${options}`;
+  const name = basename(program);
+  const chosen =
+    name === 'python'
+      ? (chosenPython(host, task) ?? discoveredPython(host, task))
+      : hostVariable(task, `ansible_${name}_interpreter`, host);
+  const fallback = name === 'python' ? sh`"$(command -v python3 || echo ${program})"` : sh`${program}`;
+  return sh`${chosen === undefined ? fallback : raw(chosen)} ${options}`;
 }
 
 /** A module may print other lines before and after its result. */

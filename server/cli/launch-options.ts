@@ -1,8 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { loadSettings } from '../config/load.ts';
+import { expandPath } from '../config/paths.ts';
 import type { Settings } from '../config/settings.ts';
 import { emptyLimit, limitTerms } from '../inventory/limit.ts';
-import { parseVaultId } from '../project/vault.ts';
+import { parseVaultId, vaultIdsOf } from '../project/vault.ts';
 import type { Launch, LaunchSecrets } from '../workspace/launch.ts';
 import { ifItLoads, InputError } from '../values/errors.ts';
 import { ask } from './ask.ts';
@@ -148,7 +149,7 @@ export async function readLaunch(
   if (options.scpExtraArgs || options.sftpExtraArgs) {
     printWarning('--scp-extra-args and --sftp-extra-args have no effect: files travel over the SSH connection itself.');
   }
-  const vaultIds = [...(options.vaultId ?? []), ...(options.vaultPasswordFile ?? [])];
+  const vaultIds = vaultIdsOf(options, settings);
   const { limit } = options;
   const launch: Launch = {
     directory,
@@ -162,7 +163,7 @@ export async function readLaunch(
     skipTags: options.skipTags,
     check: options.check,
     diff: options.diff,
-    verbosity: options.verbose,
+    verbosity: options.verbose && options.verbose + settings.verbosity,
     forks: options.forks,
     startAtTask: options.startAtTask,
     step: options.step,
@@ -170,7 +171,7 @@ export async function readLaunch(
     forceHandlers: options.forceHandlers,
     runOwedHandlers: options.runOwedHandlers,
     flushCache: options.flushCache,
-    modulePaths: options.modulePath?.flatMap((folders) => folders.split(':')),
+    modulePaths: options.modulePath?.flatMap((folders) => folders.split(':')).map((folder) => expandPath(folder)),
     vaultIds: vaultIds.filter((id) => !parseVaultId(id).prompts),
     connection: options.connection,
     user: options.user,
@@ -184,12 +185,7 @@ export async function readLaunch(
   };
   if (limit && launch.limitTerms?.length === 0 && connects && !options.check) await confirmEmptyLimit(limit, playbooks);
   const passwords = connects ? await readHostPasswords(options, settings, directory) : {};
-  const asksVault = options.askVaultPassword || settings.askVaultPass;
-  const vaultPasswords = await askVaultPasswords([
-    ...settings.vaultIdentities,
-    ...vaultIds,
-    ...(asksVault ? ['prompt'] : []),
-  ]);
+  const vaultPasswords = await askVaultPasswords([...settings.vaultIdentities, ...vaultIds]);
   return { launch, secrets: { ...passwords, vaultPasswords }, settings };
 }
 

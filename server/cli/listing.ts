@@ -12,6 +12,7 @@ import { printError, printWarning } from './errors.ts';
 import { output } from './output.ts';
 
 export interface ListOptions {
+  syntaxCheck?: boolean;
   listHosts?: boolean;
   listTasks?: boolean;
   listTags?: boolean;
@@ -20,7 +21,7 @@ export interface ListOptions {
 /** `--syntax-check` and the `--list-*` flags, laid out as ansible-playbook does. Gives the exit code. */
 export function listPlaybooks(launch: Launch, secrets: LaunchSecrets, options: ListOptions): number {
   const workspace = openWorkspace(launch, secrets, { warn: printWarning });
-  const detailed = options.listHosts || options.listTasks || options.listTags;
+  const detailed = !options.syntaxCheck;
   try {
     const lines = launch.playbooks.flatMap((playbook) => {
       const plays = workspace.loader.playbook(resolve(launch.directory, playbook));

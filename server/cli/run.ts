@@ -12,7 +12,6 @@ import { output } from './output.ts';
 import { followInTerminal } from './terminal.ts';
 
 interface RunOptions extends LaunchOptions, ListOptions {
-  syntaxCheck?: boolean;
   gates?: 'wait';
   junit?: string;
   failOnDrift?: boolean;

@@ -85,7 +85,6 @@ export function loadSettings({ directory, env, warn, recordedVersion, inheritedV
     cacheTimeout,
     vaultPasswordFile,
     vaultIdentityList,
-    vaultIdentity,
     stdoutCallback,
     ...plain
   } = Object.fromEntries(pairs) as Values;
@@ -106,7 +105,7 @@ export function loadSettings({ directory, env, warn, recordedVersion, inheritedV
       timeout: cacheTimeout,
     },
     vaultIdentities: vaultPasswordFile
-      ? [...vaultIdentityList, `${vaultIdentity}@${vaultPasswordFile}`]
+      ? [...vaultIdentityList, `${plain.vaultIdentity}@${vaultPasswordFile}`]
       : vaultIdentityList,
   };
 }

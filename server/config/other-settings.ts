@@ -126,7 +126,6 @@ export const OTHER_SETTINGS: Readonly<Record<string, Setting<unknown>>> = {
   GALAXY_SERVER_LIST: setting('galaxy.server_list', 'GALAXY_SERVER_LIST', list),
   GALAXY_SERVER_TIMEOUT: setting('galaxy.server_timeout', 'GALAXY_SERVER_TIMEOUT', integer, '60'),
   GALAXY_TOKEN_PATH: setting('galaxy.token_path', 'GALAXY_TOKEN_PATH', path, '$ANSIBLE_HOME/galaxy_token'),
-  INTERPRETER_PYTHON: setting('interpreter_python', 'PYTHON_INTERPRETER', text, 'auto'),
   LOCALHOST_WARNING: setting('localhost_warning', 'LOCALHOST_WARNING', boolean, 'true'),
   LOG_VERBOSITY: setting('log_verbosity', 'LOG_VERBOSITY', integer),
   MAX_FILE_SIZE_FOR_DIFF: setting('max_diff_size', 'MAX_DIFF_SIZE', integer, '104448'),
@@ -170,7 +169,6 @@ export const OTHER_SETTINGS: Readonly<Record<string, Setting<unknown>>> = {
     'true',
   ),
   VARIABLE_PLUGINS_ENABLED: setting('vars_plugins_enabled', 'VARS_ENABLED', list, 'host_group_vars'),
-  VAULT_ENCRYPT_SALT: setting('vault_encrypt_salt', 'VAULT_ENCRYPT_SALT', text),
   VERBOSE_TO_STDERR: setting('verbose_to_stderr', 'VERBOSE_TO_STDERR', boolean, 'false'),
   WIN_ASYNC_STARTUP_TIMEOUT: setting('win_async_startup_timeout', 'WIN_ASYNC_STARTUP_TIMEOUT', integer, '5'),
 };

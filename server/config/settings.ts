@@ -94,10 +94,14 @@ export interface Settings {
   askPass: boolean;
   askBecomePass: boolean;
   askVaultPass: boolean;
+  /** The label of a password that has none. */
+  vaultIdentity: string;
+  vaultSalt: string | undefined;
   vaultIdMatch: boolean;
   vaultEncryptIdentity: string | undefined;
   editor: string;
   /** The shell on the hosts. */
+  pythonInterpreter: string;
   executable: string;
   remoteTmp: string | undefined;
   asyncDir: string | undefined;

@@ -169,6 +169,7 @@ export const SETTINGS = {
   vaultIdentity: setting('vault_identity', 'VAULT_IDENTITY', text, 'default'),
   vaultEncryptIdentity: setting('vault_encrypt_identity', 'VAULT_ENCRYPT_IDENTITY', text),
   editor: setting('editor', 'EDITOR', text, 'vi'),
+  vaultSalt: setting('vault_encrypt_salt', 'VAULT_ENCRYPT_SALT', text),
   vaultIdMatch: setting('vault_id_match', 'VAULT_ID_MATCH', boolean, 'false'),
   askVaultPass: setting('ask_vault_pass', 'ASK_VAULT_PASS', boolean, 'false'),
 
@@ -240,6 +241,7 @@ export const SETTINGS = {
   sshCommonArgs: setting('ssh_connection.ssh_common_args', 'SSH_COMMON_ARGS', text),
   sshExtraArgs: setting('ssh_connection.ssh_extra_args', 'SSH_EXTRA_ARGS', text),
   sshRetries: setting('connection.retries ssh_connection.retries', 'SSH_RETRIES', integer, '0'),
+  pythonInterpreter: setting('interpreter_python', 'PYTHON_INTERPRETER', text, 'auto'),
   executable: setting('executable', 'EXECUTABLE', text, '/bin/sh'),
   remoteTmp: setting('remote_tmp', 'REMOTE_TEMP REMOTE_TMP', text),
   asyncDir: setting('async_dir', 'ASYNC_DIR', text),

@@ -86,6 +86,11 @@ export const DIFFERENCES = {
     before: '`until` also judges a `uri` task that check mode skips',
     after: 'The task is skipped at once',
   },
+  discoversNewestPython: {
+    since: 17,
+    before: "The facts about Python are those of the system's own",
+    after: 'They are those of the newest `python3.N` on `PATH`',
+  },
   dropsGatherSettings: {
     since: 18,
     before: '`gather_subset`, `gather_timeout` and `fact_path` are settings too',

@@ -52,6 +52,7 @@ const ALL: readonly Setting<unknown>[] = [HOME, ...Object.values(SETTINGS)];
 function settingNamed(name: string): Setting<unknown> | undefined {
   if (Object.hasOwn(OTHER_SETTINGS, name)) return OTHER_SETTINGS[name];
   if (name === 'DEFAULT_MANAGED_STR') return SETTINGS.ansibleManaged;
+  if (name === 'INTERPRETER_PYTHON') return SETTINGS.pythonInterpreter;
   if (name === 'DEFAULT_MODULE_NAME') return SETTINGS.moduleName;
   const short = name.replace(/^(?:DEFAULT|ANSIBLE)_/, '').replace(/_PLUGIN_PATH$/, '_PLUGINS');
   return ALL.find((setting) => setting.variables.includes(`ANSIBLE_${VARIABLES.get(short) ?? short}`));

@@ -20,7 +20,9 @@ export default defineModule({
     commands.every((entry) => isShow(str(entry instanceof Dict ? (entry.get('command') ?? '') : entry))),
   async decide(args, host, task) {
     const given = args.commands.map((entry) => readCommand(entry, task));
-    const conditions = args.wait_for.map((written) => readCondition(written, given.length));
+    const conditions = args.wait_for.map((written) =>
+      readCondition(written, given.length, (message) => task.warn(message)),
+    );
     const shows = given.filter(({ text }) => isShow(text));
     if (shows.length === given.length) return done(await send(given));
     return {

@@ -3,7 +3,7 @@ import type { Host } from '../transport/types.ts';
 import type { Plain } from '../values/convert.ts';
 import { splitWords } from '../values/shell-words.ts';
 import { refuseTogether } from './arguments/check.ts';
-import { hostVariable } from './commands/host-variable.ts';
+import { chosenPython, discoveredPython } from './commands/host-variable.ts';
 import { defineModule } from './define.ts';
 import { readJob } from './pip/outcome.ts';
 import { joinRequirements, projectOf } from './pip/requirements.ts';
@@ -129,11 +129,11 @@ function wantedPackages({ name, version, state }: PipArgs): string[] {
 
 function settingOf(args: PipArgs, host: Host, task: TaskContext): Setting {
   if (args.umask && !/^(0o)?[0-7]{1,4}$/.test(args.umask)) throw new ModuleFailure('umask must be an octal integer');
-  const interpreter = hostVariable(task, 'ansible_python_interpreter') ?? 'auto';
+  const interpreter = chosenPython(host, task) ?? discoveredPython(host, task);
   const [python, { name, word }, folder] = [variable(), variable(), variable()];
   const preamble = lines(
     PLAIN_LOCALE,
-    sh`${python.name}=${interpreter.startsWith('auto') ? sh`$(command -v python3)` : interpreter}`,
+    sh`${python.name}=${interpreter ?? sh`$(command -v python3)`}`,
     sh`${name}=${expandingWord(args.virtualenv ?? '')}`,
     // Without chdir, a relative path must not lead into the login's own folder.
     sh`${folder.name}=${args.chdir ? expandingWord(args.chdir) : sh`\${TMPDIR:-/tmp}`}; CDPATH= cd -- ${folder.word} || exit`,

@@ -3,6 +3,7 @@ import { lines, raw, type Script, sh } from '../transport/sh.ts';
 import type { RunResult } from '../transport/types.ts';
 import { splitWords } from '../values/shell-words.ts';
 import { refuseTogether } from './arguments/check.ts';
+import type { Host } from '../transport/types.ts';
 import { hostVariable } from './commands/host-variable.ts';
 import { refusalIn, refuse } from './commands/launch.ts';
 import { liveOutput, plainResult } from './commands/result.ts';
@@ -75,7 +76,7 @@ export default defineModule({
         return foresee();
       },
       async apply() {
-        const { receive, file } = receiving(task, basename(source), content.size);
+        const { receive, file } = receiving(host, task, basename(source), content.size);
         const script = lines(
           conditions,
           receive,
@@ -91,11 +92,11 @@ export default defineModule({
 });
 
 /** Saves standard input as a program, until the shell ends. */
-function receiving(task: TaskContext, fileName: string, size: number): { receive: Script; file: Script } {
+function receiving(host: Host, task: TaskContext, fileName: string, size: number): { receive: Script; file: Script } {
   const [{ name, word }, folder] = [variable(), variable()];
   const file = sh`${folder.word}/${fileName}`;
   // Not /tmp, which hardened hosts mount noexec. A become user may have no home, and then gets /var/tmp.
-  const receive = sh`${name}=${expandingWord(hostVariable(task, 'ansible_remote_tmp') ?? task.settings.remoteTmp ?? '~/.ansible/tmp')}
+  const receive = sh`${name}=${expandingWord(hostVariable(task, 'ansible_remote_tmp', host) ?? task.settings.remoteTmp ?? '~/.ansible/tmp')}
 case ${word} in /*) ;; *) ${name}=$PWD/${word} ;; esac
 [ -w ${word} ] || (umask 077; mkdir -p ${word}) 2>/dev/null && [ -w ${word} ] || ${name}=/var/tmp
 ${folder.name}=$(mktemp -d ${word}/playhead-XXXXXX) || ${refuse('forbidden')}

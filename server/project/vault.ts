@@ -3,6 +3,7 @@ import { createCipheriv, createHmac, pbkdf2Sync, randomBytes, timingSafeEqual } 
 import { existsSync, readFileSync } from 'node:fs';
 import { parse } from 'node:path';
 import { resolvePath } from '../config/paths.ts';
+import type { Settings } from '../config/settings.ts';
 import type { Position } from '../../shared/position.ts';
 import { InputError, messageOf } from '../values/errors.ts';
 import { isProgram } from '../config/programs.ts';
@@ -36,6 +37,10 @@ export function encrypt(plain: Buffer | string, secret: VaultSecret, salt: Buffe
   const labelled = secret.label !== '' && secret.label !== DEFAULT_LABEL;
   const header = labelled ? `${MARK};1.2;AES256;${secret.label}` : `${MARK};1.1;AES256`;
   return `${header}\n${body.toString('hex').replace(/.{1,80}/g, '$&\n')}`;
+}
+
+export function configuredSalt({ vaultSalt }: Pick<Settings, 'vaultSalt'>): Buffer | undefined {
+  return vaultSalt ? textToBytes(vaultSalt) : undefined;
 }
 
 /** Sound Vault data that no password at hand opens. `tried` tells whether there was any. */
@@ -100,6 +105,23 @@ export function parseVaultId(id: string): { label: string; source: string; promp
   return { label: at > 0 ? id.slice(0, at) : DEFAULT_LABEL, source, prompts };
 }
 
+/** The vault ids that flags give. The setting `vault_identity` labels those without a label. */
+export function vaultIdsOf(
+  {
+    vaultId = [],
+    vaultPasswordFile = [],
+    askVaultPassword,
+  }: { vaultId?: string[]; vaultPasswordFile?: string[]; askVaultPassword?: boolean },
+  { vaultIdentity, askVaultPass }: Pick<Settings, 'vaultIdentity' | 'askVaultPass'>,
+): string[] {
+  const labelled = (source: string): string => `${vaultIdentity}@${source}`;
+  return [
+    ...vaultId.map((id) => (id.includes('@') || vaultIdentity === DEFAULT_LABEL ? id : labelled(id))),
+    ...vaultPasswordFile.map(labelled),
+    ...(askVaultPassword || askVaultPass ? [labelled('prompt')] : []),
+  ];
+}
+
 /**
  * Reads password files and runs password scripts. Ids that prompt are left to the caller. As in Ansible, a source
  * that fails is only a warning while another gives a password.
@@ -117,7 +139,8 @@ export function readVaultSecrets(
     const { label, source, prompts } = whole ? { label: DEFAULT_LABEL, source: id, prompts: false } : parseVaultId(id);
     if (prompts) continue;
     try {
-      secrets.push({ label, password: readPassword(resolvePath(source, directory), label, directory, secrets) });
+      const named = source === id ? undefined : label;
+      secrets.push({ label, password: readPassword(resolvePath(source, directory), named, directory, secrets) });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       failures.push(error);
@@ -128,7 +151,7 @@ export function readVaultSecrets(
   return secrets;
 }
 
-function readPassword(path: string, label: string, directory: string, earlier: VaultSecret[]): string {
+function readPassword(path: string, label: string | undefined, directory: string, earlier: VaultSecret[]): string {
   const password = isProgram(path) ? runScript(path, label, directory) : readPasswordFile(path, earlier);
   if (password === '') throw new InputError(`The vault password from ${path} is empty.`);
   return password;
@@ -149,8 +172,8 @@ function stripped(bytes: Buffer): string {
   return textOfFile(bytes).replace(/^[ \t-\r]+|[ \t-\r]+$/g, '');
 }
 
-function runScript(path: string, label: string, directory: string): string {
-  const args = parse(path).name.endsWith('-client') ? ['--vault-id', label] : [];
+function runScript(path: string, label: string | undefined, directory: string): string {
+  const args = label !== undefined && parse(path).name.endsWith('-client') ? ['--vault-id', label] : [];
   // The script may ask at the terminal.
   const result = spawnSync(path, args, { cwd: directory, stdio: ['inherit', 'pipe', 'inherit'] });
   if (result.error) throw new InputError(`Cannot run the vault password script ${path}: ${result.error.message}`);

@@ -1,5 +1,5 @@
-import { resolve } from 'node:path';
 import type { Json } from '../../shared/json.ts';
+import { resolvePath } from '../config/paths.ts';
 import { parseKeyValue } from '../playbook/key-value.ts';
 import type { ProjectFiles } from '../project/files.ts';
 import { toDict } from '../values/convert.ts';
@@ -34,7 +34,7 @@ export function loadExtraVars(
 }
 
 function parse(text: string, directory: string, files: ProjectFiles): Value {
-  if (text.startsWith('@')) return files.readYaml(resolve(directory, text.slice(1)));
+  if (text.startsWith('@')) return files.readYaml(resolvePath(text.slice(1), directory));
   if (/^[./]/.test(text)) {
     throw new InputError(`"${text}" looks like a file of extra variables.`, { help: `Write -e @${text}`, exitCode: 5 });
   }

@@ -125,7 +125,7 @@ export class HostScope implements Scope {
     const own = OF_HOST.get(name)?.(this);
     if (own !== undefined || !this.context) return own;
     const fallback = CONNECTION_FALLBACKS.get(name);
-    return fallback?.(this.delegate === undefined ? this : this.forHost(this.delegate));
+    return fallback?.(this.delegate === undefined ? this : this.forHost(this.delegate), this.delegate !== undefined);
   }
 
   /** The value that someone set, without the variables that Ansible supplies. */

@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import type { Context, RoleUse } from '../playbook/types.ts';
 import type { Scope } from '../template/types.ts';
-import { Dict, Tuple, type Value } from '../values/model.ts';
+import { Dict, TemplateText, Tuple, type Value } from '../values/model.ts';
 import type { HostVariables } from './host-variables.ts';
 import { ScopeDict } from './live-dicts.ts';
 import type { PlayVariables } from './play-variables.ts';
@@ -122,33 +122,34 @@ function keyword(scope: Viewpoint, name: 'connection' | 'remote_user'): Value | 
   return scope.context?.keywords[name];
 }
 
-const address: Special = (scope) => scope.set('ansible_host') ?? scope.set('ansible_ssh_host') ?? scope.host;
-const user: Special = (scope) =>
-  scope.set('ansible_user') ??
-  scope.set('ansible_ssh_user') ??
-  keyword(scope, 'remote_user') ??
-  scope.variables.options.user;
-const port: Special = (scope) =>
-  scope.set('ansible_port') ?? scope.set('ansible_ssh_port') ?? scope.variables.settings.remotePort;
+type Fallback = (scope: Viewpoint, delegated: boolean) => Value | undefined;
 
-const keyFile: Special = (scope) =>
-  scope.set('ansible_ssh_private_key_file') ??
-  scope.set('ansible_private_key_file') ??
-  scope.variables.options.privateKeyFile;
+/** `ansible_NAME` and `ansible_ssh_NAME` stand in for each other, unless one is written in terms of the other. */
+function bothSpellings(name: string, otherwise: Fallback): Record<string, Fallback> {
+  const [short, long] = [`ansible_${name}`, `ansible_ssh_${name}`];
+  const standIn =
+    (own: string, other: string): Fallback =>
+    (scope, delegated) => {
+      const value = scope.set(own) ?? scope.set(other);
+      if (value instanceof TemplateText && value.source.split(/\W/).includes(own)) return undefined;
+      return value ?? otherwise(scope, delegated);
+    };
+  return { [short]: standIn(short, long), [long]: standIn(long, short) };
+}
+
+const address: Fallback = ({ host, variables }, delegated) =>
+  host === 'localhost' && !delegated && !variables.inventory.hosts().includes(host) ? '127.0.0.1' : host;
 
 /** What a task sees of its connection where no variable says otherwise. */
-export const CONNECTION_FALLBACKS: ReadonlyMap<string, Special> = new Map(
-  Object.entries<Special>({
-    ansible_host: address,
-    ansible_ssh_host: address,
-    ansible_user: user,
-    ansible_ssh_user: user,
-    ansible_port: port,
-    ansible_ssh_port: port,
-    ansible_private_key_file: keyFile,
-    ansible_ssh_private_key_file: keyFile,
+export const CONNECTION_FALLBACKS: ReadonlyMap<string, Fallback> = new Map(
+  Object.entries<Fallback>({
+    ...bothSpellings('host', address),
+    ...bothSpellings('user', (scope) => keyword(scope, 'remote_user') ?? scope.variables.options.user),
+    ...bothSpellings('port', ({ variables }) => variables.settings.remotePort),
+    ...bothSpellings('private_key_file', ({ variables }) => variables.options.privateKeyFile),
     ansible_module_compression: () => 'ZIP_DEFLATED',
-    ansible_connection: (scope) => keyword(scope, 'connection') ?? scope.variables.options.connection,
+    ansible_connection: (scope) =>
+      scope.set('ansible_connection') ?? keyword(scope, 'connection') ?? scope.variables.options.connection,
     ansible_timeout: ({ variables }) => variables.options.timeout,
     ansible_ssh_timeout: ({ variables }) => variables.options.timeout,
     ansible_shell_executable: ({ variables }) => variables.settings.executable,

@@ -16,6 +16,14 @@ function project(tasks: string[], keywords = '', files: Record<string, string> =
 const VAULT = { 'secret.yml': encrypt('word: opened', { label: 'default', password: 'sesame-1' }) };
 
 describe('playhead run', () => {
+  it('finds a file of extra variables in the home folder, and adds -v to the setting', async () => {
+    const directory = project(['debug: {msg: "{{ word }} at {{ ansible_verbosity }}"}'], '', {
+      'home/v.yml': 'word: found',
+    });
+    const env = { HOME: `${directory}/home`, ANSIBLE_VERBOSITY: '1' };
+    expect((await runCli(directory, [...RUN, '-v', '-e', '@~/v.yml'], { env })).stdout).toContain('found at 2');
+  });
+
   it('lists hosts, tasks and tags as ansible-playbook does', async () => {
     const directory = project(
       ['{name: "First\\n", ping: , tags: [b, a]}', 'ping:', '{ping: , tags: never}'],

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { linkSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { chmodSync, linkSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { decrypt, encrypt } from '../../server/project/vault.ts';
@@ -61,4 +61,37 @@ test('rekey changes all files or, if one does not open, none', async () => {
   expect((await runCli(directory, rekey)).code).toBe(0);
   const secrets = [{ label: 'new', password: 'two' }];
   expect(decrypt(readFileSync(join(directory, 'good')), secrets, { matchLabel: true }).toString()).toBe('text');
+});
+
+test('the settings give the label and the salt, and a client script hears only of a label that was given', async () => {
+  const directory = writeProject({ pw: 'one', 'key-client': '#!/bin/sh\necho "asked: $*" >&2; echo one\n' });
+  chmodSync(join(directory, 'key-client'), 0o755);
+  const env = { ANSIBLE_VAULT_IDENTITY: 'live', ANSIBLE_VAULT_ENCRYPT_SALT: 'grain' };
+  const [set, bare, file, faulty] = await Promise.all([
+    runCli(directory, ['vault', 'encrypt', '--vault-password-file', 'pw'], { env, input: 'text' }),
+    runCli(directory, ['vault', 'encrypt', '--vault-id', 'key-client'], { input: 'text' }),
+    runCli(directory, ['vault', 'encrypt', '--vault-password-file', 'key-client'], { input: 'text' }),
+    runCli(directory, ['vault', 'encrypt', '--vault-id', 'a;b@pw'], { input: 'text' }),
+  ]);
+  expect(set.stdout).toBe(encrypt('text', secret, Buffer.from('grain')));
+  expect([bare.stderr, file.stderr, faulty.code]).toEqual(['asked: \n', 'asked: --vault-id default\n', 5]);
+});
+
+test('encrypt_string names what is piped in or asked for, and edit takes several files', async () => {
+  const directory = writeProject({ pw: 'one', a: encrypt('a\n', secret), b: encrypt('b\n', secret) });
+  const vault = (args: string, input = '') =>
+    runCli(directory, ['vault', ...args.split(' '), '--vault-id', 'pw'], {
+      input,
+      env: { EDITOR: `sh -c 'echo more >> "$0"'` },
+    });
+  const [piped, asked] = await Promise.all([
+    vault('encrypt_string --stdin-name first -n second word', 'text'),
+    vault('encrypt_string -p', 'name\ntext\n'),
+    vault('edit a b'),
+  ]);
+  expect((piped.stdout + asked.stdout).match(/^\w+/gm)).toEqual(['first', 'second', 'name']);
+  expect(['a', 'b'].map((name) => decrypt(readFileSync(join(directory, name)), [secret]).toString())).toEqual([
+    'a\nmore\n',
+    'b\nmore\n',
+  ]);
 });

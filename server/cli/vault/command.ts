@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, mkdirSync, readFileSync, realpathSyn
 import { dirname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
-import { decrypt, encrypt, isVault, type VaultSecret, vaultLabel } from '../../project/vault.ts';
+import { decrypt, isVault, type VaultSecret, vaultLabel } from '../../project/vault.ts';
 import { printable } from '../../report/paint.ts';
 import { InputError, messageOf } from '../../values/errors.ts';
 import { collect } from '../launch-options.ts';
@@ -26,20 +26,22 @@ interface Source {
 }
 
 export default function defineVault(vault: Command): void {
+  vault.addOption(new Option('-v, --verbose').hideHelp());
   const action = (usage: string, summary: string): Command =>
     vault
       .command(usage)
       .description(summary)
       .addOption(new Option('-J, --ask-vault-password', 'ask for the vault password').conflicts('vaultPasswordFile'))
       .option('--vault-password-file <file>', 'a file or program that gives it; may be repeated', collect)
-      .option('--vault-id <label@source>', 'a labelled password; the source may be "prompt"', collect)
-      .addOption(new Option('-v, --verbose').hideHelp());
+      .option('--vault-id <label@source>', 'a labelled password; the source may be "prompt"', collect);
   const encrypting = (usage: string, summary: string): Command =>
     action(usage, summary).option('--encrypt-vault-id <label>', 'which of several passwords encrypts');
   const toFile = ['--output <file>', 'write here instead; - is standard output'] as const;
 
-  encrypting('create <file>', 'write a new encrypted file in an editor').action(create);
-  encrypting('edit <file>', 'change an encrypted file in an editor').action(edit);
+  encrypting('create <file>', 'write a new encrypted file in an editor')
+    .addOption(new Option('--skip-tty-check').hideHelp())
+    .action(create);
+  encrypting('edit <file...>', 'change encrypted files in an editor').action(edit);
   action('view <file...>', 'print encrypted files').action(view);
   encrypting('encrypt [file...]', 'encrypt files, or standard input')
     .option(...toFile)
@@ -123,7 +125,7 @@ async function encryptFiles(given: string[], options: VaultOptions): Promise<voi
         help: 'Remove the other name first.',
       });
     }
-    return encrypt(data, secret);
+    return keyring.encrypt(data, secret);
   };
   await convertAll(files, convert, { to: options.output, done: 'Encrypted' });
 }
@@ -144,24 +146,31 @@ async function rekey(given: string[], options: VaultOptions): Promise<void> {
   const { files, keyring } = filesOrInput(given, options);
   const secrets = await keyring.forOpening();
   const secret = await keyring.forRekeying();
-  await convertAll(files, (source) => encrypt(open(source, secrets, keyring), secret), {
+  await convertAll(files, (source) => keyring.encrypt(open(source, secrets, keyring), secret), {
     keepMode: true,
     done: 'Rekeyed',
   });
 }
 
 async function encryptStrings(texts: string[], options: VaultOptions): Promise<void> {
-  const inputIsData = texts.includes('-') || (texts.length === 0 && !options.prompt);
-  const secret = await new Keyring(options, { inputIsData }).forEncrypting();
-  const plain: (Buffer | string)[] = texts.filter((text) => text !== '-');
-  if (options.prompt) plain.push(await askPassword('Value to encrypt: ', { hidden: !options.showInput }));
-  const values = plain.map((value, index) => ({ value, name: options.name?.[index] }));
-  if (inputIsData) {
-    values.push({ value: (await readSource('-')).data, name: options.stdinName ?? options.name?.[plain.length] });
+  const inputIsData = texts.includes('-') || options.stdinName !== undefined || (texts.length === 0 && !options.prompt);
+  if (inputIsData && options.prompt) {
+    throw new InputError('--prompt cannot go with a value on standard input.', { exitCode: BAD_OPTIONS });
   }
+  const keyring = new Keyring(options, { inputIsData });
+  const secret = await keyring.forEncrypting();
+  const values: { value: Buffer | string; name: string | undefined }[] = texts
+    .filter((text) => text !== '-')
+    .map((value, index) => ({ value, name: options.name?.[index] }));
+  const spare = options.name?.[values.length];
+  if (options.prompt) {
+    const name = spare ?? (await askPassword('Name of the variable, or Enter for none: ', { hidden: false }));
+    values.unshift({ name, value: await askPassword('Value to encrypt: ', { hidden: !options.showInput }) });
+  }
+  if (inputIsData) values.unshift({ value: (await readSource('-')).data, name: options.stdinName ?? spare });
   const blocks = values.map(({ value, name }) => {
     if (value.length === 0) throw new InputError('The value to encrypt is empty.', { exitCode: BAD_OPTIONS });
-    return `${name ? `${name}: ` : ''}!vault |\n${encrypt(value, secret).replace(/.+/g, `${' '.repeat(10)}$&`)}`;
+    return `${name ? `${name}: ` : ''}!vault |\n${keyring.encrypt(value, secret).replace(/.+/g, `${' '.repeat(10)}$&`)}`;
   });
   write(options.output ?? '-', blocks.join(''));
 }
@@ -174,12 +183,22 @@ async function create(name: string, options: VaultOptions): Promise<void> {
   await editAndSave(name, undefined, secret, keyring);
 }
 
-async function edit(name: string, options: VaultOptions): Promise<void> {
-  const source = await readSource(existsSync(name) ? realpathSync(name) : name);
+async function edit(names: string[], options: VaultOptions): Promise<void> {
+  const sources = await Promise.all(
+    [...new Set(names.map((name) => (existsSync(name) ? realpathSync(name) : name)))].map(readSource),
+  );
   const keyring = new Keyring(options);
   const secrets = await keyring.forOpening();
+  for (const source of sources) await editOne(source, secrets, keyring, options.encryptVaultId);
+}
+
+async function editOne(
+  source: Source,
+  secrets: VaultSecret[],
+  keyring: Keyring,
+  label: string | undefined,
+): Promise<void> {
   const text = open(source, secrets, keyring);
-  const label = options.encryptVaultId;
   const secret = secrets.find((one) => (label === undefined ? fits(source.data, one) : one.label === label));
   if (!secret) throw new InputError(`No password has the vault id "${label}".`, { exitCode: BAD_OPTIONS });
   const before = { data: source.data, text, rekeys: label !== undefined };
@@ -199,22 +218,22 @@ async function editAndSave(
   name: string,
   before: { data: Buffer; text: Buffer; rekeys: boolean } | undefined,
   secret: VaultSecret,
-  { settings }: Keyring,
+  keyring: Keyring,
 ): Promise<void> {
   // Better found before the work than after it.
   accessSync(dirname(name), constants.W_OK);
   const original = before?.text ?? Buffer.alloc(0);
-  const { text, failure } = await editText(process.env.EDITOR || settings.editor, name, original);
+  const { text, failure } = await editText(process.env.EDITOR || keyring.settings.editor, name, original);
   const edited = !text.equals(original);
   const overtaken = existsSync(name) && !before?.data.equals(readFileSync(name));
   const problem = failure ?? (overtaken ? 'Something else wrote the file during the edit.' : undefined);
   if (problem === undefined) {
-    if (edited || !before || before.rekeys) saveWork(name, encrypt(text, secret));
+    if (edited || !before || before.rekeys) saveWork(name, keyring.encrypt(text, secret));
     return;
   }
   // Inventories and group_vars pass over names that end in a tilde.
   const draft = `${name}.${Date.now()}~`;
-  if (edited) saveWork(draft, encrypt(text, secret));
+  if (edited) saveWork(draft, keyring.encrypt(text, secret));
   throw new InputError(`${problem} ${name} was not written.`, {
     help: edited ? `What you saved is in ${draft}, encrypted.` : undefined,
   });

@@ -1,6 +1,13 @@
 import { loadSettings } from '../../config/load.ts';
 import type { Settings } from '../../config/settings.ts';
-import { parseVaultId, readVaultSecrets, type VaultSecret } from '../../project/vault.ts';
+import {
+  configuredSalt,
+  encrypt,
+  parseVaultId,
+  readVaultSecrets,
+  vaultIdsOf,
+  type VaultSecret,
+} from '../../project/vault.ts';
 import { InputError } from '../../values/errors.ts';
 import { printWarning } from '../errors.ts';
 import { askPassword } from '../passwords.ts';
@@ -38,9 +45,20 @@ export class Keyring {
   async forRekeying(): Promise<VaultSecret> {
     const { newVaultId, newVaultPasswordFile } = this.options;
     const given = newVaultId ?? newVaultPasswordFile;
-    const ids = given ? [given] : this.wantedLabel() ? this.settings.vaultIdentities : [];
+    const ids = given
+      ? vaultIdsOf(newVaultId ? { vaultId: [given] } : { vaultPasswordFile: [given] }, {
+          ...this.settings,
+          askVaultPass: false,
+        })
+      : this.wantedLabel()
+        ? this.settings.vaultIdentities
+        : [];
     const secrets = await this.read(ids, 'New vault password');
     return given && secrets[0] && !this.options.encryptVaultId ? secrets[0] : this.choose(secrets);
+  }
+
+  encrypt(plain: Buffer | string, secret: VaultSecret): string {
+    return encrypt(plain, secret, configuredSalt(this.settings));
   }
 
   private wantedLabel(): string | undefined {
@@ -48,9 +66,7 @@ export class Keyring {
   }
 
   private ids(): string[] {
-    const { vaultId = [], vaultPasswordFile = [], askVaultPassword } = this.options;
-    const asks = askVaultPassword || this.settings.askVaultPass;
-    return [...this.settings.vaultIdentities, ...vaultId, ...vaultPasswordFile, ...(asks ? ['prompt'] : [])];
+    return [...this.settings.vaultIdentities, ...vaultIdsOf(this.options, this.settings)];
   }
 
   private choose(secrets: VaultSecret[]): VaultSecret {
@@ -73,8 +89,13 @@ export class Keyring {
       printWarning(message);
     },
   ): Promise<VaultSecret[]> {
+    if (ids.some((id) => parseVaultId(id).label.includes(';'))) {
+      throw new InputError('The label of a vault id cannot hold a semicolon.', { exitCode: BAD_OPTIONS });
+    }
     const secrets = readVaultSecrets(ids, process.cwd(), warn);
-    for (const { label, prompts } of [...new Set(ids.length > 0 ? ids : ['prompt'])].map(parseVaultId)) {
+    for (const { label, prompts } of [...new Set(ids.length > 0 ? ids : [`${this.settings.vaultIdentity}@prompt`])].map(
+      parseVaultId,
+    )) {
       if (!prompts) continue;
       if (this.inputIsData && !process.stdin.isTTY) {
         throw new InputError('Standard input holds the data, so no password can be asked for.', {

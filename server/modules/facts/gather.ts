@@ -2,9 +2,10 @@ import type { Host } from '../../transport/types.ts';
 import { toValue } from '../../values/convert.ts';
 import { fnmatch } from '../../values/fnmatch.ts';
 import { Dict } from '../../values/model.ts';
-import { hostVariable } from '../commands/host-variable.ts';
+import { chosenPython } from '../commands/host-variable.ts';
 import { type Args, NotNative, type Options, type Report, type TaskContext } from '../types.ts';
 import { type Facts, probe } from './probe.ts';
+import { pythonsToTry } from './python.ts';
 import { selectSubsets } from './subsets.ts';
 
 export const SETUP_OPTIONS = {
@@ -18,8 +19,9 @@ export async function gather(args: Args<typeof SETUP_OPTIONS>, host: Host, task:
   const terms = args.gather_subset.length > 0 ? args.gather_subset.map((term) => term.trim()) : ['all'];
   const { collectors, foreign } = selectSubsets(terms);
   if (foreign.length > 0) throw new NotNative(`the facts of the subset "${foreign[0]}" are not native`);
-  const interpreter = hostVariable(task, 'ansible_python_interpreter') ?? 'auto';
-  const seen = await probe(host, collectors, { factPath: args.fact_path, interpreter, seconds: args.gather_timeout });
+  const chosen = chosenPython(host, task);
+  const pythons = pythonsToTry(chosen, host, task);
+  const seen = await probe(host, collectors, { factPath: args.fact_path, pythons, seconds: args.gather_timeout });
   const patterns = args.filter.filter(Boolean);
   const facts = new Dict();
   const keep = (prefix: string, found: Facts): void => {
@@ -32,7 +34,7 @@ export async function gather(args: Args<typeof SETUP_OPTIONS>, host: Host, task:
   // Interfaces are facts under their own names, and must not replace another fact.
   for (const collector of collectors.toReversed()) keep('ansible_', collector.facts(seen, task.settings.ansible.rules));
   const found = facts.get('ansible_python');
-  const discovered = interpreter.startsWith('auto') && found instanceof Dict ? found.get('executable') : undefined;
+  const discovered = chosen === undefined && found instanceof Dict ? found.get('executable') : undefined;
   keep('', { gather_subset: terms, module_setup: true, discovered_interpreter_python: discovered });
   return { effects: [{ type: 'facts', facts }] };
 }

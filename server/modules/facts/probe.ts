@@ -14,7 +14,8 @@ export type Rules = AnsibleVersion['rules'];
 
 export interface ProbeOptions {
   factPath?: string;
-  interpreter?: string;
+  /** Commands as their words. The first that is a Python is described. */
+  pythons?: readonly (readonly string[])[];
   /** For a command that may hang. */
   seconds?: number;
 }

@@ -31,23 +31,26 @@ export interface Condition {
 }
 
 /** Reads an entry of `wait_for`, such as `result[0] not contains "down"`, for a task with that many commands. */
-export function readCondition(written: string, commands: number): Condition {
+export function readCondition(written: string, commands: number, warn: (message: string) => void): Condition {
   const [subject = '', ...words] = splitWords(written);
-  const negated = words.length === 3 && words[0] === 'not';
-  const [operator = '', wanted, extra] = words.slice(negated ? 1 : 0);
+  const wanted = words.pop();
+  const negated = words.includes('not');
+  const [operator = '', ...extra] = words.filter((_, at) => at !== words.indexOf('not'));
   const test = OPERATORS.find(([spellings]) => spellings.includes(operator))?.[1];
-  const [, index, path = ''] = /^result\[(\d+)\]((?:\.[^.[]+|\[[^\]]+\])*)$/.exec(subject) ?? [];
-  if (!test || wanted === undefined || extra !== undefined || index === undefined) {
+  const [, index, path = ''] = /^result\[(-?\d+)\]((?:\.[^.[]+|\[[^\]]+\])*)$/.exec(subject) ?? [];
+  if (!test || wanted === undefined || index === undefined) {
     const operators = OPERATORS.map(([[name]]) => name).join(', ');
     throw new ModuleFailure(`The condition "${written}" must read: result[N] [not] OPERATOR VALUE (${operators})`);
   }
-  if (Number(index) >= commands)
+  if (Number(index) >= commands || Number(index) < -commands)
     throw new ModuleFailure(`The condition "${written}" names a command that is not there`);
+  if (extra.length > 0)
+    warn(`As in Ansible, only the last word of the value counts in "${written}". Put the value in quotes.`);
   const keys = path.split(/[.[\]]/).filter(Boolean);
   return {
     written,
     holds(outputs) {
-      const output = outputs[Number(index)] ?? '';
+      const output = outputs.at(Number(index)) ?? '';
       const found = keys.length === 0 ? output : keys.reduce(member, parsed(output));
       return found !== undefined && test(found, wanted) !== negated;
     },

@@ -31,7 +31,9 @@ export function planChanges(wanted: string, running: string, comparison: Compari
     const blocks = new Set(missing.map(outermost));
     missing = lines.filter((line) => blocks.has(outermost(line)));
   }
-  const banners = [...want.banners].filter(([name, text]) => have.banners.get(name)?.trim() !== text.trim());
+  const banners = [...want.banners].filter(
+    ([name, text]) => comparison.match === 'none' || have.banners.get(name)?.trim() !== text.trim(),
+  );
   return { commands: withParents(missing), banners: new Map(banners) };
 }
 

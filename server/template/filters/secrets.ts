@@ -1,4 +1,4 @@
-import { decrypt, encrypt, isVault } from '../../project/vault.ts';
+import { configuredSalt, decrypt, encrypt, isVault } from '../../project/vault.ts';
 import { InputError } from '../../values/errors.ts';
 import { hashPassword } from '../../values/password-hash.ts';
 import { str, typeName } from '../../values/repr.ts';
@@ -38,7 +38,8 @@ const vault = define(
   (input, { secret, salt, vault_id, wrap_object }, context) => {
     const plain = asText(input);
     context.secret(secret);
-    const ciphertext = encrypt(bytesOf(plain), { label: vault_id, password: secret }, salt ?? varying(undefined));
+    const chosen = salt ?? configuredSalt(context.settings) ?? varying(undefined);
+    const ciphertext = encrypt(bytesOf(plain), { label: vault_id, password: secret }, chosen);
     // Ansible's wrapped object reads as the plain text.
     return wrap_object ? plain : ciphertext;
   },
