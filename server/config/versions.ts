@@ -257,6 +257,11 @@ export const DIFFERENCES = {
     before: 'A result has `changed_when_result` only where the condition is faulty, and no `break_when_result`',
     after: 'It has each wherever the task has that keyword, and a faulty `break_when` keeps the rest of the result',
   },
+  faultyUntilKeepsResult: {
+    since: 21,
+    before: "A faulty `until` fails the task, and the module's result is lost",
+    after: 'The result is kept',
+  },
   resultsAlwaysSayFailed: {
     since: 21,
     before: 'The result of a skipped task, or of a loop that went well, has no `failed`',

@@ -184,3 +184,13 @@ test.each([
           'changed_when_suppressed_exception' in judged] }}`;
   expect((await runEngine(play(tasks), under(version))).said('a').at(-1)).toEqual(said);
 });
+
+test.each([
+  ['2.20.3', 'lost'],
+  ['2.21.0', 'kept'],
+])('under %s, the result of a task with a faulty until is %s', async (version, said) => {
+  const tasks = `
+    - {name: T, debug: {msg: x}, failed_when: false, until: absent.ready, register: result, ignore_errors: true}
+    - debug: {msg: "{{ [result.failed, 'kept' if result.attempts is defined else 'lost'] }}"}`;
+  expect((await runEngine(play(tasks), under(version))).said('a').at(-1)).toEqual([true, said]);
+});

@@ -39,7 +39,7 @@ function* recallOrTake(run: ItemRun, call: Call, attempt: Attempt): Work<Again |
 }
 
 function* takeAttempt(run: ItemRun, call: Call, attempt: Attempt, place: AttemptPlace): Work<Again | Over<Outcome>> {
-  const { at, task, keywords, turn, action } = run;
+  const { at, keywords, turn, action } = run;
   const returned = yield* action ? dispatch(run, action, call, place) : awaited(pause(run, call, place));
   const { factsFor: on } = call;
   const effects = returned.effects?.map((effect) =>
@@ -59,12 +59,26 @@ function* takeAttempt(run: ItemRun, call: Call, attempt: Attempt, place: Attempt
     outcome.result.set('changed', true);
     outcome = judge(run, restated(outcome, { failed: false, changed: true }), effects);
   }
-  const next = repeating ? afterTaskAttempt(keywords, task.retry as Retry, outcome, attempt) : over(outcome);
+  const next = repeating ? lookAtUntil(run, outcome, attempt) : over(outcome);
   if (next.kind === 'over') return ending(next.result);
   at.run.journal.record('attempt', place, { outcome: forJournal(outcome, at.step), next, trace: run.trace(outcome) });
   const secrecy = isHidden(at, keywords) ? 'hidden' : outcome.secrecy;
   reportRetry(at, { ...outcome, secrecy, delegate: call.delegate }, attempt, next.at, 'item');
   return next;
+}
+
+function lookAtUntil(
+  { at, task, keywords }: ItemRun,
+  outcome: Outcome,
+  attempt: Attempt,
+): Required<Again> | Over<Outcome> {
+  try {
+    return afterTaskAttempt(keywords, task.retry as Retry, outcome, attempt);
+  } catch (error) {
+    if (!(error instanceof InputError) || !at.world.settings.ansible.rules.faultyUntilKeepsResult) throw error;
+    outcome.result.set('failed', true).set('msg', failureFrom(error, at).result.get('msg') ?? null);
+    return over(restated(outcome, { failed: true, changed: hasChanged(outcome) }));
+  }
 }
 
 /** Looks at `until` after an attempt of an item or of a whole loop, and notes in the result what Ansible does. */
