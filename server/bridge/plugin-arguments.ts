@@ -53,7 +53,11 @@ export class PluginArguments {
   /** What the plugin gives, with the undefined values that it has only passed on. */
   returned(value: Value): Value {
     if (value instanceof UndefinedReference) return this.absent[value.index] ?? new Undefined();
-    if (value instanceof Tuple) return new Tuple(value.items.map((item) => this.returned(item)));
+    if (value instanceof Tuple)
+      return new Tuple(
+        value.items.map((item) => this.returned(item)),
+        value.names,
+      );
     if (Array.isArray(value)) return value.map((item) => this.returned(item));
     if (value instanceof Dict) return new Dict(value.entries().map(([key, item]) => [key, this.returned(item)]));
     return withoutStandIn(value);

@@ -3,6 +3,7 @@ import { Bytes } from '../values/bytes.ts';
 import { type Plain, toValue } from '../values/convert.ts';
 import { PyDate, PyDateTime } from '../values/dates.ts';
 import { TimeDelta } from '../values/durations.ts';
+import { InputError } from '../values/errors.ts';
 import { Dict, Float, int, OMIT, PyObject, Tuple, type Value } from '../values/model.ts';
 import { reprFloat } from '../values/repr.ts';
 
@@ -18,10 +19,11 @@ export type Wire =
   | { float: string }
   | { bytes: string }
   | { dict: [Wire, Wire][] }
-  | { tuple: Wire[] }
+  | { tuple: Wire[]; names?: string[] }
   | { date: [number, number, number] }
   | { datetime: Clock }
   | { timedelta: string }
+  | { network: [text: string, addresses: string[] | null] }
   | { omit: string }
   | { undefined: number }
   | { variables: [path: Wire, names: Wire] };
@@ -55,6 +57,27 @@ export class UndefinedReference extends PyObject {
   }
   repr(): string {
     return '<undefined>';
+  }
+}
+
+/** An IP network of Python's. It prints as its text, and a loop goes through its addresses. */
+class Network extends PyObject {
+  readonly typeName = 'IPNetwork';
+  constructor(
+    private readonly text: string,
+    private readonly addresses: string[] | null,
+  ) {
+    super();
+  }
+  repr(): string {
+    return this.text;
+  }
+  override serialised(): Value {
+    return this.text;
+  }
+  override items(): Value[] {
+    if (!this.addresses) throw new InputError(`The network ${this.text} has too many addresses to list.`);
+    return this.addresses;
   }
 }
 
@@ -94,10 +117,11 @@ export function decode(wire: Wire): Value {
   if ('int' in wire) return int(BigInt(wire.int));
   if ('float' in wire) return new Float(Number(wire.float));
   if ('bytes' in wire) return new Bytes(Buffer.from(wire.bytes, 'base64'));
-  if ('tuple' in wire) return new Tuple(wire.tuple.map(decode));
+  if ('tuple' in wire) return new Tuple(wire.tuple.map(decode), wire.names);
   if ('date' in wire) return new PyDate(...wire.date);
   if ('timedelta' in wire) return new TimeDelta(BigInt(wire.timedelta));
   if ('undefined' in wire) return new UndefinedReference(wire.undefined);
+  if ('network' in wire) return new Network(...wire.network);
   if ('omit' in wire) return OMIT;
   if ('variables' in wire) throw new Error('Python has sent a reference to variables.');
   const [year, month, day, hour, minute, second, microsecond, offset] = wire.datetime;

@@ -1,9 +1,10 @@
 """Filters, tests and lookups written in Python."""
 
+import jinja2
 from ansible.plugins.loader import filter_loader, lookup_loader, test_loader
 from ansible.template import Templar
 
-from .absent import Absent, present, wary
+from .absent import Absent, Undefined, present, wary
 from .channel import ask
 from .session import files
 from .trust import MARKS_TEMPLATES, as_data, as_template
@@ -41,6 +42,9 @@ def apply(kind, name, given, keywords, watched, stops):
     """The result, and those of the `watched` arguments that the plugin has changed, by their places."""
     before = {place: encode(given[place]) for place in watched}
     result = call(kind, name, given, keywords, stops)
+    if type(result) in (jinja2.Undefined, jinja2.StrictUndefined, Undefined):
+        # No argument has this number.
+        result = Absent(-1)
     return [result, {place: given[place] for place in watched if encode(given[place]) != before[place]}]
 
 

@@ -2,9 +2,11 @@
 
 import base64
 import datetime
+import itertools
 from collections.abc import Iterable, Mapping
 
 SAFE_INTEGER = 2**53 - 1
+MOST_ADDRESSES = 2**16
 FLOAT_NAMES = {"inf": "Infinity", "-inf": "-Infinity", "nan": "NaN"}
 
 
@@ -33,7 +35,8 @@ def encode(value):
     if isinstance(value, Mapping):
         return {"dict": [[encode(key), encode(member)] for key, member in value.items()]}
     if isinstance(value, tuple):
-        return {"tuple": [encode(member) for member in value]}
+        names = {"names": list(value._fields)} if hasattr(value, "_fields") else {}
+        return {"tuple": [encode(member) for member in value], **names}
     if isinstance(value, datetime.datetime):
         offset = value.utcoffset()
         seconds = None if offset is None else int(offset.total_seconds())
@@ -42,6 +45,9 @@ def encode(value):
         return {"date": [value.year, value.month, value.day]}
     if isinstance(value, datetime.timedelta):
         return {"timedelta": str(value // datetime.timedelta(microseconds=1))}
+    if isinstance(value, Iterable) and hasattr(value, "prefixlen"):
+        addresses = [str(address) for address in itertools.islice(value, MOST_ADDRESSES + 1)]
+        return {"network": [str(value), addresses if len(addresses) <= MOST_ADDRESSES else None]}
     # A vault string can be iterated too, but it is text.
     if isinstance(value, Iterable) and not hasattr(value, "splitlines"):
         return [encode(member) for member in value]
