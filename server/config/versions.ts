@@ -101,6 +101,36 @@ export const DIFFERENCES = {
     before: '`vars` may be a list of mappings',
     after: 'It must be one mapping',
   },
+  dropsHexSequences: {
+    since: 17,
+    before: 'The `sequence` lookup takes numbers such as `0x0f00`',
+    after: 'They are refused',
+  },
+  readsSizesStrictly: {
+    since: 18,
+    before: '`human_to_bytes` takes the number and word that a text starts with, as in `2 megabytes free`',
+    after: 'The text must be a size and nothing else',
+  },
+  limitsPasswordHashes: {
+    since: 19,
+    before: '`password_hash` also makes hashes such as `ldap_salted_sha1`',
+    after: 'It makes only `md5`, `sha256`, `sha512` and `blowfish`, and the `password` lookup the others',
+  },
+  checksTemplateHeaders: {
+    since: 19,
+    before: 'A `#jinja2:` header may have unknown keys, and any value for a switch: `"False"` in quotes is true',
+    after: 'Both fail the template',
+  },
+  sortsJsonKeysAsText: {
+    since: 19,
+    before: '`to_nice_json` and `sort_keys` put keys that are numbers in the order of their values',
+    after: 'They sort all keys as text, so 443 comes before 80',
+  },
+  firstFoundSkipsFiles: {
+    since: 19,
+    before: 'Outside a loop, the `first_found` lookup also looks in `files/`',
+    after: 'Until 2.21 it does not',
+  },
   dropsCollectionsPaths: {
     since: 19,
     before: '`collections_paths` is another name of `collections_path`',
@@ -284,8 +314,8 @@ export const DIFFERENCES = {
   },
   firstFoundFollowsTask: {
     since: 21,
-    before: 'Outside a loop, the `first_found` lookup looks in `files/`',
-    after: "It looks in `templates/` or `vars/` where the task's module reads these, as its loop does",
+    before: 'Outside a loop, the `first_found` lookup does not heed the task',
+    after: "It looks in `templates/`, `vars/` or `files/` by the task's module, as its loop does",
   },
   formatsFractions: {
     since: 21,

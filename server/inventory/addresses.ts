@@ -1,4 +1,4 @@
-import { isIPv6 } from 'node:net';
+import { isIP, isIPv6 } from 'node:net';
 import { LIMITS } from '../../shared/limits.ts';
 import { InputError } from '../values/errors.ts';
 import { tooManyHosts } from './graph.ts';
@@ -16,6 +16,11 @@ export function parseAddress(text: string): { host: string; port: number | undef
   const port = plainPort ?? bracketedPort;
   if (!isHostName(host) && !isIPv6(host.replace(/\[[\da-f]+:[\da-f]+(?::\d+)?\]/gi, '0'))) return undefined;
   return { host, port: port === undefined ? undefined : Number(port) };
+}
+
+/** `inventory_hostname_short`, which leaves an address whole. */
+export function shortHostName(host: string): string {
+  return isIP(host) ? host : (host.split('.')[0] ?? host);
 }
 
 function isHostName(text: string): boolean {

@@ -1,4 +1,5 @@
 import { InputError } from '../values/errors.ts';
+import type { Value } from '../values/model.ts';
 import { readTableFile } from './controller/table-file.ts';
 import { defineLookup, requireTerms, splitTerm, termText } from './define.ts';
 
@@ -17,11 +18,13 @@ function* rowsOf(text: string, delimiter: string): Generator<string[]> {
   }
 }
 
-export default defineLookup(OPTIONS, (terms, { optionsWith, context }) =>
-  requireTerms(terms).flatMap((term) => {
+export default defineLookup(OPTIONS, (terms, { optionsWith, context }) => {
+  // The options in a term stay in force for those after it.
+  let given = new Map<string, Value>();
+  return requireTerms(terms).flatMap((term) => {
     const { subject, words } = splitTerm(termText(term));
     if (subject === '') throw new InputError('the key to search for is missing');
-    const options = optionsWith(words);
+    const options = optionsWith((given = new Map([...given, ...words])));
     const delimiter = options.delimiter === 'TAB' ? '\t' : options.delimiter;
     if (Array.from(delimiter).length !== 1) throw new InputError('"delimiter" must be one character, or TAB');
     const cell = (row: string[], column: number): string => {
@@ -33,5 +36,5 @@ export default defineLookup(OPTIONS, (terms, { optionsWith, context }) =>
       if (cell(row, options.keycol) === subject) return [cell(row, options.col)];
     }
     return options.default ?? [];
-  }),
-);
+  });
+});

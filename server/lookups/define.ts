@@ -31,9 +31,11 @@ export function defineLookup<Options extends Signature>(
     Object.fromEntries(Object.entries(signature).map(([name, declared]) => [name, lenient(declared)])),
   );
   return (terms, keywords, context) => {
-    const known = new Map([...keywords].filter(([name]) => names.includes(name)));
+    // `None` stands for the default.
+    const known = new Map([...keywords].filter(([name, value]) => names.includes(name) && value !== null));
     for (const name of keywords.keys()) {
-      if (!known.has(name)) context.warn(`The lookup has no option "${name}". ${didYouMean(name, names) ?? ''}`.trim());
+      if (!names.includes(name))
+        context.warn(`The lookup has no option "${name}". ${didYouMean(name, names) ?? ''}`.trim());
     }
     const optionsWith = (more: Keywords): Arguments<Options> =>
       bind([], new Map([...known, ...more])) as Arguments<Options>;
@@ -52,6 +54,11 @@ export function splitTerm(term: string): { subject: string; words: Map<string, V
   const subject = str(words.get('_raw_params') ?? '');
   words.delete('_raw_params');
   return { subject, words };
+}
+
+/** An option that is a list may be written as text with commas. */
+export function commaList(text: string): string[] {
+  return text.split(',').map((part) => part.trim());
 }
 
 export function requireTerms(terms: Value[]): Value[] {

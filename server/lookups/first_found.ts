@@ -9,7 +9,7 @@ import { Dict, OMIT, type Value } from '../values/model.ts';
 import { str } from '../values/repr.ts';
 import { Undefined } from '../values/undefined.ts';
 import { searchPath } from './controller/search.ts';
-import { defineLookup, termText } from './define.ts';
+import { commaList, defineLookup, termText } from './define.ts';
 import { overlay } from './overlay.ts';
 
 const OPTIONS = { files: anyValue([]), paths: anyValue([]), skip: false };
@@ -19,6 +19,14 @@ const TERMS = 'the terms of first_found';
 function rendered(terms: Value[], { templar, scope }: CallContext): Value {
   return templar.member(TERMS, overlay(scope, Dict.of({ [TERMS]: terms }))) ?? [];
 }
+
+function subfolderOutsideLoops({ settings, scope }: CallContext): string {
+  const { firstFoundFollowsTask, firstFoundSkipsFiles } = settings.ansible.rules;
+  if (firstFoundFollowsTask) return subfolderFor(scope.action ?? '');
+  return firstFoundSkipsFiles ? '' : 'files';
+}
+
+const listed = (option: Value): Value => (typeof option === 'string' ? commaList(option) : option);
 
 export default acceptingUndefined(
   defineLookup(OPTIONS, (terms, { options: given, optionsWith, context }) => {
@@ -33,20 +41,19 @@ export default acceptingUndefined(
 
     // As in Ansible, the options of a dict stay in force for the terms after it.
     let options = given;
-    const names = leaves(terms.length > 0 ? rendered(terms, context) : given.files).flatMap((term) => {
+    const names = leaves(terms.length > 0 ? rendered(terms, context) : listed(given.files)).flatMap((term) => {
       if (term instanceof Dict) {
         const named = Object.keys(OPTIONS).filter((name) => term.has(name) && isPresent(term.get(name) ?? null));
         options = optionsWith(new Map(named.map((name) => [name, term.get(name) ?? []])));
       }
-      const files = split(term instanceof Dict ? options.files : term, /[,;]/);
-      const folders = split(options.paths, /[,:;]/);
+      const files = split(term instanceof Dict ? listed(options.files) : term, /[,;]/);
+      const folders = split(listed(options.paths), /[,:;]/);
       return folders.length === 0 ? files : folders.flatMap((folder) => files.map((file) => joinPaths([folder, file])));
     });
-    const action = context.settings.ansible.rules.firstFoundFollowsTask ? context.scope.action : undefined;
-    const subfolder = str(loopSubfolder ?? subfolderFor(action ?? ''));
+    const subfolder = str(loopSubfolder ?? subfolderOutsideLoops(context));
     for (const name of names) {
       const path = findInProject(context.files, searchPath(context), subfolder, name || '.');
-      if (path !== undefined) return [path];
+      if (path !== undefined) return [path.replace(/(?<=.)\/$/, '')];
     }
     if (options.skip) return [];
     throw new InputError('No file was found among those that it was given.', {

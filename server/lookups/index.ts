@@ -1,6 +1,7 @@
 import { pluginTable } from '../template/filters/table.ts';
 import type { Lookup, PluginTable } from '../template/types.ts';
 import { BUILTIN } from '../values/plugin-names.ts';
+import cartesian from './cartesian.ts';
 import config from './config.ts';
 import csvfile from './csvfile.ts';
 import dict from './dict.ts';
@@ -61,7 +62,7 @@ export function lookupsWith(passwords?: PasswordKeeper): PluginTable<Lookup> {
         vars,
       },
     },
-    { names: ['community.general'], plugins: { flattened, cartesian: nested } },
+    { names: ['community.general'], plugins: { flattened, cartesian } },
   ]);
 }
 

@@ -71,10 +71,12 @@ function splitTerm(term: string): { subject: string; words: Map<string, Value> }
   };
 }
 
-export default defineLookup(OPTIONS, (terms, { optionsWith, context }) =>
-  terms.map(termText).flatMap((term) => {
+export default defineLookup(OPTIONS, (terms, { optionsWith, context }) => {
+  // The options in a term stay in force for those after it.
+  let given = new Map<string, Value>();
+  return terms.map(termText).flatMap((term) => {
     const { subject, words } = splitTerm(term);
-    const options = optionsWith(words);
+    const options = optionsWith((given = new Map([...given, ...words])));
     return find(readTableFile(context, options), subject, options);
-  }),
-);
+  });
+});

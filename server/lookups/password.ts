@@ -12,7 +12,7 @@ import { hashPassword, randomSalt } from '../values/password-hash.ts';
 import { choose, createRandom } from '../values/random.ts';
 import { str } from '../values/repr.ts';
 import { playbookFolder } from './controller/search.ts';
-import { defineLookup, splitTerm, termText } from './define.ts';
+import { commaList, defineLookup, splitTerm, termText } from './define.ts';
 import {
   formatPasswordFile,
   type PasswordFile,
@@ -53,7 +53,7 @@ const CHARACTER_SETS = new Map([
 /** In text, commas separate the sets and two commas stand for one. Quotes are never used. */
 function alphabet(chars: Value): string[] {
   const sets =
-    typeof chars === 'string' ? [chars.includes(',,') ? ',' : '', ...chars.split(',')] : itemsOf(chars).map(str);
+    typeof chars === 'string' ? [chars.includes(',,') ? ',' : '', ...commaList(chars)] : itemsOf(chars).map(str);
   return Array.from(
     sets
       .map((set) => CHARACTER_SETS.get(set) ?? set)

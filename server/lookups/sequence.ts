@@ -1,21 +1,30 @@
 import { checkItems } from '../template/budget.ts';
-import { asIntegerOrDigits } from '../template/filters/conversions.ts';
-import { type Arguments, optional } from '../template/filters/signature.ts';
+import { readFloat } from '../template/filters/conversions.ts';
+import { type Arguments, optional, Parameter, wrongType } from '../template/filters/signature.ts';
 import { InputError } from '../values/errors.ts';
 import { percentFormat } from '../values/format.ts';
 import type { Value } from '../values/model.ts';
 import { defineLookup, splitTerm, termText } from './define.ts';
 
+/** What a division gives will do if it is whole. */
+function whole(value: Value, what: string): number {
+  const number = readFloat(value);
+  return number !== undefined && Number.isInteger(number) ? number : wrongType(value, what, 'a whole number');
+}
+
 const OPTIONS = {
-  start: 1,
-  end: optional(asIntegerOrDigits),
-  count: optional(asIntegerOrDigits),
-  stride: 1,
+  start: new Parameter(whole, 1),
+  end: optional(whole),
+  count: optional(whole),
+  stride: new Parameter(whole, 1),
   format: '%d',
 };
 
 /** `[start-]end[/stride][:format]` */
 const SHORTCUT = /^(?:(?<start>\d+)-)?(?<end>\d+)(?:\/(?<stride>\d+))?(?::(?<format>.+))?$/;
+
+/** A number in a term, which is not part of its format. */
+const HEXADECIMAL = /(?<=^|^[\da-fx/-]*[/-]|\b(?:start|end|count|stride)=)0x[\da-f]+/gi;
 
 function optionsIn(term: string): Map<string, Value> {
   const short = SHORTCUT.exec(term)?.groups;
@@ -39,6 +48,10 @@ function sequence({ start, end, count, stride, format }: Arguments<typeof OPTION
   return Array.from({ length }, (_none, index) => percentFormat(format, start + index * stride));
 }
 
-export default defineLookup(OPTIONS, (terms, { options, optionsWith }) =>
-  terms.length === 0 ? sequence(options) : terms.flatMap((term) => sequence(optionsWith(optionsIn(termText(term))))),
-);
+export default defineLookup(OPTIONS, (terms, { options, optionsWith, context }) => {
+  const decimal = (term: string): string =>
+    context.settings.ansible.rules.dropsHexSequences ? term : term.replace(HEXADECIMAL, (hex) => String(Number(hex)));
+  return terms.length === 0
+    ? sequence(options)
+    : terms.flatMap((term) => sequence(optionsWith(optionsIn(decimal(termText(term))))));
+});

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { asDict, Parameter } from '../template/filters/signature.ts';
 import { templateFileScope, templateSearchPath } from '../template/template-file.ts';
 import { Dict } from '../values/model.ts';
@@ -27,7 +28,8 @@ export default defineLookup(OPTIONS, (terms, { options, context }) =>
     if (source.trim() === '') return source;
     return context.templar.renderValue(source, scope, {
       file,
-      searchPath: templateSearchPath(searchPath(context), file),
+      // Unlike the module, the lookup looks beside the template first.
+      searchPath: [dirname(file), ...templateSearchPath(searchPath(context), file)],
       convert: options.convert_data,
       native: options.jinja2_native,
       trimBlocks: options.trim_blocks,

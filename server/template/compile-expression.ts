@@ -14,6 +14,8 @@ import type { Evaluate, Frame } from './frame.ts';
 import { LookupFunction } from './lookup.ts';
 import { Macro } from './macro.ts';
 import { defer, firstUndefined, MISSING_ELSE } from './markers.ts';
+import { specialAttribute } from './older/special-attributes.ts';
+import { methodTakesUndefined } from './older/undefined-arguments.ts';
 import { pageOf, Self } from './pages.ts';
 import { callPlugin, findPlugin, unmarked } from './plugins.ts';
 import type { Source } from './syntax.ts';
@@ -90,7 +92,14 @@ export function compileExpression(node: Expression, around: Surroundings): Evalu
       return concatenation(node.items.map(compile));
     case 'attribute': {
       const [object, name] = [compile(node.object), node.name];
-      return (frame) => getAttribute(object(frame), name);
+      if (!name.startsWith('__')) return (frame) => getAttribute(object(frame), name);
+      return (frame) => {
+        const value = object(frame);
+        const special = frame.rendering.settings.ansible.rules.nativeTemplates
+          ? undefined
+          : specialAttribute(value, name);
+        return special ?? getAttribute(value, name);
+      };
     }
     case 'item': {
       const [object, key] = [compile(node.object), compile(node.key)];
@@ -268,6 +277,7 @@ export function compileCall(node: Call, around: Surroundings): (frame: Frame, ca
 
 function callAtOnce(target: Value, args: Value[], keywords: Keywords, frame: Frame): Value {
   if (target instanceof Undefined) target.fail();
+  if (methodTakesUndefined(target, args)) return target.call(args, keywords);
   const result = call(target, args, keywords, frame);
   return result instanceof Undefined && target instanceof LookupFunction ? result.fail() : result;
 }

@@ -242,7 +242,7 @@ function compileInclude(node: StatementOf<'include'>, template: Evaluate): Execu
 function compileImport(node: StatementOf<'import' | 'from'>, template: Evaluate): Execute {
   return (frame) => {
     const file = template(frame);
-    const imported = new ImportedTemplate(requireTemplate(file, frame), topFrame(frame, node.withContext));
+    const imported = new ImportedTemplate(requireTemplate(file, frame), topFrame(frame.snapshot(), node.withContext));
     function bind(alias: string, value: Value): void {
       frame.set(alias, value);
       if (frame === frame.page?.top) frame.page.imported.add(alias);

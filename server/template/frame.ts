@@ -75,6 +75,15 @@ export class Frame {
     return new Frame(this.rendering, this, this.isolated);
   }
 
+  /** A frame with the names as they are now, which later assignments do not reach. */
+  snapshot(): Frame {
+    const copy = new Frame(this.rendering, this.parent?.snapshot(), this.isolated);
+    copy.page = this.page;
+    copy.locals = this.locals && new Map(this.locals);
+    copy.escaped = this.escaped && new Set(this.escaped);
+    return copy;
+  }
+
   set(name: string, value: Value): void {
     (this.locals ??= new Map()).set(name, value instanceof Markup ? value.text : value);
     if (value instanceof Markup) (this.escaped ??= new Set()).add(name);

@@ -13,6 +13,7 @@ import { intArgument, methodTable, textArgument } from './methods/table.ts';
 import { Cycler, Namespace } from './objects.ts';
 import { Range } from './range.ts';
 import { varying } from '../values/variation.ts';
+import { ownAttribute } from './access.ts';
 
 const FUNCTIONS = methodTable<null>(
   {
@@ -34,7 +35,6 @@ const FUNCTIONS = methodTable<null>(
       new Undefined(truthy(hint) ? str(hint) : 'Mandatory variable has not been overridden'),
   },
   {
-    dict: (_, args, keywords) => update(new Dict(), args, keywords),
     namespace: (_, args, keywords) => new Namespace(update(new Dict(), args, keywords)),
     cycler(_, args, keywords) {
       if (keywords.size > 0) throw new InputError('cycler() takes no keyword arguments');
@@ -43,11 +43,18 @@ const FUNCTIONS = methodTable<null>(
   },
 );
 
+class DictType extends Method {
+  override attribute(name: string): Value | undefined {
+    return name === 'fromkeys' ? ownAttribute(new Dict(), name) : undefined;
+  }
+}
+
 /** The names that every template has, unless a variable hides them. */
 export const GLOBALS: ReadonlyMap<string, Value> = new Map<string, Value>([
   ...[...FUNCTIONS].map(
     ([name, run]) => [name, new Method(name, (args, keywords) => run(null, args, keywords))] as const,
   ),
+  ['dict', new DictType('dict', (args, keywords) => update(new Dict(), args, keywords))],
   ['lookup', new LookupFunction(false)],
   ['query', new LookupFunction(true)],
   ['q', new LookupFunction(true)],

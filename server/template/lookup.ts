@@ -29,15 +29,18 @@ export class LookupFunction extends PyObject {
     if (name instanceof Undefined) return name;
     if (typeof name !== 'string') throw new InputError(`A lookup is named by a string, not by ${repr(name)}.`);
     const lookup = context.lookup(name);
+    const { lazyTemplates } = context.settings.ansible.rules;
     const options = new Map(keywords);
     const wantList = this.alwaysList || truthy(keywords.get('wantlist') ?? false);
     for (const own of ['wantlist', 'errors', 'allow_unsafe']) options.delete(own);
-    const marker = lookup.acceptsUndefined ? undefined : firstUndefined(terms, options);
+    // Before 2.19 an undefined `default` matters only where it is needed.
+    const needed = new Map([...options].filter(([key]) => key !== 'default' || lookup.inPython || lazyTemplates));
+    const marker = lookup.acceptsUndefined ? undefined : firstUndefined(terms, needed);
     if (marker) return marker;
     beginExcursion();
     let results: Value[];
     try {
-      const lazy = lookup.inPython && context.settings.ansible.rules.lazyTemplates;
+      const lazy = lookup.inPython && lazyTemplates;
       const given = lookup.acceptsUndefined || lazy ? terms : terms.map((term) => finish(term, defined));
       results = offTheClock(() => lookup(given, options, context));
     } catch (error) {

@@ -104,7 +104,7 @@ export function topFrame(frame: Frame, withContext: boolean): Frame {
 
 /** The template of that name, or the first that exists of a list. */
 export function findTemplate(names: Value, frame: Frame): Program | undefined {
-  for (const name of typeof names === 'string' ? [names] : iterate(names)) {
+  for (const name of typeof names === 'string' || names === null ? [names] : iterate(names)) {
     const program = typeof name === 'string' ? frame.rendering.load(name) : undefined;
     if (program) return program;
   }

@@ -1,4 +1,5 @@
 import type { Position } from '../../shared/position.ts';
+import { truthy } from '../values/compare.ts';
 import { didYouMean, InputError } from '../values/errors.ts';
 import type { Value } from '../values/model.ts';
 import type { Expression, Statement } from './ast.ts';
@@ -25,6 +26,8 @@ export interface ParseOptions {
   syntax?: Syntax | undefined;
   /** Ansible reads no `#jinja2:` header in a file that a template includes. */
   included?: boolean;
+  /** Refuses a header with an unknown key, or with a switch that is no boolean. */
+  strictHeader?: boolean;
   /** The `jinja2_extensions` setting. Without it, the tags of all extensions are read. */
   extensions?: readonly string[];
 }
@@ -47,7 +50,7 @@ export function parseTemplate(text: string, options: ParseOptions = {}): Parsed 
     const source = new Source(text, options.file);
     const given = options.syntax ?? DEFAULT_SYNTAX;
     const hasHeader = !options.included && text.startsWith(HEADER);
-    const syntax = hasHeader ? readHeader(source, given) : given;
+    const syntax = hasHeader ? readHeader(source, given, options.strictHeader ?? false) : given;
     if (syntax !== DEFAULT_SYNTAX) checkSyntax(source, syntax);
     const start = hasHeader ? source.text.indexOf('\n') + 1 : 0;
     const tokens = tokenizeTemplate(source, syntax, start, options.file === undefined);
@@ -94,7 +97,7 @@ const HEADER_KEYS = new Map<string, keyof Syntax>([
   ['keep_trailing_newline', 'keepTrailingNewline'],
 ]);
 
-function readHeader(source: Source, given: Syntax): Syntax {
+function readHeader(source: Source, given: Syntax, strict: boolean): Syntax {
   const end = source.text.indexOf('\n');
   if (end < 0) source.fail(0, `the ${HEADER} header needs a line of its own.`);
   const syntax = { ...given };
@@ -103,10 +106,13 @@ function readHeader(source: Source, given: Syntax): Syntax {
     if (colon < 0) source.fail(0, `'${pair.trim()}' in the ${HEADER} header is not of the form key:value.`);
     const key = pair.slice(0, colon).trim();
     const field = HEADER_KEYS.get(key);
+    // To pass over `autoescape` would change the result.
+    if (!field && !strict && key !== 'autoescape') continue;
     if (!field) source.fail(0, `Invalid '${HEADER}' override key '${key}'.`, didYouMean(key, HEADER_KEYS.keys()));
-    const value = headerValue(source, pair.slice(colon + 1));
+    const written = headerValue(source, pair.slice(colon + 1));
     const usual = DEFAULT_SYNTAX[field];
     const kind = typeof usual === 'boolean' ? 'boolean' : 'string';
+    const value = kind === 'boolean' && !strict && written !== undefined ? truthy(written) : written;
     if (typeof value !== kind && value !== usual) {
       source.fail(0, `${key} in the ${HEADER} header must be ${kind === 'string' ? 'in quotes' : 'True or False'}.`);
     }

@@ -6,6 +6,7 @@ import { activity, LimitError, step, tooMuchText } from './budget.ts';
 import { asMember, Markup, marked, passedOn } from './filters/markup.ts';
 import { defer, Failed, firstUndefined, MISSING_ELSE, Sealed } from './markers.ts';
 import { keep, TEXT_FILTERS } from './older/kept-text.ts';
+import { filterTakesUndefined } from './older/undefined-arguments.ts';
 import type { CallContext, Filter, Keywords, PluginTable, Test } from './types.ts';
 import { filtered } from './vault-trail.ts';
 
@@ -41,15 +42,16 @@ export function callPlugin(
   const accepts = plugin.acceptsUndefined ?? plugin.inPython;
   if (input instanceof Undefined && (!accepts || input instanceof Failed)) {
     if (lazyTemplates) return input;
+    if (name === 'items' && !(input instanceof Failed)) return [];
     return kind === 'test' && !(input instanceof Failed) && KIND_TESTS.has(name) ? false : input.fail();
   }
   const marker = accepts ? undefined : firstUndefined(args, keywords);
-  if (marker) return marker;
+  if (marker && (lazyTemplates || !filterTakesUndefined(name) || kind !== 'filter')) return marker;
   const asksIfDefined =
     input === MISSING_ELSE && plugin.acceptsUndefined && (kind === 'test' || (!lazyTemplates && name !== 'ternary'));
   try {
     const result = filtered(name, input, plugin(asksIfDefined ? new Undefined() : input, args, keywords, context));
-    return !nativeTemplates && kind === 'filter' && TEXT_FILTERS.has(name) ? keep(result) : result;
+    return !nativeTemplates && kind === 'filter' && TEXT_FILTERS.has(name) ? keep(unmarked(result)) : result;
   } catch (error) {
     if (!lazyTemplates) throw pluginFailure(kind, name, error);
     return defer(pluginFailure(kind, name, error));

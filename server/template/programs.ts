@@ -48,7 +48,11 @@ export class Programs {
 
   private template(text: string, options: ParseOptions): Program {
     return this.compile(
-      parseTemplate(text, { ...options, extensions: this.settings.jinjaExtensions }),
+      parseTemplate(text, {
+        ...options,
+        extensions: this.settings.jinjaExtensions,
+        strictHeader: this.settings.ansible.rules.checksTemplateHeaders,
+      }),
       'lookups',
       false,
     );

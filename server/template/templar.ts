@@ -80,7 +80,7 @@ export function createTemplar(options: TemplarOptions): Templar {
     const { jinjaNative } = options.settings;
     const style = jinjaNative && native ? 'literals' : convert ? 'containers' : 'text';
     const value = plain === undefined ? renderFile(source, scope, given, style, (result) => result) : plain;
-    if (style === 'literals') return value;
+    if (style === 'literals' || plain === null) return value;
     if (jinjaNative || plain !== undefined || !convert) return keep(str(value));
     return value;
   }

@@ -7,7 +7,7 @@ import { isLazy, writtenMember } from './lazy.ts';
 type Trail = Map<string, VaultText>;
 
 /** Filters that may give their input back untouched. All others make a new text of a text. */
-const PASSING = /(?:^|\.)(?:d|default|mandatory|string|ternary|register_secret)$/;
+const PASSING = /(?:^|\.)(?:d|default|mandatory|string|ternary|register_secret|vault)$/;
 
 let current: Trail | undefined;
 /** What the latest rendering of a template gave, and what a finished list or dict holds. */

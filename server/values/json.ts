@@ -7,7 +7,8 @@ import { reprFloat, typeName } from './repr.ts';
 export interface JsonOptions {
   /** Spaces, or the text itself, for each level. Without it all is on one line. */
   indent?: number | string | undefined;
-  sortKeys?: boolean | undefined;
+  /** `'as text'` sorts them as they are written. */
+  sortKeys?: boolean | 'as text' | undefined;
   /** True unless given. */
   ensureAscii?: boolean | undefined;
   /** Between items, and after a key. */
@@ -20,6 +21,7 @@ export function toJson(value: Value, options: JsonOptions = {}): string {
   const step = typeof indent === 'number' ? ' '.repeat(Math.max(indent, 0)) : indent;
   const [comma, colon] = options.separators ?? [step === undefined ? ', ' : ',', ': '];
   const quote = ensureAscii ? quoteAscii : JSON.stringify;
+  const order = (key: Value): Value => (sortKeys === 'as text' ? keyText(key) : key);
 
   function write(item: Value, margin: string): string {
     if (typeof item === 'string') return quote(item);
@@ -34,7 +36,7 @@ export function toJson(value: Value, options: JsonOptions = {}): string {
     if (item instanceof Dict) {
       const entries = item.entries();
       if (entries.length === 0) return '{}';
-      if (sortKeys) entries.sort((left, right) => compare(left[0], right[0]));
+      if (sortKeys) entries.sort((left, right) => compare(order(left[0]), order(right[0])));
       const pairs = entries.map(([key, member]) => quote(keyText(key)) + colon + write(member, inner));
       return `{${inner}${pairs.join(comma + inner)}${margin}}`;
     }

@@ -13,8 +13,8 @@ export interface MergeOptions {
 /** A new dict in which `high` wins over `low`, as the `combine` filter and `hash_behaviour = merge` have it. */
 export function mergeDicts(low: Dict, high: Dict, options: MergeOptions = {}): Dict {
   const { recursive = true, listMerge = 'replace' } = options;
-  // Ansible does not join the lists of two equal dicts.
-  if (listMerge !== 'replace' && equals(low, high)) return high.copy();
+  // Of two equal dicts, Ansible does not join the lists, and keeps the order of the later one.
+  if ((listMerge !== 'replace' || isReordered(low, high)) && equals(low, high)) return high.copy();
   const merged = low.copy();
   for (const [key, value] of high.entries()) {
     const old = merged.get(key);
@@ -23,6 +23,12 @@ export function mergeDicts(low: Dict, high: Dict, options: MergeOptions = {}): D
     else merged.set(key, value);
   }
   return merged;
+}
+
+function isReordered(low: Dict, high: Dict): boolean {
+  if (low.size !== high.size) return false;
+  const [keys, others] = [low.keys(), high.keys()];
+  return keys.every((key) => high.has(key)) && keys.some((key, index) => key !== others[index]);
 }
 
 function mergeLists(low: Value[], high: Value[], how: ListMerge): Value[] {

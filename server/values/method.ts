@@ -4,7 +4,7 @@ import { PyObject, type Value } from './model.ts';
 export class Method extends PyObject {
   readonly typeName = 'builtin_function_or_method';
   constructor(
-    private readonly name: string,
+    readonly name: string,
     private readonly run: (args: Value[], keywords: ReadonlyMap<string, Value>) => Value,
   ) {
     super();

@@ -1,4 +1,4 @@
-import { createHash, randomInt } from 'node:crypto';
+import { createHash, pbkdf2Sync, randomInt } from 'node:crypto';
 import { createRequire } from 'node:module';
 import type * as Bcrypt from 'bcryptjs';
 import { encrypt as shaCrypt } from 'unixcrypt';
@@ -18,6 +18,8 @@ export interface HashOptions {
 interface Scheme {
   /** The default, and the most. */
   saltSize: number;
+  /** The salt is any bytes, and may be longer. */
+  rawSalt?: boolean;
   rounds?: { usual: number; least: number; most: number };
   hash(password: string, salt: string, rounds: number, ident: string | undefined): string;
 }
@@ -32,11 +34,40 @@ function shaScheme(id: number, usual: number): Scheme {
   };
 }
 
+function pbkdf2Scheme(digest: string, length: number, usual: number): Scheme {
+  const written = (bytes: Buffer): string => bytes.toString('base64').replaceAll('+', '.').replaceAll('=', '');
+  return {
+    saltSize: 16,
+    rawSalt: true,
+    rounds: { usual, least: 1, most: 2 ** 31 - 1 },
+    hash: (password, salt, rounds) =>
+      `$pbkdf2-${digest}$${rounds}$${written(Buffer.from(salt))}$${written(pbkdf2Sync(password, salt, rounds, length, digest))}`,
+  };
+}
+
+function ldapScheme(label: string, digest: string, saltSize: number): Scheme {
+  return {
+    saltSize,
+    rawSalt: saltSize > 0,
+    hash(password, salt) {
+      const sum = createHash(digest).update(password).update(salt).digest();
+      return `{${label}}${Buffer.concat([sum, Buffer.from(salt)]).toString('base64')}`;
+    },
+  };
+}
+
 const SCHEMES = new Map<string, Scheme>([
-  ['md5', { saltSize: 8, hash: md5Crypt }],
+  ['md5', { saltSize: 8, hash: (password, salt) => md5Crypt(password, salt, '$1$') }],
   ['sha256', shaScheme(5, 535_000)],
   ['sha512', shaScheme(6, 656_000)],
   ['bcrypt', { saltSize: 22, rounds: { usual: 12, least: 4, most: 31 }, hash: bcrypt }],
+  ['apr_md5', { saltSize: 8, hash: (password, salt) => md5Crypt(password, salt, '$apr1$') }],
+  ['pbkdf2_sha256', pbkdf2Scheme('sha256', 32, 29_000)],
+  ['pbkdf2_sha512', pbkdf2Scheme('sha512', 64, 25_000)],
+  ['ldap_sha1', ldapScheme('SHA', 'sha1', 0)],
+  ['ldap_salted_sha1', ldapScheme('SSHA', 'sha1', 4)],
+  ['ldap_salted_sha256', ldapScheme('SSHA256', 'sha256', 8)],
+  ['ldap_salted_sha512', ldapScheme('SSHA512', 'sha512', 8)],
 ]);
 
 function schemeNamed(name: string): Scheme {
@@ -55,8 +86,9 @@ export function randomSalt(scheme: string, size = schemeNamed(scheme).saltSize):
 export function hashPassword(password: string, options: HashOptions): string {
   const scheme = schemeNamed(options.scheme);
   const salt = options.salt || randomSalt(options.scheme, options.saltSize || undefined);
-  if (!/^[./\dA-Za-z]*$/.test(salt)) throw new InputError('A salt may hold only letters, digits, "." and "/"');
-  if (salt.length > scheme.saltSize) {
+  if (!scheme.rawSalt && !/^[./\dA-Za-z]*$/.test(salt))
+    throw new InputError('A salt may hold only letters, digits, "." and "/"');
+  if (!scheme.rawSalt && salt.length > scheme.saltSize) {
     throw new InputError(`A salt for ${options.scheme} has at most ${scheme.saltSize} characters`);
   }
   if (password.includes('\0')) throw new InputError('A password cannot hold a NUL character');
@@ -83,9 +115,9 @@ function md5(parts: (Buffer | string)[]): Buffer {
 /** The digest's bytes in the groups in which md5-crypt prints them. */
 const MD5_GROUPS = [[0, 6, 12], [1, 7, 13], [2, 8, 14], [3, 9, 15], [4, 10, 5], [11]];
 
-function md5Crypt(password: string, salt: string): string {
+function md5Crypt(password: string, salt: string, mark: string): string {
   const key = Buffer.from(password);
-  const parts = [key, '$1$', salt, Buffer.alloc(key.length, md5([key, salt, key]))];
+  const parts = [key, mark, salt, Buffer.alloc(key.length, md5([key, salt, key]))];
   for (let bits = key.length; bits > 0; bits >>= 1) parts.push(bits & 1 ? '\0' : key.subarray(0, 1));
   let digest = md5(parts);
   for (let round = 0; round < 1000; round++) {
@@ -95,5 +127,5 @@ function md5Crypt(password: string, salt: string): string {
     const bits = indexes.reduce((sum, index) => (sum << 8) | digest.readUInt8(index), 0);
     return Array.from({ length: indexes.length + 1 }, (_none, place) => ALPHABET[(bits >> (6 * place)) & 63]).join('');
   });
-  return `$1$${salt}$${groups.join('')}`;
+  return `${mark}${salt}$${groups.join('')}`;
 }

@@ -1,4 +1,4 @@
-import { isIP } from 'node:net';
+import { shortHostName } from '../inventory/addresses.ts';
 import type { Context, RoleUse } from '../playbook/types.ts';
 import type { Scope } from '../template/types.ts';
 import { Dict, TemplateText, Tuple, type Value } from '../values/model.ts';
@@ -44,10 +44,6 @@ function ofParents(scope: Viewpoint, read: (role: RoleUse) => string): Value | u
   return parents.length > 0 ? parents.map(read) : undefined;
 }
 
-function shortName(host: string): string {
-  return isIP(host) ? host : (host.split('.')[0] ?? host);
-}
-
 /** Those of the delegate, except that `inventory_hostname` stays the name of the play's host. */
 function delegatedVars(scope: Viewpoint, delegate: string): Dict {
   const theirs = scope.forHost(delegate);
@@ -64,7 +60,7 @@ function optionList({ settings }: RunVariables, items: readonly string[]): Value
 export const OF_HOST: ReadonlyMap<string, Special> = new Map(
   Object.entries<Special>({
     inventory_hostname: ({ host }) => host,
-    inventory_hostname_short: ({ host }) => host && shortName(host),
+    inventory_hostname_short: ({ host }) => host && shortHostName(host),
     group_names: ({ host, variables }) => host && (variables.inventory.groupNames(host) as string[]),
     ansible_facts: ({ learnt }) => learnt?.factsNamespace(),
     // Where facts are no variables, this one still is.

@@ -2,7 +2,7 @@ import type { World } from '../engine/world.ts';
 import type { CallContext } from '../template/types.ts';
 import { gathered } from '../template/vault-trail.ts';
 import { didYouMean, InputError } from '../values/errors.ts';
-import { Dict, Tuple, type Value } from '../values/model.ts';
+import { Dict, TemplateText, Tuple, type Value } from '../values/model.ts';
 import { shortName } from '../values/plugin-names.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -20,7 +20,8 @@ export function createLoopLookup(
     if (plugin) return plugin;
     throw new InputError(`There is no plugin "${name}".`, { help: didYouMean(name, table.names()) });
   };
-  const itemsOf: World['loopLookup'] = (name, written, scope) => {
+  const itemsOf: World['loopLookup'] = (name, given, scope) => {
+    const written = trimmed(given);
     const lookup = find(plugins.lookups, name);
     const terms: Value = lookup.acceptsUndefined ? written : templar.resolveItems(written, scope);
     const byKeys =
@@ -38,6 +39,13 @@ export function createLoopLookup(
     return items.map(untupled);
   };
   return (name, written, scope) => gathered(() => itemsOf(name, written, scope));
+}
+
+/** Ansible drops the space around a loop's text before it renders that, so `"{{ list }} "` is still a list. */
+function trimmed(value: Value): Value {
+  if (typeof value === 'string') return value.trim();
+  if (!(value instanceof TemplateText) || value.source === value.source.trim()) return value;
+  return new TemplateText(value.source.trim(), value.position);
 }
 
 /** A variable cannot hold a tuple. */

@@ -108,7 +108,7 @@ test('from 2.21 a missing tasks_from can be rescued, unless rescuable is false',
 });
 
 test.each([
-  ['2.20.3', [['files', '00.%f', false]], 'failed'],
+  ['2.20.3', [['top', '00.%f', false]], 'failed'],
   ['2.21.0', [['vars', '00.500000', true]], 'ok'],
 ])('under %s, loops, first_found and strftime follow that version', async (version, said, last) => {
   const tasks = `
@@ -117,7 +117,7 @@ test.each([
     - debug: {msg: "{{ [folder, '%S.%f' | strftime(0.5, utc=true), broken.results[0].break_when_result | d(false)] }}"}
     - {name: Ignored, fail: {}, loop: [1, 2], ignore_errors: "{{ item == 1 }}"}
     - {name: Last, set_fact: {reached: true}}`;
-  const files = { 'files/found.yml': 'folder: files', 'vars/found.yml': 'folder: vars' };
+  const files = { 'found.yml': 'folder: top', 'files/found.yml': 'folder: files', 'vars/found.yml': 'folder: vars' };
   const run = await runEngine(play(tasks, files), under(version));
   expect(run.said('a')).toEqual(said);
   expect(run.lines.at(-1)).toBe(last === 'ok' ? 'Last: a ok' : 'Ignored: a failed');

@@ -4,6 +4,7 @@ import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { filters } from '../../server/template/filters/index.ts';
 import { InputError } from '../../server/values/errors.ts';
 import { TemplateText } from '../../server/values/model.ts';
+import { hashPassword } from '../../server/values/password-hash.ts';
 import { repr } from '../../server/values/repr.ts';
 import { realTemplar, scopeOf } from '../support/templar.ts';
 
@@ -36,6 +37,30 @@ describe('beyond the reference', () => {
     expect(result("'U*U' | password_hash('bcrypt', 'CCCCCCCCCCCCCCCCCCCCC.', rounds=5, ident='2a')")).toBe(
       "'$2a$05$CCCCCCCCCCCCCCCCCCCCC.E5YPO9kmyuRGyh0XouQYb4YMJKvyOeW'",
     );
+  });
+
+  test.each([
+    [{ scheme: 'apr_md5_crypt' }, '$apr1$salt$VEpBc9VHGUKwI9.yg13Iu0'],
+    [{ scheme: 'pbkdf2_sha256' }, '$pbkdf2-sha256$29000$c2FsdA$NA.Tv1W9wDOkqra1YHIpQX6z0Eoj1X0aHFcH3rU5JRU'],
+    [
+      { scheme: 'pbkdf2_sha512', salt: 'a longer salt than usual', rounds: 1000 },
+      '$pbkdf2-sha512$1000$YSBsb25nZXIgc2FsdCB0aGFuIHVzdWFs$CRVUhU4tBt3vhAv/R2DhOCUX.2GRfmtFH6je1.PnrPexdVXkAFcn01jqKy2CQPecIl4SzKdgkh..M0X9XNP0xQ',
+    ],
+    [{ scheme: 'ldap_sha1', salt: '' }, '{SHA}5en6G6MezRroT3XKqkdPOmY/BfQ='],
+    [{ scheme: 'ldap_salted_sha1' }, '{SSHA}gVK8WC9YyFT1gMsQHTGCgT3sSv5zYWx0'],
+    [{ scheme: 'ldap_salted_sha256' }, '{SSHA256}+E+iFJ27Yu1ODPH1UNKUmzOmUT06dwfghQJRHHnMsO5zYWx0'],
+    [
+      { scheme: 'ldap_salted_sha512' },
+      '{SSHA512}E491yrR9AdCoE7rbOPYS3EZgSuZpVE65AD9xko08s6floNesY/Zpe9zMVvLix4S2FiQSJ99RIkNvhHomNO9uL3NhbHQ=',
+    ],
+  ])('the hash %o is what passlib gives', (options, hash) => {
+    expect(hashPassword('secret', { salt: 'salt', ...options })).toBe(hash);
+  });
+
+  test('to_yaml writes what the vault filter has wrapped as an inline Vault value', () => {
+    const text = result("{'key': 'hidden words' | vault('password', wrap_object=true)} | to_nice_yaml");
+    expect(text).toMatch(/^'key: !vault \|.*\$ANSIBLE_VAULT;1\.2;/);
+    expect(text).not.toContain('hidden words');
   });
 
   test('set operations on strings keep the order of their input', () => {

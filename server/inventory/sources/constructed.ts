@@ -4,6 +4,7 @@ import { InputError } from '../../values/errors.ts';
 import { Dict, OMIT, type Value } from '../../values/model.ts';
 import { positionOf, positionOfValue, type VarLayer } from '../../values/origin.ts';
 import { str, typeName } from '../../values/repr.ts';
+import { shortHostName } from '../addresses.ts';
 import { type GroupNode, type HostNode, safeGroupName, withAncestors } from '../graph.ts';
 import { flatten, Layering } from '../layers.ts';
 import type { SourceContext } from './context.ts';
@@ -104,7 +105,7 @@ class Constructed {
       this.layering?.folders(kind, []).flatMap((folder) => names.flatMap((name) => folder.layers(name))) ?? [];
     const special = Dict.of({
       inventory_hostname: host.name,
-      inventory_hostname_short: host.name.replace(/\..*/, ''),
+      inventory_hostname_short: shortHostName(host.name),
       group_names: groups.map((group) => group.name).sort(),
     });
     const layers = [

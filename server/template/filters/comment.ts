@@ -1,7 +1,8 @@
+import { truthy } from '../../values/compare.ts';
 import type { Filter } from '../types.ts';
 import { checkItems } from '../budget.ts';
 import { asIntegerOrDigits } from './conversions.ts';
-import { asText, define, oneOf, optional, Parameter } from './signature.ts';
+import { asText, defineLeniently, oneOf, optional, Parameter } from './signature.ts';
 
 const STYLES = {
   plain: { beginning: '', decoration: '# ', end: '' },
@@ -13,22 +14,25 @@ const STYLES = {
 
 const COUNT = new Parameter(asIntegerOrDigits, 1);
 
+/** `None` leaves the line out. */
+const MARK = new Parameter<string | null>((value, what) => (truthy(value) ? asText(value, what) : ''), null);
+
 function repeated(line: string, count: number): string[] {
   checkItems(count);
   return Array.from({ length: count }, () => line);
 }
 
-export const comment: Filter = define(
+export const comment: Filter = defineLeniently(
   {
     style: oneOf('plain', 'erlang', 'c', 'cblock', 'xml'),
     newline: '\n',
-    beginning: optional(asText),
-    prefix: optional(asText),
+    beginning: MARK,
+    prefix: MARK,
     prefix_count: COUNT,
     decoration: optional(asText),
     postfix: optional(asText),
     postfix_count: COUNT,
-    end: optional(asText),
+    end: MARK,
   },
   (input, args) => {
     const style = STYLES[args.style];

@@ -1,8 +1,8 @@
 import { truthy } from '../../values/compare.ts';
 import { InputError } from '../../values/errors.ts';
-import { isWritten } from '../../values/origin.ts';
 import { str, typeName } from '../../values/repr.ts';
 import { Undefined } from '../../values/undefined.ts';
+import { olderTypeName } from '../older/special-attributes.ts';
 import type { Filter } from '../types.ts';
 import { acceptingUndefined, anyValue, define, VALUE } from './signature.ts';
 
@@ -23,9 +23,7 @@ const ternary = define({ true_val: VALUE, false_val: VALUE, none_val: null }, (i
 });
 
 const typeDebug = define({}, (input, _args, { settings }) => {
-  if (settings.ansible.rules.nativeTemplates) return typeName(input);
-  if (input instanceof Undefined) return 'AnsibleUndefined';
-  return typeof input === 'string' && isWritten(input) ? 'AnsibleUnicode' : typeName(input);
+  return settings.ansible.rules.nativeTemplates ? typeName(input) : olderTypeName(input);
 });
 
 /** The filters that take undefined values. */

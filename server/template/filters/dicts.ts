@@ -18,16 +18,27 @@ function member(dict: Dict, key: Value): Value {
   return defined(value);
 }
 
-export function toPairs(dict: Dict, keyName: Value = 'key', valueName: Value = 'value'): Dict[] {
+/** An item of a list may be named by its place. */
+function part(item: Value, key: Value): Value {
+  return isSequence(item) && typeof key === 'number'
+    ? defined(getItem(item, key))
+    : member(asDict(item, 'each item'), key);
+}
+
+export function toPairs(
+  dict: Dict,
+  keyName: Value = 'key',
+  valueName: Value = 'value',
+  keepsUndefined = false,
+): Dict[] {
   // As in Ansible, a host's variable that cannot be rendered fails only where its pair is used.
-  const read = holdsVariables(dict) ? (value: Value) => value : defined;
+  const read = keepsUndefined || holdsVariables(dict) ? (value: Value) => value : defined;
   return dict.entries().map(([key, value]) => new Dict().set(keyName, key).set(valueName, read(value)));
 }
 
 const items2dict = define(PAIR_NAMES, (input, { key_name, value_name }) => {
   if (!isSequence(input)) wrongType(input, 'the input', 'a list');
-  const pairs = itemsOf(input).map((item) => asDict(item, 'each item'));
-  return new Dict(pairs.map((pair) => [member(pair, key_name), member(pair, value_name)]));
+  return new Dict(itemsOf(input).map((pair) => [part(pair, key_name), part(pair, value_name)]));
 });
 
 /** Merging many dicts two at a time would copy the growing result for each. */
@@ -104,7 +115,9 @@ const attr = define({ name: TEXT }, (input, { name }) => {
 export const dictFilters: Record<string, Filter> = {
   attr,
   combine,
-  dict2items: define(PAIR_NAMES, (input, { key_name, value_name }) => toPairs(asDict(input), key_name, value_name)),
+  dict2items: define(PAIR_NAMES, (input, { key_name, value_name }, { settings }) =>
+    toPairs(asDict(input), key_name, value_name, !settings.ansible.rules.lazyTemplates),
+  ),
   extract,
   items: simple((input) =>
     asDict(input)

@@ -37,7 +37,7 @@ const b64decode = define({ encoding: 'utf-8', urlsafe: false }, (input, { encodi
 const OPENSSL_NAMES: Readonly<Record<string, string>> = { blake2b: 'blake2b512', blake2s: 'blake2s256' };
 
 function digest(input: Value, algorithm: string): string {
-  const name = algorithm.toLowerCase().replace('_', '-');
+  const name = algorithm.toLowerCase().replace(/^sha-/, 'sha').replace('_', '-');
   const known = Object.hasOwn(OPENSSL_NAMES, name) ? OPENSSL_NAMES[name] : getHashes().find((hash) => hash === name);
   if (known === undefined) throw new InputError(`unsupported hash type ${algorithm}`);
   return createHash(known).update(bytesOf(input)).digest('hex');

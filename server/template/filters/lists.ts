@@ -1,3 +1,4 @@
+import { equals } from '../../values/compare.ts';
 import { InputError } from '../../values/errors.ts';
 import { iterate, length } from '../../values/iterate.ts';
 import type { Value } from '../../values/model.ts';
@@ -33,7 +34,7 @@ const batch = define({ linecount: VALUE, fill_with: null }, (input, { linecount,
   const rows: Value[][] = [];
   let row: Value[] = [];
   for (const item of itemsOf(input)) {
-    if (row.length === linecount) {
+    if (equals(row.length, linecount)) {
       rows.push(row);
       row = [];
     }

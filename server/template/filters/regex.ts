@@ -3,7 +3,7 @@ import { Tuple, type Value } from '../../values/model.ts';
 import { compileRegex, escapeRegex, type PyRegex } from '../../values/regex.ts';
 import { repr, str } from '../../values/repr.ts';
 import type { Filter } from '../types.ts';
-import { asText, define, oneOf, REST, TEXT } from './signature.ts';
+import { asText, define, defineLeniently, oneOf, REST, TEXT } from './signature.ts';
 
 export function regexOf(pattern: string, flags: { ignorecase: boolean; multiline: boolean }): PyRegex {
   return compileRegex(pattern, { ignoreCase: flags.ignorecase, multiline: flags.multiline });
@@ -30,7 +30,7 @@ function groupNamed(reference: Value): string {
   return group;
 }
 
-const search = define({ regex: TEXT, groups: REST, ignorecase: false, multiline: false }, (input, args) => {
+const search = defineLeniently({ regex: TEXT, groups: REST, ignorecase: false, multiline: false }, (input, args) => {
   const groups = args.groups.map(groupNamed);
   const match = regexOf(args.regex, args).search(str(input));
   if (!match) return null;

@@ -1,5 +1,6 @@
 import { configuredSalt, decrypt, encrypt, isVault } from '../../project/vault.ts';
 import { InputError } from '../../values/errors.ts';
+import { VaultText } from '../../values/model.ts';
 import { hashPassword } from '../../values/password-hash.ts';
 import { str, typeName } from '../../values/repr.ts';
 import { beginExcursion } from '../budget.ts';
@@ -9,6 +10,7 @@ import { bytesOf, textOf } from './encoding.ts';
 import { isText } from './markup.ts';
 import { asText, define, oneOf, optional, TEXT } from './signature.ts';
 import { varying } from '../../values/variation.ts';
+import { decrypted } from '../vault-trail.ts';
 
 const passwordHash = define(
   {
@@ -20,6 +22,9 @@ const passwordHash = define(
   },
   (input, { hashtype, salt, salt_size, rounds, ident }, context) => {
     beginExcursion();
+    if (context.settings.ansible.rules.limitsPasswordHashes && /^(?:apr|ldap|pbkdf2)_/.test(hashtype)) {
+      throw new InputError(`from Ansible 2.19 it does not make "${hashtype}"`, { help: 'Use the password lookup.' });
+    }
     const hash = hashPassword(asText(input), {
       scheme: hashtype,
       salt: salt ?? undefined,
@@ -33,6 +38,9 @@ const passwordHash = define(
   },
 );
 
+/** Made by the `vault` filter. */
+export class WrappedVault extends VaultText {}
+
 const vault = define(
   { secret: TEXT, salt: optional((salt) => bytesOf(salt)), vault_id: 'filter_default', wrap_object: false },
   (input, { secret, salt, vault_id, wrap_object }, context) => {
@@ -40,8 +48,10 @@ const vault = define(
     context.secret(secret);
     const chosen = salt ?? configuredSalt(context.settings) ?? varying(undefined);
     const ciphertext = encrypt(bytesOf(plain), { label: vault_id, password: secret }, chosen);
-    // Ansible's wrapped object reads as the plain text.
-    return wrap_object ? plain : ciphertext;
+    if (!wrap_object) return ciphertext;
+    // Either way, `to_yaml` writes it as an inline Vault value.
+    const text = context.settings.ansible.rules.vaultValuesStayMarked ? plain : ciphertext;
+    return decrypted(new WrappedVault(ciphertext, () => text), text);
   },
 );
 

@@ -12,6 +12,7 @@ import { vaultIn, vaultOf } from '../vault-trail.ts';
 import { bytesOf } from './encoding.ts';
 import { isText, Markup } from './markup.ts';
 import { itemsOf } from './members.ts';
+import { WrappedVault } from './secrets.ts';
 import { among, asInteger, asNumber, asText, define, optional, Parameter, simple } from './signature.ts';
 
 function asIndent(value: Value, what: string): string | number | null {
@@ -39,10 +40,10 @@ function jsonFilter(indent: number | null, sortKeys: boolean): Filter {
     vault_to_text: null,
     profile: optional(among(['tagless'])),
   };
-  return define(signature, (input, args) => {
+  return define(signature, (input, args, { settings }) => {
     const text = toJson(input, {
       indent: args.indent ?? undefined,
-      sortKeys: args.sort_keys,
+      sortKeys: args.sort_keys && settings.ansible.rules.sortsJsonKeysAsText ? 'as text' : args.sort_keys,
       ensureAscii: args.ensure_ascii,
       // Ansible's to_nice_json has fixed separators, whatever it is given.
       separators: indent === null ? (args.separators ?? undefined) : [',', ': '],
@@ -71,7 +72,7 @@ function keepMasked(text: string, written: string, context: CallContext): void {
 
 function yamlFilter(indent: number, flow: boolean | null): Filter {
   const signature = {
-    indent: new Parameter(optional(asInteger).convert, indent),
+    indent: new Parameter(optional(asNumber).convert, indent),
     default_flow_style: new Parameter(optional(truthy).convert, flow),
     default_style: optional(among(['', "'", '"', '|', '>'])),
     width: optional(asNumber),
@@ -97,10 +98,11 @@ function yamlFilter(indent: number, flow: boolean | null): Filter {
         !isLazy(parent) && !positionOf(parent) && (context.hasRead?.(collection) ?? false),
       standIn: (parent, key) => {
         const written = writtenMember(parent, key);
-        return standIn(marked && !(written instanceof VaultText) ? vaultIn(parent, key) : written);
+        const vault = written instanceof VaultText ? written : vaultIn(parent, key);
+        return standIn(marked || vault instanceof WrappedVault ? vault : written);
       },
       onScalar: (scalar, written) => keepMasked(scalar, written, context),
-      indent: args.indent ?? undefined,
+      indent: args.indent === null ? undefined : Math.trunc(args.indent),
       flow: args.default_flow_style ?? undefined,
       style: args.default_style ?? undefined,
       width: args.width ?? undefined,
@@ -114,15 +116,29 @@ function yamlFilter(indent: number, flow: boolean | null): Filter {
   });
 }
 
+/** Ansible passes over the further positional arguments. */
+function takingFirst(count: number, filter: Filter): Filter {
+  return (input, args, keywords, context) => filter(input, args.slice(0, count), keywords, context);
+}
+
+const readJson = define({ strict: true, profile: optional(among(['tagless'])) }, (input, { strict }) => {
+  const text = input instanceof Bytes ? input.buffer.toString() : asText(input);
+  return fromJson(strict ? text : text.replace(/"(?:[^"\\]|\\.)*"/gs, withControlsEscaped));
+});
+
+function withControlsEscaped(string: string): string {
+  return string.replace(/[\0-\x1f]/g, (char) => JSON.stringify(char).slice(1, -1));
+}
+
 const AS_DATA = { file: 'the text given to from_yaml', trusted: false };
 
 export const serialisationFilters: Record<string, Filter> = {
-  from_json: simple((input) => fromJson(input instanceof Bytes ? input.buffer.toString() : asText(input))),
+  from_json: readJson,
   from_yaml: simple((input) => (isText(input) ? loadYaml(asText(input), AS_DATA) : input)),
   from_yaml_all: simple((input) => (isText(input) ? loadAllYaml(asText(input), AS_DATA) : (input ?? []))),
   to_json: jsonFilter(null, false),
   to_nice_json: jsonFilter(4, true),
-  to_nice_yaml: yamlFilter(4, false),
-  to_yaml: yamlFilter(2, null),
+  to_nice_yaml: takingFirst(1, yamlFilter(4, false)),
+  to_yaml: takingFirst(0, yamlFilter(2, null)),
   tojson,
 };

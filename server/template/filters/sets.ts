@@ -1,4 +1,4 @@
-import type { Value } from '../../values/model.ts';
+import { Dict, type Value } from '../../values/model.ts';
 import type { Filter } from '../types.ts';
 import { IntegerSet } from './integer-set.ts';
 import { itemsOf, keyReader } from './members.ts';
@@ -40,7 +40,10 @@ export const setFilters: Record<string, Filter> = {
     ...keep(right, left, false),
   ]),
   union: operation('union', (left, right) => [...left, ...right]),
-  unique: define({ case_sensitive: false, attribute: null }, (input, { case_sensitive, attribute }) =>
-    distinct(itemsOf(input), keyReader(attribute, case_sensitive)),
-  ),
+  unique: define({ case_sensitive: false, attribute: null }, (input, { case_sensitive, attribute }) => {
+    const items = itemsOf(input);
+    // Beside a list or dict, Ansible tells upper from lower case.
+    const mixed = attribute === null && items.some((item) => Array.isArray(item) || item instanceof Dict);
+    return distinct(items, keyReader(attribute, case_sensitive || mixed));
+  }),
 };

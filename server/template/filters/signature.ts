@@ -148,6 +148,22 @@ export function simple<Result extends Value>(run: (input: Value) => Result): Plu
   return define({}, (input) => run(input));
 }
 
+/** For a filter that takes any keyword, and reads only those of its signature. */
+export function defineLeniently<Declared extends Signature, Result extends Value>(
+  signature: Declared,
+  run: (input: Value, args: Arguments<Declared>, context: CallContext) => Result,
+): Plugin<Result> {
+  const strict = define(signature, run);
+  return (input, args, keywords, context) => {
+    const unknown = [...keywords.keys()].filter((name) => !Object.hasOwn(signature, name));
+    if (unknown.length === 0) return strict(input, args, keywords, context);
+    for (const name of unknown) {
+      context.warn(`The filter has no argument "${name}". ${didYouMean(name, Object.keys(signature)) ?? ''}`.trim());
+    }
+    return strict(input, args, new Map([...keywords].filter(([name]) => !unknown.includes(name))), context);
+  };
+}
+
 export function acceptingUndefined<Callable extends object>(plugin: Callable): Callable {
   return Object.assign(plugin, { acceptsUndefined: true });
 }

@@ -24,17 +24,25 @@ const humanReadable = define({ isbits: false, unit: optional(asText) }, (input, 
   return `${amount} ${power === 0 ? name : LETTERS.charAt(power) + name.charAt(0)}`;
 });
 
-const humanToBytes = define({ default_unit: optional(asText), isbits: false }, (input, { default_unit, isbits }) => {
-  const [, amount, unit = default_unit ?? 'B'] = /^(\d+|\d*\.\d+)\s*([A-Za-z]+)?\s*$/.exec(str(input)) ?? [];
-  if (amount === undefined) throw new InputError(`${repr(input)} is not a size`);
-  const letter = unit.charAt(0).toUpperCase();
-  const power = LETTERS.indexOf(letter);
-  const [symbol, word] = [letter + (isbits ? 'b' : 'B'), PREFIXES[power] + (isbits ? 'bit' : 'byte')];
-  if (power < 0 || !(unit.length === 1 || (power > 0 && unit === symbol) || unit.toLowerCase() === word)) {
-    throw new InputError(`"${unit}" is not a unit of ${isbits ? 'bits' : 'bytes'}`);
-  }
-  return int(scaled(Number(amount) * 1024 ** power, 0));
-});
+const SIZE = /^(\d+|\d*\.\d+)\s*([A-Za-z]+)?\s*$/;
+const LEADING_SIZE = /^\s*(\d+\.?\d*|\.\d+)\s*([A-Za-z]+)?/;
+
+const humanToBytes = define(
+  { default_unit: optional(asText), isbits: false },
+  (input, { default_unit, isbits }, { settings }) => {
+    const strict = settings.ansible.rules.readsSizesStrictly;
+    const [, amount, unit = default_unit ?? 'B'] = (strict ? SIZE : LEADING_SIZE).exec(str(input)) ?? [];
+    if (amount === undefined) throw new InputError(`${repr(input)} is not a size`);
+    const letter = unit.charAt(0).toUpperCase();
+    const power = LETTERS.indexOf(letter);
+    const [symbol, word] = isbits ? ['b', 'bit'] : ['B', 'byte'];
+    const fits = strict
+      ? (power > 0 && unit === letter + symbol) || unit.toLowerCase() === PREFIXES[power] + word
+      : unit.charAt(1) === symbol || unit.toLowerCase().includes(word);
+    if (power < 0 || !(unit.length === 1 || fits)) throw new InputError(`"${unit}" is not a unit of ${word}s`);
+    return int(scaled(Number(amount) * 1024 ** power, 0));
+  },
+);
 
 const filesizeformat = define({ binary: false }, (input, { binary }) => {
   const size = readFloat(input) ?? wrongType(input, 'the input', 'a number');

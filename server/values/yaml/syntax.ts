@@ -6,6 +6,9 @@ import type { Lines } from '../lines.ts';
 /** Ansible's exit code for a file that does not parse. */
 const PARSE_ERROR = 4;
 
+/** YAML's limit for a key without a `?` before it. */
+const LONGEST_KEY = 1024;
+
 export const QUOTE_TEMPLATE = 'Put quotes around the whole value: "{{ name }}".';
 
 type LexerStep = (this: { indentNext: number }) => Generator<string, unknown>;
@@ -31,6 +34,18 @@ const lenientIndicators: Indicators = function (this) {
   return this.flowLevel > 0 && /^-[,\]}]/.test(this.peek(2)) ? nothing() : pushIndicators.call(this);
 };
 Reflect.set(LenientLexer.prototype, 'pushIndicators', lenientIndicators);
+
+// To libyaml, the colon in `*name: value` is no part of the name.
+type Until = (
+  this: { peek(length: number): string; pushCount(length: number): Generator<string, number> },
+  test: (char: string) => boolean,
+) => Generator<string, number>;
+const pushUntil = Reflect.get(Lexer.prototype, 'pushUntil') as Until;
+const lenientUntil: Until = function (test) {
+  const alias = /^\*[\w-]+(?=:(?:\s|$))/.exec(this.peek(LONGEST_KEY))?.[0];
+  return alias ? this.pushCount(alias.length) : pushUntil.call(this, test);
+};
+Reflect.set(LenientLexer.prototype, 'pushUntil', lenientUntil);
 
 function* nothing(): Generator<string, number> {
   yield* [];

@@ -1,0 +1,3 @@
+plugin: constructed
+keyed_groups:
+  - {key: inventory_hostname_short, prefix: short}
