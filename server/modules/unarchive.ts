@@ -1,3 +1,4 @@
+import { normalise } from '../template/filters/paths.ts';
 import { sh } from '../transport/sh.ts';
 import type { Host } from '../transport/types.ts';
 import type { Plain } from '../values/convert.ts';
@@ -132,7 +133,7 @@ export default defineModule({
             extracted,
             work,
             top,
-            work.changes.length > 0 ? accountOf(extracted, args, dest.path) : undefined,
+            work.changes.length > 0 ? accountOf(extracted, args, normalise(dest.path)) : undefined,
           );
         }),
     };
