@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import type { Position } from '../../shared/position.ts';
 import { Dict, type Value } from '../values/model.ts';
 import { str } from '../values/repr.ts';
-import { builtinName, type Call, readCall } from './action.ts';
+import { builtinName, type Call, readCall, withoutArguments } from './action.ts';
 import { inFile, inherit, readCollections } from './context.ts';
 import { Entry, entriesOf, kindOf, malformed, startOf } from './entry.ts';
 import { checkImport, checkOptions, fileArgument, readInclude, roleRequest } from './includes.ts';
@@ -25,9 +25,19 @@ function readNodes(list: Value[], position: Position, site: Site): Node[] {
   return entriesOf(list, 'A task', position).map((entry) => readNode(entry, site));
 }
 
-function readNode(entry: Entry, site: Site): Node {
-  countTask(site, entry.position);
-  if (entry.has('block') || entry.has('rescue') || entry.has('always')) return readBlock(entry, site);
+/** Where `invalid_task_attribute_failed` is off. Any other unknown key of a task counts as a second module. */
+function withoutTolerated(entry: Entry, { session, inHandlers }: Site): Entry {
+  if (session.settings.invalidTaskAttributeFailed) return entry;
+  const strays = (inHandlers ? ['static'] : ['static', 'listen']).filter((key) => entry.has(key));
+  if (strays.length === 0) return entry;
+  for (const key of strays) session.warn(`"${key}" is not a keyword of a task.`, entry.keyAt(key));
+  return new Entry(withoutArguments(entry.fields, strays, entry.position), entry.position);
+}
+
+function readNode(written: Entry, site: Site): Node {
+  countTask(site, written.position);
+  if (written.has('block') || written.has('rescue') || written.has('always')) return readBlock(written, site);
+  const entry = withoutTolerated(written, site);
   const collections = entry.has('collections') ? readCollections(entry) : site.context.collections;
   const call = readCall(entry, site.inHandlers ? HANDLER_KEYWORDS : TASK_KEYWORDS, collections, site.session);
   const { action } = call;
