@@ -236,6 +236,11 @@ export const DIFFERENCES = {
     before: 'A `replace` whose `regexp` names `\\r` finds it in CRLF endings',
     after: 'It sees plain endings',
   },
+  rpmFactsAreText: {
+    since: 20,
+    before: '`package_facts` gives the `epoch` of an RPM as a number, or as `null`',
+    after: 'It gives text, such as `None`',
+  },
   diskUsage: {
     since: 21,
     before: '`stat` returns no `disk_usage_bytes`',

@@ -44,7 +44,7 @@ export default defineModule({
     const data = {
       repo,
       state,
-      sources_added: paths.filter((path) => !before.has(path)),
+      sources_added: paths.filter((path) => !before.get(path)),
       sources_removed: paths.filter((path) => edits.get(path) === ''),
     };
     if (edits.size === 0) return done({ data });

@@ -9,6 +9,7 @@ export default defineModule({
     mode: { type: 'str', choices: ['cleanup', 'status'], default: 'status' },
   },
   repeatable: ({ mode }) => mode === 'status',
+  async: false,
   async decide({ jid, mode }, host, task) {
     const files = new JobFiles(task, jid);
     if (mode === 'status') return done(await jobStatus(files, host));

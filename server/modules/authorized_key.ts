@@ -1,12 +1,13 @@
 import { dirname } from 'node:path/posix';
 import { lines, type Script, sh } from '../transport/sh.ts';
 import type { Host } from '../transport/types.ts';
+import { entryNamed } from './accounts/entries.ts';
 import { defineModule, done } from './define.ts';
 import { splitLines } from './files/lines.ts';
 import { pathInfo, type Stat } from './files/stat.ts';
 import { TextFile } from './files/text-file.ts';
-import { ask, expanded, NOTHING, outputOf } from './shell/ask.ts';
-import { accountEntry, printUrl, restoreLabels } from './shell/dialects.ts';
+import { ask, expanded, NOTHING } from './shell/ask.ts';
+import { printUrl, restoreLabels } from './shell/dialects.ts';
 import { runSteps } from './shell/steps.ts';
 import { below, pathWord } from './shell/words.ts';
 import { type Args, ModuleFailure, type Report } from './types.ts';
@@ -41,7 +42,7 @@ export default defineModule({
     const keys = await givenKeys(host, args);
     const [account, given] = await ask(
       host,
-      outputOf(accountEntry('passwd', args.user)),
+      entryNamed('passwd', args.user),
       args.path ? expanded(args.path) : NOTHING,
     );
     const [, , owner, group, , home] = account.split(':');
@@ -89,11 +90,11 @@ function ownFolder(path: string, owner: string, follow: boolean): Script {
 }
 
 async function givenKeys(host: Host, { key, key_options, comment, validate_certs }: Given): Promise<Key[]> {
-  const fetching = key.startsWith('file://')
-    ? sh`cat ${pathWord(key.slice('file://'.length))}`
-    : printUrl(key, validate_certs);
-  const text = /^(?:https?|file):\/\//.test(key) ? (await runSteps(host, 'get the keys', [fetching])).toString() : key;
-  const given = text.split(/\r?\n/).filter((line) => line.trim() !== '' && !line.startsWith('#'));
+  const path = /^file:(?:\/\/[^/]*)?(.*)/s.exec(key)?.[1];
+  const fetching =
+    path === undefined ? /^https?:\/\//.test(key) && printUrl(key, validate_certs) : sh`cat ${pathWord(path)}`;
+  const text = fetching ? (await runSteps(host, 'get the keys', [fetching])).toString() : key;
+  const given = text.split(/\r?\n/).filter((line) => !/^\s*(#|$)/.test(line));
   return given.map((line) => {
     const parsed = parseKey(line);
     if (!parsed) throw new ModuleFailure('invalid key specified: expected a line such as "ssh-ed25519 AAAA… comment"');
@@ -107,12 +108,12 @@ async function givenKeys(host: Host, { key, key_options, comment, validate_certs
   });
 }
 
-const KEY_LINE =
-  /^\s*(?:((?:"(?:\\.|[^"\\])*"|[^\s"])+)\s+)??((?:sk-|webauthn-sk-)?(?:ssh|ecdsa|rsa)-[\w@.-]+)\s+(\S+)(.*)/;
+/** Options with a space between them mean nothing to sshd, but their line is still that of the key. */
+const KEY_LINE = /^(?:((?:"(?:\\.|[^"\\])*"|[^"])+?)\s)??((?:sk-|webauthn-sk-)?(?:ssh|ecdsa|rsa)-[\w@.-]+)\s+(\S+)(.*)/;
 
 function parseKey(line: string): Key | undefined {
   const [, before = '', type, blob = '', comment = ''] =
-    (!line.trimStart().startsWith('#') && KEY_LINE.exec(line)) || [];
+    (!line.trimStart().startsWith('#') && KEY_LINE.exec(line.trimStart().replaceAll('\\#', '#'))) || [];
   return type === undefined
     ? undefined
     : { options: splitOptions(before), type, blob, comment: comment.trim().replace(/\s+/g, ' ') };
@@ -124,7 +125,7 @@ function splitOptions(text: string): string[] {
 
 /** The order of the options does not count. */
 function identity({ options: keyOptions, type, comment }: Key): string {
-  return JSON.stringify([keyOptions.toSorted(), type, comment]);
+  return JSON.stringify([keyOptions.toSorted(), type, comment.split(/\s+/)]);
 }
 
 /** Lines that are not touched keep their form. A key that changes moves to the end, as in Ansible. */

@@ -60,7 +60,7 @@ export default defineModule({
     const key = url && /^\w+:\/\//.test(url) ? await fetchKey(host, task, url, `${KEYRINGS}/${stem}`) : undefined;
     const signer = key?.path ?? args.signed_by;
     const repo = stanza({ ...args, signed_by: signer });
-    const edit = (await TextFile.open(host, task, { path: dest, mode: args.mode })).edit(repo);
+    const edit = (await TextFile.open(host, task, { path: dest, mode: args.mode ?? undefined })).edit(repo);
     const report = ({ stat }: Saved): Report => ({
       data: { repo, dest, key_filename: signer?.startsWith('/') ? signer : null, ...(stat && pathInfo(stat)) },
     });

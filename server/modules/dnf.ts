@@ -1,6 +1,6 @@
 import { refuseTogether } from './arguments/check.ts';
 import { defineModule, done } from './define.ts';
-import { DNF_OPTIONS, type DnfArgs } from './dnf/options.ts';
+import { DNF_OPTIONS, type DnfArgs, itemsIn } from './dnf/options.ts';
 import { planOf } from './dnf/plan.ts';
 import { lookAtSpecs } from './dnf/specs.ts';
 import { perform, simulate } from './dnf/transaction.ts';
@@ -29,10 +29,7 @@ export default defineModule({
 });
 
 function namesOf(args: DnfArgs): string[] {
-  const names = args.name
-    .flatMap((name) => name.split(','))
-    .map((name) => name.trim())
-    .filter(Boolean);
+  const names = itemsIn(args.name);
   for (const name of names) {
     if (name.startsWith('@')) throw new NotNative('groups and module streams of dnf are not native');
     if (name.startsWith('-')) throw new ModuleFailure(`No package ${name} available.`);

@@ -1,7 +1,8 @@
-import { sh } from '../transport/sh.ts';
+import { lines, sh } from '../transport/sh.ts';
 import { Dict, type Value } from '../values/model.ts';
 import { defineModule, done } from './define.ts';
 import { MATCHED } from '../values/matched-words.ts';
+import { expandedWords } from './system/expansion.ts';
 import { nonEmptyLines, runTool, valued } from './system/tools.ts';
 import { ModuleFailure } from './types.ts';
 
@@ -24,10 +25,9 @@ export default defineModule({
   },
   repeatable: true,
   async decide({ database, key, service, split, fail_key: failKey }, host) {
-    const { rc, stdout, stderr } = await runTool(
-      host,
-      sh`getent ${valued('-s', service)} -- ${database} ${key === undefined ? [] : [key]}`,
-    );
+    const { assignments, words } = expandedWords(key === undefined ? [] : [key]);
+    const script = lines(assignments, sh`getent ${valued('-s', service)} -- ${database} ${words}`);
+    const { rc, stdout, stderr } = await runTool(host, script);
     const msg = rc === 0 ? undefined : (FAILURES[rc] ?? stderr);
     if (rc !== 0 && (rc !== KEY_MISSING || failKey)) throw new ModuleFailure(msg ?? '');
     const separator = split || (COLON_SEPARATED.has(database) ? ':' : undefined);

@@ -12,6 +12,8 @@ import { Repository, type Target } from './git/repository.ts';
 import { MATCHED } from '../values/matched-words.ts';
 import { ask, expanded, holds, NOTHING } from './shell/ask.ts';
 import { changeOf, decided } from './system/decided.ts';
+import { isExpanded } from './system/expansion.ts';
+import { flag } from './system/tools.ts';
 import { type Args, type Decision, ModuleFailure, type Report, type TaskContext } from './types.ts';
 
 const OPTIONS = {
@@ -37,6 +39,8 @@ const OPTIONS = {
 
 type GitArgs = Args<typeof OPTIONS>;
 
+const COMMIT_ID = /^[\da-f]{4,}$/;
+
 export default defineModule({
   options: OPTIONS,
   bridgedOptions: [
@@ -57,33 +61,43 @@ export default defineModule({
       if (args[name]?.startsWith('-')) throw new ModuleFailure(`"${name}" cannot start with a dash`);
     }
     if (args.dest === undefined && args.clone) throw new ModuleFailure('git needs "dest", unless "clone" is false.');
-    const password = /^\w+:\/\/[^/:@]*:([^/@]+)@/.exec(args.repo)?.[1];
-    if (password) task.secret(password);
     const place = lookAt(args.dest ?? '');
-    const [look, cloned, keyFile, repo = args.repo] = await ask(
+    const given = credentialsIn(args.repo);
+    if (given.password) task.secret(given.password);
+    const [look, cloned, keyFile, repo = args.repo, reference = args.reference] = await ask(
       host,
       place,
-      holds(sh`[ -n ${place.word} ] && [ -e ${place.word}/.git ]`),
+      // Git would take an empty `.git` for a part of the repository around it.
+      holds(sh`[ -n ${place.word} ] && { [ -f ${place.word}/.git ] || [ -e ${place.word}/.git/config ]; }`),
       expanded(args.key_file ?? ''),
-      args.repo.startsWith('~') ? expanded(args.repo) : NOTHING,
+      isExpanded(args.repo) ? expanded(args.repo) : NOTHING,
+      args.reference && isExpanded(args.reference) ? expanded(args.reference) : NOTHING,
     );
-    const repository = new Repository(host, args.executable, prelude(args, keyFile), look.path);
+    // A token may come from the host's environment, and may stand in the place of the user.
+    const { user, password } = credentialsIn(repo);
+    if (password) task.secret(password);
+    else if (user && user !== given.user) task.secret(user);
+    const repository = new Repository(host, args.executable || 'git', prelude(args, keyFile), look.path);
     // Git takes no depth for a plain path.
-    const url = repo.startsWith('/') ? `file://${repo}` : args.repo;
+    const url = repo.startsWith('/') ? `file://${repo}` : repo;
     if (cloned) return update(repository, url, args, task);
 
-    const target = await repository.findOnRemote(url, args.version);
+    const target = await repository.findOnRemote(url, args.version, { cloned });
     const foreseen = (): Report => ({ changed: true, data: { before: null, after: foresee(target, undefined, task) } });
     if (!args.clone) return done(foreseen());
     return decided(changesOf(repository, null, target.commit ?? target.name, false), {
       predict: () => ({ ...foreseen(), furtherDiffs: () => diffsOf(repository, null, target.commit ?? target.name) }),
       async apply() {
-        await clone(repository, url, target, args);
+        await clone(repository, url, target, { ...args, reference });
         return finish(repository, { before: null, ...(await checkOut(repository, target, args)) }, true, false);
       },
     });
   },
 });
+
+function credentialsIn(address: string): { user?: string; password?: string } {
+  return /^\w+:\/\/(?<user>[^/:@]*)(?::(?<password>[^/@]+))?@/.exec(address)?.groups ?? {};
+}
 
 function prelude(args: GitArgs, keyFile: string): Script {
   const ssh = [
@@ -138,7 +152,7 @@ async function update(repository: Repository, url: string, args: GitArgs, task: 
   const moved = plain(await repository.ask('remote', 'get-url', remote)) !== plain(url);
   // Without a version, a checkout stays on its branch.
   const staying = args.version === 'HEAD' ? branch : undefined;
-  const target = await repository.findOnRemote(url, staying ?? args.version);
+  const target = await repository.findOnRemote(url, staying ?? args.version, { cloned: true });
   if (staying && target.kind !== 'branch') {
     throw new ModuleFailure(
       `${repository.path} is on the branch ${staying}, which the remote lacks. Name a "version".`,
@@ -149,7 +163,9 @@ async function update(repository: Repository, url: string, args: GitArgs, task: 
   const known = target.commit ?? (/^[\da-f]{40}$/.test(target.name) ? target.name : undefined);
   return decided(known === undefined ? undefined : changesOf(repository, before, known, modified), {
     async predict() {
-      const after = foresee(target, known ?? (await repository.commitOf(target.name)), task);
+      // What a name such as `origin/main` stands for is known only after a fetch.
+      const local = !known && COMMIT_ID.test(target.name) ? await repository.commitOf(target.name) : undefined;
+      const after = foresee(target, known ?? local, task);
       const furtherDiffs = (): Promise<Diff[]> => diffsOf(repository, before, after);
       return { changed: modified || moved || after !== before, data: { ...data, after }, furtherDiffs };
     },
@@ -159,7 +175,13 @@ async function update(repository: Repository, url: string, args: GitArgs, task: 
       if (modified) await repository.run('reset', 'reset', '--hard', 'HEAD');
       if (moved) await repository.run('set the address of the remote', 'remote', 'set-url', '--', remote, url);
       await fetch(repository, target, args);
-      const reached = await checkOut(repository, target, args);
+      // As in Ansible, the way to a new branch is barred by untracked files that it would overwrite.
+      const careful =
+        !force &&
+        target.kind === 'branch' &&
+        target.name !== branch &&
+        !(await repository.commitOf(`refs/heads/${target.name}`));
+      const reached = await checkOut(repository, target, args, { careful });
       const changed = modified || moved || reached.after !== before || reached.submodules_changed === true;
       return finish(repository, { ...data, ...reached }, changed, modified);
     },
@@ -170,7 +192,7 @@ async function update(repository: Repository, url: string, args: GitArgs, task: 
 function foresee({ commit, name }: Target, local: string | undefined, task: TaskContext): string {
   const found = commit ?? local;
   if (found !== undefined) return found;
-  if (/^([\da-f]{4,}|HEAD)$/.test(name) || !task.settings.ansible.rules.gitChecksVersion) return name;
+  if (COMMIT_ID.test(name) || name === 'HEAD' || !task.settings.ansible.rules.gitChecksVersion) return name;
   throw new ModuleFailure(`The remote has no branch or tag "${name}".`);
 }
 
@@ -199,15 +221,18 @@ async function fetch(repository: Repository, target: Target, args: GitArgs): Pro
   const depth = depthFlags(args, target);
   const branches = (name: string): string => `+refs/heads/${name}:refs/remotes/${remote}/${name}`;
   const only = target.kind === 'branch' ? branches(target.name) : `+refs/tags/${target.name}:refs/tags/${target.name}`;
-  const narrow = (depth.length > 0 || args.single_branch) && target.kind !== 'commit';
-  const wanted = [...(narrow && depth.length > 0 ? [] : ['--tags']), remote, narrow ? only : branches('*')];
+  const narrow = depth.length > 0 || args.single_branch;
+  const own = target.kind === 'commit' ? flag(depth.length === 0, branches('*')) : [narrow ? only : branches('*')];
   await repository.run(
     'download remote objects and refs',
     'fetch',
     ...depth,
-    ...(args.force ? ['--force'] : []),
-    ...wanted,
+    ...flag(args.force, '--force'),
+    ...flag(depth.length === 0, '--tags'),
+    remote,
+    // `FETCH_HEAD` is what comes first.
     ...(refspec ? [refspec] : []),
+    ...own,
   );
 }
 
@@ -216,12 +241,13 @@ async function checkOut(
   repository: Repository,
   { kind, name }: Target,
   args: GitArgs,
+  { careful = false } = {},
 ): Promise<{ after: string | null; submodules_changed?: true }> {
   const where =
     kind === 'branch'
       ? ['-B', name, `refs/remotes/${args.remote}/${name}`]
       : [kind === 'tag' ? `refs/tags/${name}` : name];
-  await repository.run(`checkout ${name}`, 'checkout', '--force', ...where, '--');
+  await repository.run(`checkout ${name}`, 'checkout', ...flag(!careful, '--force'), ...where, '--');
   const declared = args.recursive && (await repository.ask('config', '--file', '.gitmodules', '--list')) !== undefined;
   // As in Ansible, `force` leaves the edits within submodules while each of them is at its commit.
   const behind = declared && /^[^ ]/m.test(await repository.run('list submodules', 'submodule', 'status'));

@@ -27,7 +27,8 @@ export default defineModule({
   async decide(args, host, task) {
     const name = args.name.toLowerCase();
     if (!args.key && args.state === 'present') throw new ModuleFailure('key is required with state=present');
-    const given = args.key ? givenLines(args.key, name) : [];
+    const all = args.key ? givenLines(args.key, name) : [];
+    const given = all.filter(({ entry }) => covers(entry, name));
     const file = await TextFile.open(host, task, { path: args.path });
     let lines = splitLines(file.text ?? '');
     const entryFor = (line: string): Entry | undefined => {
@@ -51,6 +52,11 @@ export default defineModule({
         lines = [...kept.map((old) => (old.endsWith('\n') ? old : `${old}\n`)), added];
       }
     }
+    // The lines for other names, such as those of `ssh-keyscan` for the address, come along with a new key.
+    if (args.state === 'present' && !args.hash_host && lines.join('') !== (file.text ?? '')) {
+      const others = all.filter((each) => !given.includes(each) && !lines.includes(each.line));
+      lines.push(...others.map(({ line }) => line));
+    }
     const text = lines.join('');
     const beforeHeader = file.text === undefined ? '/dev/null' : file.path;
     return decisionOn(file.edit(text, { header: file.path, beforeHeader }), ({ stat }) => ({
@@ -66,7 +72,7 @@ function givenLines(key: string, name: string): { line: string; entry: Entry }[]
     const entry = parseEntry(line);
     return entry ? [{ line: `${line.trim()}\n`, entry }] : [];
   });
-  if (given.some(({ entry }) => covers(entry, name))) return given.filter(({ entry }) => covers(entry, name));
+  if (given.some(({ entry }) => covers(entry, name))) return given;
   throw new ModuleFailure(`No line of the key is for the host ${name}`, { rc: 1 });
 }
 

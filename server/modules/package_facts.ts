@@ -7,11 +7,11 @@ import { defineModule, done } from './define.ts';
 import { ask, outputOf } from './shell/ask.ts';
 import { runSteps } from './shell/steps.ts';
 import { has, nonEmptyLines } from './system/tools.ts';
-import { NotNative } from './types.ts';
+import { NotNative, type TaskContext } from './types.ts';
 
 type Package = { name: string } & Record<string, Plain>;
 
-const READERS = new Map([
+const READERS = new Map<string, (host: Host, task: TaskContext) => Promise<Package[]>>([
   ['apt', debianPackages],
   ['rpm', rpmPackages],
 ]);
@@ -33,7 +33,7 @@ export default defineModule({
     strategy: { type: 'str', choices: ['first', 'all'], default: 'first' },
   },
   repeatable: true,
-  async decide({ manager, strategy }, host) {
+  async decide({ manager, strategy }, host, task) {
     const available = nonEmptyLines((await ask(host, outputOf(FIND_MANAGERS)))[0]);
     const named = manager.map((name) => name.toLowerCase().replace(/^(dnf5?|yum|zypper)$/, 'rpm'));
     const packages = new Map<string, Package[]>();
@@ -41,7 +41,8 @@ export default defineModule({
       const read = READERS.get(name);
       if (!read) throw new NotNative(`the packages of ${name} are not native`);
       if (!available.includes(name)) continue;
-      for (const found of await read(host)) packages.set(found.name, [...(packages.get(found.name) ?? []), found]);
+      for (const found of await read(host, task))
+        packages.set(found.name, [...(packages.get(found.name) ?? []), found]);
       if (strategy === 'first' && packages.size > 0) break;
     }
     if (packages.size === 0) throw new NotNative('the host has no packages of apt or rpm');
@@ -81,13 +82,15 @@ async function debianPackages(host: Host): Promise<Package[]> {
   );
 }
 
-async function rpmPackages(host: Host): Promise<Package[]> {
+async function rpmPackages(host: Host, task: TaskContext): Promise<Package[]> {
   const listing = await runSteps(host, 'list the packages', [
     sh`LC_ALL=C rpm -qa --qf '%{NAME} %{VERSION} %{RELEASE} %{EPOCH} %{ARCH}\n'`,
   ]);
   return nonEmptyLines(listing.toString()).map((line) => {
-    // Ansible gives every field as text, and a missing one as Python prints it.
+    // From 2.20, Ansible gives every field as text, and a missing one as Python prints it.
     const [name = '', version, release, epoch, arch] = line.replaceAll('(none)', 'None').split(' ');
-    return { name, version, release, epoch, arch, source: 'rpm' };
+    const found = { name, version, release, epoch, arch, source: 'rpm' };
+    if (task.settings.ansible.rules.rpmFactsAreText) return found;
+    return { ...found, epoch: epoch === 'None' ? null : Number(epoch), arch: arch === 'None' ? null : arch };
   });
 }

@@ -7,8 +7,9 @@ import { chosenPython, discoveredPython } from './commands/host-variable.ts';
 import { defineModule } from './define.ts';
 import { readJob } from './pip/outcome.ts';
 import { joinRequirements, projectOf } from './pip/requirements.ts';
-import { below, expandingWord, variable } from './shell/words.ts';
+import { expandingWord, variable } from './shell/words.ts';
 import { packageChange } from './system/decided.ts';
+import { expandedWords, isExpanded } from './system/expansion.ts';
 import { flag, nonEmptyLines, PLAIN_LOCALE, runTool, type ToolResult, toolJob, valued } from './system/tools.ts';
 import { type Args, ModuleFailure, type Report, type TaskContext } from './types.ts';
 
@@ -47,11 +48,13 @@ export default defineModule({
     refuseTogether(args, 'name', 'requirements');
     refuseTogether(args, 'executable', 'virtualenv');
     if (!args.name && !args.requirements) throw new ModuleFailure('pip needs "name" or "requirements".');
-    const wanted = wantedPackages(args);
+    const wanted = wantedPackages(args, task);
     const setting = settingOf(args, host, task);
-    const missing = args.virtualenv
-      ? (await setting.run(sh`[ -e ${setting.environment}/bin/activate ]`)).rc !== 0
-      : false;
+    const found = args.virtualenv
+      ? await setting.run(sh`printf %s ${setting.environment}; [ -e ${setting.environment}/bin/activate ]`)
+      : undefined;
+    const missing = found !== undefined && found.rc !== 0;
+    const echo = echoed(args, found?.stdout);
     const creation = missing ? creationOf(args, setting) : undefined;
     const idle = wanted.length === 0 && !args.requirements;
     if (idle) task.warn('pip was given no package, and so does nothing.');
@@ -62,8 +65,8 @@ export default defineModule({
       async apply() {
         const made = creation && (await setting.run(creation, task));
         if (made?.rc) throw new ModuleFailure(`Cannot create the virtual environment: ${made.stdout}${made.stderr}`);
-        if (!idle) return install(args, wanted, setting, missing, task);
-        return { changed: missing, data: made && { ...echoed(args), stdout: made.stdout, stderr: made.stderr } };
+        if (!idle) return install(args, wanted, setting, { created: missing, echo }, task);
+        return { changed: missing, data: made && { ...echo, stdout: made.stdout, stderr: made.stderr } };
       },
     };
   },
@@ -81,24 +84,25 @@ async function install(
   args: PipArgs,
   wanted: string[],
   setting: Setting,
-  created: boolean,
+  { created, echo }: { created: boolean; echo: Record<string, Plain> },
   task: TaskContext,
 ): Promise<Report> {
   const { state, requirements } = args;
   const program = await findPip(args, setting);
-  const dashed = wanted.some((each) => each.startsWith('-'));
   const extra = splitWords(args.extra_args ?? '');
   const isEdited = (at: number): boolean =>
     at === 0 ? !extra.includes('-e') : task.settings.ansible.rules.pipEditsEveryName;
-  const subjects = args.editable
-    ? wanted.flatMap((each, at) => [...flag(isEdited(at), '-e'), each])
-    : [...flag(dashed, '--'), ...wanted];
+  const subjects = args.editable ? wanted.flatMap((each, at) => [...flag(isEdited(at), '-e'), each]) : wanted;
   const cmd = [...program, ...ACTIONS[state], ...extra, ...valued('-r', args.requirements), ...subjects];
-  const data = { cmd, ...echoed(args) };
+  const data = { cmd, ...echo };
   // pip reinstalls what comes from a repository or a folder every time, so there the outcome is compared.
   const compared = Boolean(requirements) || wanted.some((each) => /^(svn|git|hg|bzr)\+/.test(each));
   const [frozen, before] = [sh`"$(${program} freeze --all 2>/dev/null | cksum)"`, variable()];
-  const script = compared ? sh`${before.name}=${frozen}; ${cmd} && printf '\0%s' ${before.word} ${frozen}` : sh`${cmd}`;
+  const { assignments, words } = expandedWords(cmd);
+  const script = lines(
+    assignments,
+    compared ? sh`${before.name}=${frozen}; ${words} && printf '\0%s' ${before.word} ${frozen}` : sh`${words}`,
+  );
   if (task.async) return toolJob(lines(setting.preamble, script), { reader: 'pip', known: { changed: created, data } });
   const result = await setting.run(script, task);
   if (result.rc !== 0) throw new ModuleFailure(`stdout: ${result.stdout}\n:stderr: ${result.stderr}`, { cmd });
@@ -107,24 +111,26 @@ async function install(
 }
 
 /** The arguments that a result repeats. */
-function echoed({ name, version, state, requirements, virtualenv, chdir }: PipArgs): Record<string, Plain> {
+function echoed(args: PipArgs, environment: string | undefined): Record<string, Plain> {
+  const { name, version, state, requirements, virtualenv, chdir } = args;
   return {
     state,
     name: name ?? null,
     version: version ?? null,
     requirements: requirements ?? null,
-    virtualenv: virtualenv && chdir && !/^[/~$]/.test(virtualenv) ? below(chdir, virtualenv) : (virtualenv ?? null),
+    virtualenv: (virtualenv && (chdir || isExpanded(virtualenv)) ? environment : virtualenv) ?? null,
   };
 }
 
-function wantedPackages({ name, version, state }: PipArgs): string[] {
-  const wanted = joinRequirements(name ?? []);
+function wantedPackages({ name, version: given, state }: PipArgs, task: TaskContext): string[] {
+  const [wanted, version] = [joinRequirements(name ?? []), given?.trim()];
   if (version && state === 'latest') throw new ModuleFailure('state=latest cannot go with a version');
   if (!version || wanted.length === 0) return wanted;
-  if (wanted.length > 1 || /[<>=]/.test(wanted.join())) {
-    throw new ModuleFailure('version needs a single name that has no version of its own');
-  }
-  return [`${wanted.join()}${/^\d/.test(version) ? '==' : ''}${version}`];
+  const [, project, rest] = /^([\w.-]+\s*(?:\[.*\])?)\s*([<>=!~].*)?$/.exec(wanted[0] ?? '') ?? [];
+  if (wanted.length > 1 || rest) throw new ModuleFailure('version needs a single name that has no version of its own');
+  if (project && /^[\d<>=!~]/.test(version)) return [`${project}${/^\d/.test(version) ? '==' : ''}${version}`];
+  task.warn(`The version "${version}" is passed over: pip takes only a number or a range, and only for a plain name.`);
+  return wanted;
 }
 
 function settingOf(args: PipArgs, host: Host, task: TaskContext): Setting {
@@ -136,10 +142,15 @@ function settingOf(args: PipArgs, host: Host, task: TaskContext): Setting {
     sh`${python.name}=${interpreter ?? sh`$(command -v python3)`}`,
     sh`${name}=${expandingWord(args.virtualenv ?? '')}`,
     // Without chdir, a relative path must not lead into the login's own folder.
-    sh`${folder.name}=${args.chdir ? expandingWord(args.chdir) : sh`\${TMPDIR:-/tmp}`}; CDPATH= cd -- ${folder.word} || exit`,
+    sh`${folder.name}=${args.chdir ? expandingWord(args.chdir) : sh`\${TMPDIR:-/tmp}`}`,
+    sh`case ${folder.word} in /*) ;; *) ${folder.name}=$PWD/${folder.word};; esac`,
+    // As in Ansible, `chdir` need not exist: in check mode, an earlier task has only said that it would make it.
+    sh`if [ -d ${folder.word} ]; then cd ${folder.word}; else cd /; fi || exit`,
     args.umask ? sh`umask ${args.umask.replace('0o', '')}` : undefined,
     args.break_system_packages && sh`export PIP_BREAK_SYSTEM_PACKAGES=1`,
-    args.virtualenv ? sh`case ${word} in /*) ;; *) ${name}=$PWD/${word};; esac; PATH=${word}/bin:$PATH` : undefined,
+    args.virtualenv
+      ? sh`case ${word} in /*) ;; *) ${name}=${folder.word}/${word};; esac; PATH=${word}/bin:$PATH`
+      : undefined,
   );
   // The interpreter may be several words, such as `/usr/bin/env python3`.
   const unquoted = raw(`$${python.name}`);
@@ -156,9 +167,11 @@ function creationOf(args: PipArgs, { python, environment }: Setting): Script {
   const builtIn = program === 'pyvenv' || words.includes('venv');
   if (builtIn && args.virtualenv_python)
     throw new ModuleFailure('virtualenv_python cannot be used with the venv module');
-  const choice = builtIn ? [] : ['-p', args.virtualenv_python || sh`"${python}"`];
-  const { name, word } = variable();
-  return sh`${name}=${expandingWord(program)}; ${word} ${words} ${flag(args.virtualenv_site_packages, '--system-site-packages')} ${choice} ${environment}`;
+  const chosen = args.virtualenv_python ? ['-p', args.virtualenv_python] : [];
+  const own = flag(!builtIn && !args.virtualenv_python, sh`-p "${python}"`);
+  const shared = flag(args.virtualenv_site_packages, '--system-site-packages');
+  const command = expandedWords([program, ...words, ...shared, ...chosen]);
+  return lines(command.assignments, sh`${command.words} ${own} ${environment}`);
 }
 
 /** The words that start pip. */
@@ -180,7 +193,7 @@ async function predict(args: PipArgs, wanted: string[], setting: Setting): Promi
   const { rc, stdout, stderr } = await setting.run(sh`${program} ${LIST}`);
   if (rc !== 0) throw new ModuleFailure(`Cannot list the packages: ${stderr}`);
   const installed = new Map(nonEmptyLines(stdout).map((line) => [projectOf(line), line.replace(/^[\w.-]*/, '')]));
-  const data = { stdout, stderr };
+  const data = { cmd: [...program, 'list', '--format=freeze'].join(' '), stdout, stderr };
   const absent = state === 'absent';
   const changes = wanted
     .map(projectOf)

@@ -77,12 +77,18 @@ export default defineModule({
       },
       async apply() {
         const { receive, file } = receiving(host, task, basename(source), content.size);
+        // As in Ansible, the arguments are the shell's to read.
+        const [runner, words] = [args.executable ?? '', line.replace(FIRST_WORD, '')];
+        const { executable } = task.settings;
+        const command =
+          host.shell || executable === '/bin/sh'
+            ? sh`${raw(runner)} ${file}${raw(words)}`
+            : sh`${executable} -c ${`${runner} "$0"${words}`} ${file}`;
         const script = lines(
           conditions,
           receive,
           chdir ? sh`cd ${chdir} || exit` : undefined,
-          // As in Ansible, the arguments are the shell's to read.
-          lines(sh`(${raw(args.executable ?? '')} ${file}${raw(line.replace(FIRST_WORD, ''))}`, sh`) </dev/null`),
+          lines(sh`(${command}`, sh`) </dev/null`),
         );
         const onOutput = liveOutput(task);
         return reportOf(await withInput(content, (stdin) => host.run(script, { isolated: true, stdin, onOutput })));

@@ -91,7 +91,7 @@ async function look(args: UserArgs, host: Host): Promise<Found> {
       : sh`${folder.name}=${expandingWord(args.home)}`;
   const path = (text: string | undefined): ReturnType<typeof expanded> | typeof NOTHING =>
     text ? expanded(text) : NOTHING;
-  const [, account, shadow, namesake, housed, home, shell, keyFile, all, ...entries] = await ask(
+  const [, account, shadow, namesake, housed, home, shell, keyFile, skeleton, all, ...entries] = await ask(
     host,
     shadowTools('useradd'),
     entryNamed('passwd', name, sh`${entry.name}=$(${accountEntry('passwd', name)}); printf '%s\n' ${entry.word}`),
@@ -102,6 +102,7 @@ async function look(args: UserArgs, host: Host): Promise<Found> {
     path(args.home),
     path(args.shell),
     path(args.ssh_key_file),
+    path(args.skeleton),
     listed ? outputOf(sh`{ getent group || cat /etc/group; } | grep -F -e ${name}`) : NOTHING,
     ...named.map((each) => outputOf(accountEntry('group', each))),
   );
@@ -113,7 +114,7 @@ async function look(args: UserArgs, host: Host): Promise<Found> {
   // A directory service may list no groups, and still answer for those that are named.
   const known = [...nonEmptyLines(all ?? ''), ...entries].flatMap((line) => parseGroup(line) ?? []);
   return {
-    args: { ...args, home: home ?? args.home, shell: shell ?? args.shell, ssh_key_file: keyFile },
+    args: { ...args, home: home ?? args.home, shell: shell ?? args.shell, ssh_key_file: keyFile, skeleton },
     account: parseAccount(account),
     shadow: parseShadow(shadow ?? ''),
     housed,

@@ -24,8 +24,29 @@ const SHARED_EDITS = `
         - apt_repository: { repo: 'deb file:/srv/none {{ inventory_hostname }} main', filename: shared, update_cache: false }
 `;
 
+const OPENRC = `
+- hosts: target
+  gather_facts: false
+  become: true
+  tasks:
+    - apt: { name: openrc, install_recommends: false }
+    - copy:
+        dest: /etc/init.d/{{ item.key }}
+        mode: '0755'
+        content: |
+          #!/sbin/openrc-run
+          depend() { {{ item.value }}; }
+          start() { echo start $RC_SVCNAME >>/run/turns; }
+          stop() { echo stop $RC_SVCNAME >>/run/turns; }
+      with_dict: { base: ':', top: need base }
+    - shell: mkdir -p /run/openrc; touch /run/openrc/softlevel; mv /run/systemd/system /run/systemd/hidden; rc-update -u
+    - service: { name: top, state: started, use: service }
+    - service: { name: base, state: restarted, use: service }
+    - shell: mv /run/systemd/hidden /run/systemd/system
+`;
+
 describe.skipIf(lacks('Ansible', ANSIBLE_PYTHON))('the modules that change a system', () => {
-  const onBoth = sideBySide('dnf rpm createrepo-c python3-pip python3-venv python3-debian');
+  const onBoth = sideBySide('dnf rpm createrepo-c python3-pip python3-venv python3-debian openrc');
 
   test.each(FILES)('answer the steps of %s as Ansible does', { timeout: 900_000 }, async (name) => {
     await compareSteps(onBoth, name);
@@ -54,5 +75,15 @@ describe.skipIf(lacks('Ansible', ANSIBLE_PYTHON))('the modules that change a sys
       return play(join(directory, 'fresh.yml'));
     });
     expect(playhead).toContain('changed=1');
+  });
+
+  test('a restart under OpenRC brings back the services that depend on it', async () => {
+    const { playhead } = await onBoth(async ({ engine, directory, play, ssh }) => {
+      if (engine !== 'playhead') return undefined;
+      writeFileSync(join(directory, 'openrc.yml'), OPENRC);
+      await play(join(directory, 'openrc.yml'));
+      return ssh('cat /run/turns');
+    });
+    expect(playhead.trim().split('\n').slice(2)).toEqual(['stop top', 'stop base', 'start base', 'start top']);
   });
 });

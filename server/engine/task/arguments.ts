@@ -90,7 +90,9 @@ function defaultsFor({ world }: HostStep, task: Task, action: string, scope: Hos
 function standsFor(task: Task, action: string, scope: HostScope): string[] {
   if (action === 'gather_facts') return ['setup'];
   const fact = action === 'package' ? 'pkg_mgr' : action === 'service' ? 'service_mgr' : undefined;
-  const manager = fact && !task.args.has('use') && scope.learnt?.factsNamespace().get(fact);
+  // The host's facts do not tell where the module is named, or runs on another host.
+  const chosen = task.args.has('use') || (action === 'package' && scope.get('ansible_package_use') !== undefined);
+  const manager = fact && !chosen && scope.delegate === undefined && scope.learnt?.factsNamespace().get(fact);
   return typeof manager === 'string' ? spellingsOf(manager) : [];
 }
 

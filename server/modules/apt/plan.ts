@@ -9,6 +9,7 @@ import type { Installed } from './installed.ts';
 import type { AptArgs } from './options.ts';
 import {
   accepts,
+  floats,
   isPattern,
   type Offer,
   parsePolicy,
@@ -36,7 +37,8 @@ export function namedChanges(args: AptArgs, { listed, installed }: Start): Chang
     const names = toRemove(requests, installed, args.purge);
     return names.map((name) => packageChange(name, installed.entries.get(name)?.version, undefined));
   }
-  if (args.state !== 'present' || requests.some(({ name }) => isPattern(name))) return undefined;
+  if (args.state !== 'present' || requests.some((request) => isPattern(request.name) || floats(request)))
+    return undefined;
   return requests.flatMap((request) => {
     const current = installed.version(request.name);
     if (accepts(request, current) || (current === undefined && args.only_upgrade)) return [];
@@ -87,7 +89,8 @@ async function planMain(apt: AptTask, start: Start): Promise<Partial<Plan>> {
   if (start.upgrading) {
     const whole = args.upgrade === 'dist' || args.upgrade === 'full';
     const words = whole ? ['dist-upgrade'] : ['--with-new-pkgs', 'upgrade'];
-    return install([...flag(args.purge && args.autoremove, '--purge'), ...words]);
+    // Ansible gives an upgrade neither `purge` nor `install_recommends`.
+    return { steps: [{ words: [...installFlags({ ...args, install_recommends: undefined }), ...words] }] };
   }
   if (listed.length === 0) return args.state === 'fixed' ? install(['--fix-broken', 'install']) : {};
   if (args.state === 'build-dep') return install(['build-dep'], listed);
@@ -103,7 +106,9 @@ async function planInstall(apt: AptTask, { listed, installed, automatic }: Start
   for (const text of listed) requests.push(...(await expand(apt, parseRequest(text))));
   const latest = args.state === 'latest';
   // apt's cache takes long to load, and is not needed for what dpkg has already.
-  const open = requests.filter((request) => latest || !accepts(request, installed.version(request.name)));
+  const open = requests.filter(
+    (request) => latest || floats(request) || !accepts(request, installed.version(request.name)),
+  );
   const names = open.map(({ name }) => name);
   const offers =
     open.length > 0 ? parsePolicy(await askCache(apt, 'policy', '--', ...names)) : new Map<string, Offer>();

@@ -13,7 +13,7 @@ export interface Request {
 /** What `apt-cache policy` tells of a package. A virtual one has no versions. */
 export interface Offer {
   candidate: string | undefined;
-  /** The newest first. */
+  /** The newest first, without those that a pin forbids. */
   versions: string[];
 }
 
@@ -27,6 +27,11 @@ export function isPattern(name: string): boolean {
   return /[*?[\]!]/.test(name);
 }
 
+/** As in Ansible, `nginx=1.22*` asks for the newest version that matches, also where an older one is installed. */
+export function floats({ relation, version }: Request): boolean {
+  return relation === '=' && /[*?[]/.test(version);
+}
+
 export function accepts({ relation, version }: Request, found: string | undefined): boolean {
   if (found === undefined || !relation) return found !== undefined;
   return relation === '=' ? fnmatch(found, version) : compareVersions(found, version) >= 0;
@@ -36,7 +41,7 @@ export function parsePolicy(output: string): Map<string, Offer> {
   const offers = new Map<string, Offer>();
   for (const block of output.split(/^(?=\S)/m)) {
     const name = /^(\S+):\n/.exec(block)?.[1];
-    const versions = [...block.matchAll(/^ (?:\*\*\*| {3}) (\S+) -?\d+/gm)].map(([, version = '']) => version);
+    const versions = [...block.matchAll(/^ (?:\*\*\*| {3}) (\S+) \d+/gm)].map(([, version = '']) => version);
     if (name) offers.set(name, { candidate: /^ {2}Candidate: ([^\s(]+)$/m.exec(block)?.[1], versions });
   }
   return offers;
@@ -55,7 +60,7 @@ export function toInstall(
   return requests.flatMap((request) => {
     const { name, relation, version } = request;
     const current = installed.version(name);
-    if (!latest && accepts(request, current)) return [];
+    if (!latest && !floats(request) && accepts(request, current)) return [];
     const offer = offers.get(installed.key(name));
     if (!offer) throw new ModuleFailure(`No package matching '${name}' is available`);
     if (current === undefined && onlyUpgrade) return [];
@@ -63,7 +68,10 @@ export function toInstall(
       const provider = installed.providerOf(name);
       return provider && !latest ? [] : (provider ?? name);
     }
-    const best = [offer.candidate, ...(relation ? offer.versions : [current])].find((each) => accepts(request, each));
+    const choices = floats(request)
+      ? [...offer.versions, current]
+      : [offer.candidate, ...(relation ? offer.versions : [current])];
+    const best = choices.find((each) => accepts(request, each));
     if (best === undefined)
       throw new ModuleFailure(`no available installation candidate for ${name}${relation}${version}`);
     if (best === current) return [];

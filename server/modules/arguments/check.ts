@@ -22,7 +22,7 @@ const TYPES: Readonly<Record<Option['type'], { convert(value: Value): Value | un
   bool: { convert: asBoolean, expected: 'true or false' },
   int: { convert: toInt, expected: 'a whole number' },
   float: { convert: toFloat, expected: 'a number' },
-  strings: { convert: (value) => toList(value)?.map(toText), expected: 'a list' },
+  strings: { convert: (value) => toList(value)?.map((item) => toText(item ?? '')), expected: 'a list' },
   list: { convert: toList, expected: 'a list' },
   dict: { convert: toMapping, expected: 'a dict' },
   raw: { convert: (value) => value, expected: 'a value' },

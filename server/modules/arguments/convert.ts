@@ -2,6 +2,7 @@ import { asBoolean, numeric } from '../../values/compare.ts';
 import { PyDateTime } from '../../values/dates.ts';
 import { fromJson } from '../../values/json.ts';
 import { Dict, Tuple, type Value } from '../../values/model.ts';
+import { parseLiteral } from '../../values/python-literal.ts';
 import { str } from '../../values/repr.ts';
 
 // Ansible's conversions of an argument to its declared type. Each gives undefined for what it cannot convert.
@@ -31,7 +32,7 @@ export function toList(value: Value): Value[] | undefined {
   return numeric(value) === undefined ? undefined : [str(value)];
 }
 
-/** Takes a dict, JSON text, or `key=value` pairs separated by commas or spaces. */
+/** Takes a dict, its text in JSON or Python, or `key=value` pairs separated by commas or spaces. */
 export function toMapping(value: Value): Dict | undefined {
   if (value instanceof Dict) return value;
   if (typeof value !== 'string') return undefined;
@@ -47,12 +48,13 @@ export function toMapping(value: Value): Dict | undefined {
 }
 
 function parseObject(text: string): Dict | undefined {
+  let parsed: Value | undefined;
   try {
-    const parsed = fromJson(text);
-    return parsed instanceof Dict ? parsed : undefined;
+    parsed = fromJson(text);
   } catch {
-    return undefined;
+    parsed = parseLiteral(text);
   }
+  return parsed instanceof Dict ? parsed : undefined;
 }
 
 /** YAML reads an unquoted `yes` as a boolean. It still selects the one choice that means the same. */

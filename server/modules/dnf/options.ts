@@ -39,6 +39,14 @@ export function dnfCommand(args: DnfArgs, answer: '-y' | '--assumeno', [action, 
   return sh`(${PLAIN_LOCALE}; dnf ${answer} ${action} ${flagsOf(args, action)} ${subjects})`;
 }
 
+/** An item of a list may itself hold several, with commas between them. */
+export function itemsIn(list: readonly string[]): string[] {
+  return list
+    .flatMap((item) => item.split(','))
+    .map((item) => item.trim())
+    .filter(Boolean);
+}
+
 function flagsOf(args: DnfArgs, action: string): string[] {
   const each = (name: string, values: string[]): string[] =>
     values.filter(Boolean).map((value) => `--${name}=${value.trim()}`);
@@ -51,11 +59,11 @@ function flagsOf(args: DnfArgs, action: string): string[] {
     // Unlike `--enablerepo`, this passes over a name that no repository has, as Ansible does.
     ...each(
       'setopt',
-      args.disablerepo.filter(Boolean).map((id) => `${id.trim()}.enabled=0`),
+      itemsIn(args.disablerepo).map((id) => `${id}.enabled=0`),
     ),
     ...each(
       'setopt',
-      args.enablerepo.filter(Boolean).map((id) => `${id.trim()}.enabled=1`),
+      itemsIn(args.enablerepo).map((id) => `${id}.enabled=1`),
     ),
     ...each('disableplugin', args.disable_plugin),
     ...each('enableplugin', args.enable_plugin),

@@ -54,11 +54,19 @@ export class Repository {
     return { commit, branch: /^refs\/heads\/(.+)/.exec(name ?? '')?.[1] };
   }
 
-  /** Asks the remote itself, so that check mode needs no fetch. */
-  async findOnRemote(url: string, version: string): Promise<Target> {
+  /** Asks the remote itself, so that check mode needs no fetch. A clone may have settings for reaching it. */
+  async findOnRemote(url: string, version: string, { cloned }: { cloned: boolean }): Promise<Target> {
     const patterns =
       version === 'HEAD' ? ['HEAD'] : [`refs/heads/${version}`, `refs/tags/${version}`, `refs/tags/${version}^{}`];
-    const listing = await this.runAnywhere('read the remote', ['ls-remote', '--symref', '--', url, ...patterns]);
+    const within = cloned ? ['-C', this.path] : [];
+    const listing = await this.runAnywhere('read the remote', [
+      ...within,
+      'ls-remote',
+      '--symref',
+      '--',
+      url,
+      ...patterns,
+    ]);
     const rows = listing.split('\n').map((line) => line.split('\t'));
     const commit = (name: string): string | undefined => rows.findLast(([, each]) => each === name)?.[0];
     const head = /^ref: refs\/heads\/(.*)\tHEAD$/m.exec(listing)?.[1];

@@ -69,6 +69,19 @@
 - apt: { deb: /srv/own/sample_1.0.deb, allow_downgrade: true }
 - apt: { deb: /srv/own/missing.deb }
 - shell: apt-mark showauto unzip; dpkg-query -W sample
+- shell: |
+    mkdir -p /srv/loose/tree/DEBIAN; cd /srv/loose
+    build() {
+      printf 'Package: %s\nVersion: 1\nArchitecture: all\nMaintainer: nobody\n%b\nDescription: loose\n' "$1" "$2" >tree/DEBIAN/control
+      dpkg-deb -b tree $1.deb >/dev/null
+    }
+    build advising 'Depends: hello\nRecommends: logrotate'; build rival 'Conflicts: advising'
+    build heir 'Conflicts: advising\nReplaces: advising'
+- apt: { deb: /srv/loose/advising.deb }
+- apt: { deb: /srv/loose/rival.deb }
+- shell: apt-mark showauto hello logrotate; dpkg -s advising | grep Status
+- apt: { deb: /srv/loose/heir.deb }
+- shell: dpkg -P heir advising hello >/dev/null
 - apt_repository: { repo: "deb [trusted=yes] file:/srv/own ./" }
   check_mode: true
 - apt_repository: { repo: "deb [trusted=yes] file:/srv/own ./" }
@@ -78,6 +91,8 @@
 - apt: { name: "sample>=1.5" }
 - apt: { name: "sample=1.0" }
 - apt: { name: "sample=1.*", allow_downgrade: true }
+- apt: { name: "sample=[12].*" }
+  check_mode: true
 - apt: { name: sample, state: latest }
   check_mode: true
 - apt: { upgrade: safe }

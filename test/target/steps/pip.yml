@@ -22,3 +22,11 @@
 - pip: { name: nothing, break_system_packages: true }
 - pip: { requirements: requirements.txt, chdir: /srv/wheels, virtualenv: /srv/env, virtualenv_command: python3 -m venv }
 - pip: { requirements: /srv/wheels/requirements.txt, virtualenv: /srv/env }
+- shell: cp /srv/wheels/requirements.txt ~
+- pip: { requirements: ~/requirements.txt, virtualenv: ~/own, virtualenv_command: python3 -m venv }
+- pip: { name: $WHEELS/sample_lib-1.0-py3-none-any.whl, virtualenv: ~/own }
+  environment: { WHEELS: /srv/wheels }
+- pip: { name: sample-lib, version: latest, virtualenv: ~/own, chdir: /srv/missing }
+- pip: { name: [--upgrade, sample-lib], virtualenv: ~/own }
+- pip: { requirements: requirements.txt, chdir: /srv/missing }
+  check_mode: true

@@ -67,6 +67,8 @@
 - shell: uname -n; cat /etc/hostname
 - hostname: { name: no_such_name }
 - hostname: { name: localhost }
+- hostname: { name: named, use: debian }
+- hostname: { name: localhost, use: debian }
 - shell: mv /run/systemd/system /run/systemd/hidden
 - hostname: { name: filed }
 - hostname: { name: filed }

@@ -43,6 +43,9 @@
 - apt_key: { url: "http://127.0.0.1:8080/key.asc" }
 - apt_key: { id: "0x4D64FEC119C2029067D6E791F8D2585B8783D481", state: absent }
 - apt_key: { id: 8783D481, state: absent }
+- shell: mkdir /srv/pks; cp /srv/key.asc /srv/pks/lookup
+- apt_key: { id: 4D64FEC119C2029067D6E791F8D2585B8783D481, keyserver: "hkp://127.0.0.1:8080" }
+- apt_key: { id: 8783D481, state: absent }
 - apt_key: { url: "http://127.0.0.1:8080/key.gpg", keyring: /etc/apt/trusted.gpg.d/own.gpg }
 - apt_key: { id: 8783D481, file: /srv/key.asc, keyring: /etc/apt/trusted.gpg.d/own.gpg }
 - apt: { deb: "http://127.0.0.1:8080/hello" }
