@@ -35,8 +35,7 @@ export function renderArguments(
 export function lateDefaults(at: HostStep, task: Task, { scope }: Keywords, action: string, module: string): Dict {
   if (standsFor(task, action, scope).length > 0) return new Dict();
   const nearest = new Map(task.context.moduleDefaults.flatMap((level) => level.entries()));
-  const sources = spellingsOf(module).map((name) => nearest.get(name) ?? null);
-  return merged(at, task, scope, { action, sources, unrendered: [] });
+  return merged(at, task, scope, { action, sources: [nearest.get(module) ?? null], unrendered: [] });
 }
 
 function merged(
@@ -93,9 +92,5 @@ function standsFor(task: Task, action: string, scope: HostScope): string[] {
   // The host's facts do not tell where the module is named, or runs on another host.
   const chosen = task.args.has('use') || (action === 'package' && scope.get('ansible_package_use') !== undefined);
   const manager = fact && !chosen && scope.delegate === undefined && scope.learnt?.factsNamespace().get(fact);
-  return typeof manager === 'string' ? spellingsOf(manager) : [];
-}
-
-function spellingsOf(module: string): string[] {
-  return /^systemd(_service)?$/.test(module) ? ['systemd', 'systemd_service'] : [module];
+  return typeof manager === 'string' ? [manager] : [];
 }

@@ -50,6 +50,8 @@
 - systemd: { name: legacy, masked: false, enabled: true }
 - service: { name: legacy, use: systemd, state: started }
   module_defaults: { systemd: { enabled: false } }
+- service: { name: legacy, use: systemd }
+  module_defaults: { systemd_service: { state: stopped } }
 - package: { name: hello, use: apt }
   module_defaults: { apt: { state: absent } }
 - systemd: { daemon_reload: true, scope: user }
