@@ -55,7 +55,7 @@
 - apt: { state: fixed }
 - shell: |
     mkdir -p /srv/own; cd /srv/own
-    for version in 1.0 2.0 1:0.5; do
+    for version in 1.0 1.1 2.0 1:0.5; do
       mkdir -p tree/DEBIAN
       printf 'Package: sample\nVersion: %s\nArchitecture: all\nMaintainer: nobody\nDepends: unzip\nProvides: sample-virtual\nDescription: sample\n' $version >tree/DEBIAN/control
       dpkg-deb -b tree sample_${version#*:}.deb >/dev/null
@@ -88,11 +88,11 @@
 - apt_repository: { repo: "deb  [trusted=yes]  file:/srv/own ./" }
 - apt: { name: sample }
 - apt: { name: sample-virtual }
+- apt: { name: "sample=1.*" }
+- apt: { name: "sample=1.*" }
 - apt: { name: "sample>=1.5" }
 - apt: { name: "sample=1.0" }
 - apt: { name: "sample=1.*", allow_downgrade: true }
-- apt: { name: "sample=[12].*" }
-  check_mode: true
 - apt: { name: sample, state: latest }
   check_mode: true
 - apt: { upgrade: safe }
