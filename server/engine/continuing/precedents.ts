@@ -73,7 +73,8 @@ export class Precedent {
   }
 
   readings(): Readings {
-    return unpack(this.trace, this.unpacking) as Trace;
+    const { variables, hostvars, files } = this.trace as Trace;
+    return unpack({ variables, hostvars, files }, this.unpacking) as Readings;
   }
 }
 
@@ -136,6 +137,15 @@ export class EarlierStep {
     const { unread } = this;
     const outcome = unread?.untraced?.packed.outcome;
     return unread && outcome && !outcome.cause ? (unpack(outcome, unread.unpacking) as Outcome) : undefined;
+  }
+
+  /** The same as a precedent, where only the first run has taken the step. It is not kept, and has no history. */
+  firstOutcome(): Precedent | undefined {
+    const { unread } = this;
+    const outcome = unread?.untraced?.packed.outcome;
+    if (!unread?.untraced || !outcome || outcome.cause || unread.generation > 0) return undefined;
+    const trace = JSON.parse(unread.data.slice(unread.untraced.text.length + '"trace":'.length, -1)) as Trace;
+    return new Precedent('settled', 0, trace, { outcome }, unread.unpacking, undefined);
   }
 
   private read(): Map<string, Precedent> {

@@ -6,6 +6,7 @@ import { type Answer, TASK } from '../journal/entries.ts';
 import { over } from '../repetition/wrappers.ts';
 import type { Step } from '../steps.ts';
 import type { Walker } from '../walker.ts';
+import { changesSince } from './changes.ts';
 import type { Continuation } from './continuation.ts';
 import { carried } from './course.ts';
 import type { EarlierStep } from './precedents.ts';
@@ -27,13 +28,23 @@ export function replays(
     if (!continuation?.preview) answers.set(walker, replayFor(batch, ownerOf(walker), step));
     else if (step.kind === 'task' && !step.node.loop && step.node.action !== 'meta') {
       // A preview takes them through what was edited, to tell of it. Most of a large fleet's steps were not.
-      const course = courseOf(new HostStep(batch, step, walker, party, {}, nobody), { part: TASK });
-      if (course?.kind !== 'carry') continue;
+      const answer = uneditedAnswer(new HostStep(batch, step, walker, party, {}, nobody), continuation);
+      if (!answer) continue;
       continuation.preview.leaveAlone(walker.name);
-      answers.set(walker, course.answer);
+      answers.set(walker, answer);
     }
   }
   return answers;
+}
+
+function uneditedAnswer(at: HostStep, continuation: Continuation): Answer | undefined {
+  const first = at.step.frame.notBefore === 0 ? continuation.stepOf(at.owner, at.step)?.firstOutcome() : undefined;
+  if (first && changesSince(at, continuation, first, at.text(), undefined).length === 0) {
+    const answer = carried(first.answer());
+    if (answer.kind === 'over' && stillLoads(at.batch, at.step, answer.result)) return answer;
+  }
+  const course = courseOf(at, { part: TASK });
+  return course?.kind === 'carry' ? course.answer : undefined;
 }
 
 /** A host that only goes along takes what earlier runs recorded, edited or not, and passes over what they did not. */
