@@ -68,7 +68,9 @@ export function createTemplar(options: TemplarOptions): Templar {
           searchPath: [...given.searchPath, dirname(file)],
           style,
         });
-        return end(withTrailingNewlines(value, source, given.newlineSequence));
+        // From 2.19 the last line ends as the task says, whatever the header does.
+        const { newlineSequence } = rules.nativeTemplates ? given : program.syntax;
+        return end(withTrailingNewlines(value, source, newlineSequence));
       });
     });
   }
