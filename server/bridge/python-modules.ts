@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { LIMITS } from '../../shared/limits.ts';
+import { scopeOfHost } from '../modules/commands/host-variable.ts';
 import type { ActionContext, ModuleResult } from '../modules/types.ts';
 import { identityKey } from '../transport/identity.ts';
 import { sh } from '../transport/sh.ts';
@@ -13,7 +14,6 @@ import { type ForeignModule, searchList } from './catalogue.ts';
 import { hostServices } from './host-services.ts';
 import { isBelow, noteRead } from './reads.ts';
 import { moduleScript, Residents } from './resident.ts';
-import { scopeOfHost } from '../modules/commands/host-variable.ts';
 import { deprecationText, moduleResult, requestedEffect } from './result.ts';
 import { givesSecrets } from './secret-plugins.ts';
 import { beforeSynchronize, isSynchronize } from './synchronize.ts';

@@ -7,9 +7,10 @@ import { fromJson, toJson } from '../values/json.ts';
 import { Dict, type Value } from '../values/model.ts';
 import { str } from '../values/repr.ts';
 import { bytesToText, textToBytes } from '../values/text-bytes.ts';
-import { chosenPython, discoveredPython, hostVariable } from '../modules/commands/host-variable.ts';
+import { chosenPython, discoveredPython, hostVariable, remoteTmp } from '../modules/commands/host-variable.ts';
 import { moduleResult } from './result.ts';
 import { ensureFolder } from '../modules/shell/dialects.ts';
+import { expandingWord } from '../modules/shell/words.ts';
 import { JSON_ARGUMENTS, type ScriptStyle } from './script-style.ts';
 
 /** A host must not add hosts to the inventory: only action plugins, which run on the controller, may. */
@@ -22,20 +23,28 @@ export async function runScriptModule(
   host: Host,
   task: ActionContext,
 ): Promise<ModuleResult> {
-  const given = new Dict([...args.entries(), ...internalArguments(task).entries()]);
+  const given = new Dict([...args.entries(), ...internalArguments(host, task).entries()]);
   const content = task.files.openData(path, { from: task.position }).bytes();
   const assignments = given.entries().map(([name, value]) => `${quote(str(name))}=${quote(str(value))} `);
-  const file = textToBytes(style === 'assignments' ? assignments.join('') : toJson(given));
+  // Only the host knows its folder, and ends the file with it.
+  const [start, end] =
+    style === 'assignments'
+      ? [assignments.join(''), "_ansible_tmpdir='%s/' "]
+      : [toJson(given).slice(0, -1), ', "_ansible_tmpdir": "%s/"}'];
+  const file = textToBytes(start);
+  const inside = (): string => `${start}, "_ansible_tmpdir": null}`;
   const program =
-    style === 'json-inside'
-      ? textToBytes(bytesToText(content).replaceAll(JSON_ARGUMENTS, () => toJson(given)))
-      : content;
+    style === 'json-inside' ? textToBytes(bytesToText(content).replaceAll(JSON_ARGUMENTS, inside)) : content;
   const interpreter = style === 'binary' ? [] : interpreterOf(path, content, host, task);
   // The arguments may be secret: they travel on standard input, into a private folder that goes whatever happens.
-  const script = sh`__ph_dir=$(${ensureFolder(sh`~/.ansible/tmp`)} 2>/dev/null; mktemp -d ~/.ansible/tmp/playhead.XXXXXX 2>/dev/null || mktemp -d) || exit
+  // Its path stands between quotes in the file, and so may hold none.
+  const script = sh`__ph_dir=${expandingWord(remoteTmp(host, task))}
+case $__ph_dir in /*) ;; *) __ph_dir=$PWD/$__ph_dir ;; esac
+case $__ph_dir in *[\"\'\\]*) __ph_dir=/var/tmp ;; esac
+__ph_dir=$(${ensureFolder(sh`"$__ph_dir"`)} 2>/dev/null; mktemp -d "$__ph_dir/playhead.XXXXXX" 2>/dev/null || mktemp -d) || exit
 trap 'rm -rf "$__ph_dir"' EXIT; trap 'exit 143' HUP INT TERM
 cat >"$__ph_dir/both" && [ $(wc -c <"$__ph_dir/both") -eq ${file.length + program.length} ] || exit
-head -c ${file.length} "$__ph_dir/both" >"$__ph_dir/args" && mkdir "$__ph_dir/bin" || exit
+{ head -c ${file.length} "$__ph_dir/both" && printf ${end} "$__ph_dir"; } >"$__ph_dir/args" && mkdir "$__ph_dir/bin" || exit
 set -- "$__ph_dir/bin/"${basename(path)}
 tail -c +${file.length + 1} "$__ph_dir/both" >"$1" && chmod 700 "$1" || exit
 ${interpreter} "$1" ${style === 'json-inside' ? [] : sh`"$__ph_dir/args"`} </dev/null`;
@@ -49,7 +58,7 @@ ${interpreter} "$1" ${style === 'json-inside' ? [] : sh`"$__ph_dir/args"`} </dev
   });
 }
 
-function internalArguments(task: ActionContext): Dict {
+function internalArguments(host: Host, task: ActionContext): Dict {
   return Dict.of({
     _ansible_check_mode: task.check,
     _ansible_no_log: task.hidden ?? false,
@@ -60,6 +69,10 @@ function internalArguments(task: ActionContext): Dict {
     _ansible_module_name: task.action,
     _ansible_shell_executable: task.settings.executable,
     _ansible_keep_remote_files: false,
+    _ansible_remote_tmp: remoteTmp(host, task),
+    _ansible_syslog_facility: hostVariable(task, 'ansible_syslog_facility') ?? 'LOG_USER',
+    _ansible_selinux_special_fs: ['fuse', 'nfs', 'vboxsf', 'ramfs', '9p', 'vfat'],
+    _ansible_socket: null,
   });
 }
 

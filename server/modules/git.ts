@@ -73,10 +73,10 @@ export default defineModule({
       isExpanded(args.repo) ? expanded(args.repo) : NOTHING,
       args.reference && isExpanded(args.reference) ? expanded(args.reference) : NOTHING,
     );
-    // A token may come from the host's environment, and may stand in the place of the user.
+    // A token may come from the host's environment, and over HTTP may stand in the place of the user.
     const { user, password } = credentialsIn(repo);
     if (password) task.secret(password);
-    else if (user && user !== given.user) task.secret(user);
+    else if (user && user !== given.user && /^https?:/.test(repo)) task.secret(user);
     const repository = new Repository(host, args.executable || 'git', prelude(args, keyFile), look.path);
     // Git takes no depth for a plain path.
     const url = repo.startsWith('/') ? `file://${repo}` : repo;

@@ -1,10 +1,9 @@
 import { basename } from 'node:path';
 import { lines, raw, type Script, sh } from '../transport/sh.ts';
-import type { RunResult } from '../transport/types.ts';
+import type { Host, RunResult } from '../transport/types.ts';
 import { splitWords } from '../values/shell-words.ts';
 import { refuseTogether } from './arguments/check.ts';
-import type { Host } from '../transport/types.ts';
-import { hostVariable } from './commands/host-variable.ts';
+import { remoteTmp } from './commands/host-variable.ts';
 import { refusalIn, refuse } from './commands/launch.ts';
 import { liveOutput, plainResult } from './commands/result.ts';
 import { defineModule, done } from './define.ts';
@@ -102,7 +101,7 @@ function receiving(host: Host, task: TaskContext, fileName: string, size: number
   const [{ name, word }, folder] = [variable(), variable()];
   const file = sh`${folder.word}/${fileName}`;
   // Not /tmp, which hardened hosts mount noexec. A become user may have no home, and then gets /var/tmp.
-  const receive = sh`${name}=${expandingWord(hostVariable(task, 'ansible_remote_tmp', host) ?? task.settings.remoteTmp ?? '~/.ansible/tmp')}
+  const receive = sh`${name}=${expandingWord(remoteTmp(host, task))}
 case ${word} in /*) ;; *) ${name}=$PWD/${word} ;; esac
 [ -w ${word} ] || (umask 077; mkdir -p ${word}) 2>/dev/null && [ -w ${word} ] || ${name}=/var/tmp
 ${folder.name}=$(mktemp -d ${word}/playhead-XXXXXX) || ${refuse('forbidden')}

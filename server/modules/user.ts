@@ -165,6 +165,8 @@ async function ensure(given: UserArgs, host: Host, task: TaskContext): Promise<D
   if (!before)
     return { kind: 'change', changes: [creation(args)], apply: () => carryOut(planCreation(args, groups())) };
 
+  if (args.password_lock === false && !shadow)
+    task.warn(`Cannot read the shadow entry of ${name}, so a lock on the password would stay. Only root can read it.`);
   const plan = planChange(args, before, shadow, groups());
   const changes = plan.steps.length > 0 ? [modification(args, before, shadow, groups(), plan)] : [];
   const home = args.home ?? before.home;

@@ -1,3 +1,4 @@
+import { TASK_VARS } from '../values/origin.ts';
 import { str } from '../values/repr.ts';
 import type { Call } from './action.ts';
 import { inherit, withKeyword } from './context.ts';
@@ -8,7 +9,7 @@ import type { Site } from './site.ts';
 import type { Task } from './types.ts';
 
 export function readTask(entry: Entry, call: Call, { context: outer, session }: Site): Task {
-  const context = inherit(outer, entry, 'task vars', session);
+  const context = inherit(outer, entry, TASK_VARS, session);
   const { loop, retry } = readRepetition(entry, session);
   return {
     kind: 'task',

@@ -38,6 +38,9 @@ export interface VarLayer {
   readonly paramsBelow?: number;
 }
 
+/** The level of a task's own `vars`. */
+export const TASK_VARS = 'task vars';
+
 /** The level of the `vars` of an entry in `roles` or `dependencies`. */
 export const ENTRY_VARS = 'vars of the role entry';
 

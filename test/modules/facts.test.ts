@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { ansibleVersion } from '../../server/config/versions.ts';
 import { platform } from '../../server/modules/facts/platform.ts';
 import { selinux } from '../../server/modules/facts/security.ts';
@@ -13,6 +13,7 @@ import { packageManager, systemd } from '../../server/modules/facts/managers.ts'
 import { network } from '../../server/modules/facts/network.ts';
 import { Seen } from '../../server/modules/facts/probe.ts';
 import { storage } from '../../server/modules/facts/storage.ts';
+import { lvm } from '../../server/modules/facts/volumes.ts';
 import { accountEntry } from '../../server/modules/shell/dialects.ts';
 import { gatherFacts } from '../support/command-behaviour.ts';
 import { testHosts } from '../support/hosts.ts';
@@ -184,6 +185,58 @@ test('secondary addresses, aliases and names with a dash', () => {
   });
 });
 
+test('a bond, with and without a primary, and its members', () => {
+  const under = (folder: string, files: Record<string, string>) =>
+    Object.fromEntries(Object.entries(files).map(([name, text]) => [`/sys/class/net/${folder}/${name}`, text]));
+  const common = { miimon: '100', lacp_rate: 'slow 0', all_slaves_active: '0' };
+  const files = {
+    ...Object.fromEntries(['bond0', 'bond1', 'eth0'].map((name) => [`/sys/class/net/${name}/mtu`, '1500'])),
+    ...under('bond0/bonding', { ...common, mode: 'active-backup 1', slaves: 'eth0 eth1', primary: 'eth0' }),
+    ...under('bond1/bonding', { ...common, mode: '802.3ad 4', slaves: '', primary: '' }),
+    ...under('eth0', { type: '1', 'bonding_slave/perm_hwaddr': '02:00:00:00:00:01' }),
+  };
+  const { bond0, bond1, eth0 } = network.facts(seen(files, { route4: '' }));
+  expect(bond0).toMatchObject({
+    type: 'bonding',
+    mode: 'active-backup',
+    slaves: ['eth0', 'eth1'],
+    miimon: '100',
+    lacp_rate: 'slow',
+    primary: 'eth0',
+    all_slaves_active: false,
+  });
+  expect(bond1).toMatchObject({ mode: '802.3ad', slaves: [], primary: undefined, all_slaves_active: undefined });
+  expect(eth0).toMatchObject({ type: 'ether', perm_macaddress: '02:00:00:00:00:01' });
+});
+
+test('each volume group has its own volumes, also where two have one name', () => {
+  const outputs = {
+    lvm: 'known',
+    vgs: '  data,20.00,5.00,2,1\n  empty,1.00,1.00,0,1\n  system,10.00,0,1,1\n',
+    lvs: '  db,12.00,data\n  root,3.00,data\n  root,10.00,system\n',
+    pvs: '  /dev/sdb,20.00,5.00,data\n  /dev/sdd,2.00,2.00,\n',
+  };
+  expect(lvm.facts(seen({}, outputs)).lvm).toEqual({
+    vgs: {
+      data: {
+        size_g: '20.00',
+        free_g: '5.00',
+        num_lvs: '2',
+        num_pvs: '1',
+        lvs: { db: { size_g: '12.00' }, root: { size_g: '3.00' } },
+      },
+      empty: { size_g: '1.00', free_g: '1.00', num_lvs: '0', num_pvs: '1', lvs: {} },
+      system: { size_g: '10.00', free_g: '0', num_lvs: '1', num_pvs: '1', lvs: { root: { size_g: '10.00' } } },
+    },
+    lvs: { db: { size_g: '12.00', vg: 'data' }, root: { size_g: '10.00', vg: 'system' } },
+    pvs: {
+      '/dev/sdb': { size_g: '20.00', free_g: '5.00', vg: 'data' },
+      '/dev/sdd': { size_g: '2.00', free_g: '2.00', vg: '' },
+    },
+  });
+  expect(lvm.facts(seen({}))).toEqual({ lvm: 'N/A' });
+});
+
 const MAC = 'Darwin mac.local 23.5.0 Darwin Kernel Version 23.5.0 arm64';
 
 test('the addresses of a Mac, with a tunnel and an alias', () => {
@@ -289,7 +342,8 @@ test('local facts with a BOM and CRLF are read, and broken ones say so', async (
   writeFileSync(join(fact_path, 'refers.fact'), '[a]\nbase=/srv\npath=%(base)s/5%%\n');
   writeFileSync(join(fact_path, 'data.fact'), 'echo {}\n', { mode: 0o755 });
   const args = { fact_path, gather_subset: '!min,local', filter: 'local' };
-  expect(await gatherFacts(hosts.open({ ansible_connection: 'local' }), args)).toEqual({
+  const warn = vi.fn();
+  expect(await gatherFacts(hosts.open({ ansible_connection: 'local' }), args, { warn })).toEqual({
     ansible_local: {
       ini: { App: { tier: 'gold' } },
       json: { size: 3 },
@@ -299,6 +353,7 @@ test('local facts with a BOM and CRLF are read, and broken ones say so', async (
       failing: expect.stringContaining('Failure executing'),
     },
   });
+  expect(warn.mock.calls.map(([message]) => /\w+(?=\.fact)/.exec(message)?.[0])).toEqual(['broken', 'data', 'failing']);
 });
 
 test.skipIf(lacks('python3'))("the facts about the system's Python are what that Python says of itself", async () => {

@@ -35,6 +35,10 @@ describe('user', () => {
     expect({ ...plan, steps: plan.steps.map(String) }).toEqual({ steps, stdin });
   });
 
+  test('does not undo a lock that it cannot see', () => {
+    expect(planChange({ name: 'ann', password_lock: false }, account, undefined, groups).steps).toEqual([]);
+  });
+
   test('does not take a password that it cannot read for the right one', () => {
     const { steps } = planChange({ name: 'ann', update_password: 'always', password: 'x' }, account, undefined, groups);
     expect(steps.map(String)).toEqual(['chpasswd -e']);

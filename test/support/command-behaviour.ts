@@ -6,8 +6,8 @@ import { loadNative } from '../../server/modules/registry.ts';
 import { toDict, toJsonValue } from '../../server/values/convert.ts';
 import { runModule, testTask } from './modules.ts';
 
-export async function gatherFacts(host, args = {}) {
-  const { effects } = await (await loadNative('setup')).run(toDict(args), host, testTask());
+export async function gatherFacts(host, args = {}, task = {}) {
+  const { effects } = await (await loadNative('setup')).run(toDict(args), host, testTask(task));
   return toJsonValue(effects[0].facts);
 }
 

@@ -24,6 +24,20 @@ const SHARED_EDITS = `
         - apt_repository: { repo: 'deb file:/srv/none {{ inventory_hostname }} main', filename: shared, update_cache: false }
 `;
 
+const DELEGATED_PACKAGE = `
+- hosts: target
+  gather_facts: false
+  tasks: [{ add_host: { name: other, ansible_package_use: none_such } }]
+- hosts: other
+  gather_facts: false
+  become: true
+  tasks:
+    - { package: { name: cron }, delegate_to: target }
+    - { set_fact: { pkg_mgr: unknown, cacheable: true }, delegate_to: target, delegate_facts: true }
+    - { package: { name: cron }, delegate_to: target, register: told, failed_when: told is not failed }
+    - { package: { name: cron }, delegate_to: target, vars: { ansible_package_use: apt } }
+`;
+
 const OPENRC = `
 - hosts: target
   gather_facts: false
@@ -65,6 +79,15 @@ describe.skipIf(lacks('Ansible', ANSIBLE_PYTHON))('the modules that change a sys
     for (const line of [/^\* .* twin\d$/gm, /^shared\.twin\d=1$/gm, /^deb .* twin\d main$/gm]) {
       expect(playhead.match(line)).toHaveLength(6);
     }
+  });
+
+  test("a delegate's package manager comes from its facts or the task's vars, and not from the task's host", async () => {
+    const { playhead } = await onBoth(async ({ engine, directory, play }) => {
+      if (engine !== 'playhead') return undefined;
+      writeFileSync(join(directory, 'delegated.yml'), DELEGATED_PACKAGE);
+      return play(join(directory, 'delegated.yml'));
+    });
+    expect(playhead).toMatch(/^other +: ok=4 +changed=0 +unreachable=0 +failed=0/m);
   });
 
   test('apt fetches the lists where a fresh image has none', async () => {

@@ -1,6 +1,7 @@
 import type { Condition, Task } from '../../playbook/types.ts';
 import { asBoolean } from '../../values/compare.ts';
 import { Dict, TemplateText, type Value } from '../../values/model.ts';
+import { TASK_VARS } from '../../values/origin.ts';
 import { str } from '../../values/repr.ts';
 import type { HostStep } from '../host-step.ts';
 import { renderedName } from '../rows.ts';
@@ -48,7 +49,7 @@ export function describeFailedTask(at: HostStep, task: Task): Dict {
     tags: [...context.tags],
     collections: [...context.collections],
     environment: [...context.environment],
-    vars: new Dict(context.vars.filter(({ level }) => level === 'task vars').flatMap(({ vars }) => vars.entries())),
+    vars: new Dict(context.vars.filter(({ level }) => level === TASK_VARS).flatMap(({ vars }) => vars.entries())),
   });
   return asWritten(described) as Dict;
 }

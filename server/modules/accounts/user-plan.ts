@@ -98,12 +98,12 @@ function membershipFlags({ append }: UserArgs, { supplementary, joined }: Groups
   return flag(missing.length + outside(joined, supplementary).length, '-G', namesOf(supplementary));
 }
 
-/** Without `shadow`, which only root may read, whatever is asked of the password counts as a change. */
+/** Without `shadow`, which only root may read, a password or a lock counts as a change, and none is seen to undo. */
 export function planChange(args: UserArgs, account: Account, shadow: Shadow | undefined, groups: Groups): Plan {
   const hash = args.update_password === 'always' ? newHash(args, shadow?.hash) : undefined;
   const lock = hash === undefined ? differing(args.password_lock, shadow?.hash.startsWith('!')) : undefined;
   // usermod refuses to unlock an account that would be left without a password.
-  const unlockable = !shadow || shadow.hash !== '!';
+  const unlockable = shadow && shadow.hash !== '!';
   const [uid, home] = [differing(args.uid, account.uid), differing(args.home, account.home)];
   const words = [
     ...valued('-u', uid),

@@ -17,6 +17,11 @@ export function hostVariable(task: TaskContext, name: string, host?: Host): stri
   return value === null ? undefined : str(task.templar.resolve(value, scope));
 }
 
+/** The folder for a task's programs on a host, before the host expands it. */
+export function remoteTmp(host: Host, task: TaskContext): string {
+  return hostVariable(task, 'ansible_remote_tmp', host) ?? task.settings.remoteTmp ?? '~/.ansible/tmp';
+}
+
 /** The Python that a variable or the settings name for a host, which may be several words. Undefined asks for discovery. */
 export function chosenPython(host: Host, task: TaskContext): string | undefined {
   const chosen = hostVariable(task, 'ansible_python_interpreter', host) ?? task.settings.pythonInterpreter;

@@ -1,4 +1,5 @@
 import { type Script, sh } from '../../transport/sh.ts';
+import { variable } from '../shell/words.ts';
 import { flag, PLAIN_LOCALE, valued } from '../system/tools.ts';
 import type { Args } from '../types.ts';
 
@@ -36,7 +37,12 @@ export type DnfArgs = Args<typeof DNF_OPTIONS>;
 export type Command = [action: string, ...subjects: string[]];
 
 export function dnfCommand(args: DnfArgs, answer: '-y' | '--assumeno', [action, ...subjects]: Command): Script {
-  return sh`(${PLAIN_LOCALE}; dnf ${answer} ${action} ${flagsOf(args, action)} ${subjects})`;
+  const run = sh`dnf ${answer} ${action} ${flagsOf(args, action)} ${subjects}`;
+  if (!action.startsWith('upgrade')) return sh`(${PLAIN_LOCALE}; ${run})`;
+  // The program fails where every repository is off. For Ansible, nothing is newer then.
+  const { name, word } = variable();
+  const list = sh`dnf -q repolist ${flagsOf(args, 'repolist')} 2>/dev/null`;
+  return sh`(${PLAIN_LOCALE}; ${run} || { ${name}=$(${list}) && [ -z ${word} ]; })`;
 }
 
 /** An item of a list may itself hold several, with commas between them. */

@@ -32,7 +32,11 @@ export async function gather(args: Args<typeof SETUP_OPTIONS>, host: Host, task:
     }
   };
   // Interfaces are facts under their own names, and must not replace another fact.
-  for (const collector of collectors.toReversed()) keep('ansible_', collector.facts(seen, task.settings.ansible.rules));
+  for (const collector of collectors.toReversed())
+    keep(
+      'ansible_',
+      collector.facts(seen, task.settings.ansible.rules, (message) => task.warn(message)),
+    );
   const found = facts.get('ansible_python');
   const discovered = chosen === undefined && found instanceof Dict ? found.get('executable') : undefined;
   keep('', { gather_subset: terms, module_setup: true, discovered_interpreter_python: discovered });

@@ -22,25 +22,30 @@ else [ -f ${word} ] && { cat ${word} || :; }; fi || ${section(sh`failed:${word}`
 done`,
     };
   },
-  facts(seen) {
+  facts(seen, _rules, warn) {
     const failed = new Set(seen.sections('failed:').map(([file]) => file));
+    // As in Ansible, the complaint takes the place of the fact.
+    const complain = (message: string): string => {
+      warn?.(message);
+      return message;
+    };
+    const factOf = (file: string, text: string): Value => {
+      if (failed.has(file)) return complain(`Failure executing or reading ${file}`);
+      try {
+        return fromJson(text);
+      } catch {
+        return iniFact(file, text) ?? complain(`error loading facts: ${file} is neither JSON nor INI`);
+      }
+    };
     const facts = seen
       .sections('fact:')
       .map(([file, text]): [string, Value] => [
         file.slice(file.lastIndexOf('/') + 1, -'.fact'.length),
-        failed.has(file) ? `Failure executing or reading ${file}` : parseFact(file, text.replace(/^\ufeff/, '')),
+        factOf(file, text.replace(/^\ufeff/, '')),
       ]);
     return { local: new Dict(facts) };
   },
 };
-
-function parseFact(file: string, text: string): Value {
-  try {
-    return fromJson(text);
-  } catch {
-    return iniFact(file, text) ?? `error loading facts: ${file} is neither JSON nor INI`;
-  }
-}
 
 function iniFact(file: string, text: string): Dict | undefined {
   try {

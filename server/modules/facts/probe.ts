@@ -33,7 +33,7 @@ export interface Collector {
   paths?: readonly string[];
   /** Shell code, by the name under which its output is found. Collectors may share a name, and it runs once. */
   commands?(asked: Asked): Readonly<Record<string, Script>>;
-  facts(seen: Seen, rules: Rules): Facts;
+  facts(seen: Seen, rules: Rules, warn?: (message: string) => void): Facts;
 }
 
 const FILE_BYTES = 4_000_000;

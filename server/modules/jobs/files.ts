@@ -27,6 +27,7 @@ export class JobFiles {
   readonly locate: Script;
 
   constructor(
+    private readonly host: Host,
     private readonly task: TaskContext,
     readonly id = newJobId(),
   ) {
@@ -34,7 +35,7 @@ export class JobFiles {
       const yes = this.flag(true);
       throw new ModuleFailure('could not find job', { ansible_job_id: id, started: yes, finished: yes });
     }
-    const folder = hostVariable(task, 'ansible_async_dir') ?? task.settings.asyncDir ?? '~/.ansible_async';
+    const folder = hostVariable(task, 'ansible_async_dir', host) ?? task.settings.asyncDir ?? '~/.ansible_async';
     const { name, word } = this.path;
     this.locate = sh`${name}=${expandingWord(folder)}/${id}; case ${word} in /*) ;; *) ${name}=$PWD/${word} ;; esac`;
   }
@@ -44,7 +45,7 @@ export class JobFiles {
   }
 
   /** Starts the job. Its timer is `sleep`: where that runs out, or USR1 comes, its whole process group is killed. */
-  start(host: Host, { script, stdin, account }: Job, seconds: number, awaited = false): Promise<About> {
+  start({ script, stdin, account }: Job, seconds: number, awaited = false): Promise<About> {
     const { record, out, err, input } = this;
     const [note, stop, began, timer] = [variable().name, variable().name, variable(), variable()];
     // A job that the run waits for takes the name of its shell, and so counts as its command if the run is interrupted.
@@ -67,27 +68,27 @@ ${awaited ? takeName(name.word) : []}
 wait ${timer.word} && ${stop}
 ) </dev/null >/dev/null 2>&1 &
 ${note} pid $!`;
-    return this.create(host, prepare, detach, stdin);
+    return this.create(prepare, detach, stdin);
   }
 
   /** Leaves the result of work that is already done. */
-  leave(host: Host, json: string): Promise<About> {
-    return this.create(host, sh`cat >${this.record}`, undefined, Buffer.from(json));
+  leave(json: string): Promise<About> {
+    return this.create(sh`cat >${this.record}`, undefined, Buffer.from(json));
   }
 
   /** Gives the path of the record, and whether it was there. */
-  async remove(host: Host): Promise<{ path: string; found: boolean }> {
+  async remove(): Promise<{ path: string; found: boolean }> {
     const { locate, record, erase } = this;
-    const result = await host.run(lines(locate, sh`printf %s ${record}; [ -f ${record} ] || exit 2`, erase));
+    const result = await this.host.run(lines(locate, sh`printf %s ${record}; [ -f ${record} ] || exit 2`, erase));
     if (result.rc !== 0 && result.rc !== 2) throw new ModuleFailure(`Cannot remove the job: ${causeOf(result)}`);
     return { path: result.stdout.toString(), found: result.rc === 0 };
   }
 
-  private async create(host: Host, write: Script, next: Script | undefined, stdin: Buffer | undefined): Promise<About> {
+  private async create(write: Script, next: Script | undefined, stdin: Buffer | undefined): Promise<About> {
     const folder = sh`"\${${this.path.name}%/*}"`;
     const make = sh`(umask 077; ${ensureFolder(folder)} && ${write}) || { ${this.erase}; exit 1; }`;
     const script = lines(this.locate, make, next, sh`printf %s ${this.record}`);
-    const result = await host.run(script, { isolated: true, stdin });
+    const result = await this.host.run(script, { isolated: true, stdin });
     if (result.rc !== 0) throw new ModuleFailure(`Cannot write the job's files: ${causeOf(result)}`);
     return { ansible_job_id: this.id, results_file: result.stdout.toString(), started: this.flag(true) };
   }

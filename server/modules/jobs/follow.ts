@@ -38,11 +38,11 @@ export async function runAsJob(
   host: Host,
   task: TaskContext,
 ): Promise<Report> {
-  const files = new JobFiles(task);
+  const files = new JobFiles(host, task);
   // Ansible looks at a job every five seconds, and `sleep 2; reboot` with `async: 1` relies on that.
   const step = poll > 0 ? poll : 5;
   const seconds = Math.min(2 ** 31 - 2, Math.ceil(limit / step) * step);
-  const about = await files.start(host, job, seconds + 1, poll > 0);
+  const about = await files.start(job, seconds + 1, poll > 0);
   const unfinished = { ...about, finished: files.flag(false) };
   if (poll === 0) return { changed: true, data: unfinished };
 
@@ -53,7 +53,7 @@ export async function runAsJob(
       const left = Math.ceil((deadline - Date.now()) / 1000);
       const { rc } = await host.run(followScript(files, left), { isolated: true, onOutput: liveOutput(task) });
       const status = await jobStatus(files, host);
-      await files.remove(host).catch((error) => task.warn(`${about.results_file} was left: ${messageOf(error)}`));
+      await files.remove().catch((error) => task.warn(`${about.results_file} was left: ${messageOf(error)}`));
       if (rc !== LATE && !status.late) return status;
       throw new ModuleFailure(MATCHED.jobLate(limit), {
         async_result: { ...unfinished, stdout: '', stderr: '', stdout_lines: [], stderr_lines: [] },

@@ -26,8 +26,8 @@ export async function runUnpolled(
     result = { failed: true, data: { ...error.data, msg: error.message } };
   }
   if (result.job) return runAsJob(result.job, time, host, task);
-  const files = new JobFiles(task);
-  const about = await files.leave(host, toJson(fieldsOf(result)));
+  const files = new JobFiles(host, task);
+  const about = await files.leave(toJson(fieldsOf(result)));
   return { changed: true, changes: result.changes, data: { ...about, finished: files.flag(false) } };
 }
 

@@ -2,6 +2,7 @@ import type { Host } from '../../transport/types.ts';
 import { Dict } from '../../values/model.ts';
 import { shortName } from '../../values/plugin-names.ts';
 import { str } from '../../values/repr.ts';
+import { scopeOfHost } from '../commands/host-variable.ts';
 import { packageManager, serviceManager } from '../facts/managers.ts';
 import { probe } from '../facts/probe.ts';
 import type { TaskContext } from '../types.ts';
@@ -21,10 +22,10 @@ export async function managerOf(
   task: TaskContext,
 ): Promise<string> {
   if (use !== 'auto') return shortName(use);
-  // The facts in scope are not those of a delegate.
-  const facts = host.name === task.hostName ? task.scope.get('ansible_facts') : undefined;
+  const scope = scopeOfHost(host, task);
+  const facts = scope.get('ansible_facts');
   const known = facts instanceof Dict ? facts.get(fact) : undefined;
-  if (known) return str(task.templar.resolve(known, task.scope));
+  if (known) return str(task.templar.resolve(known, scope));
   const collector = COLLECTORS[fact];
   return String(collector.facts(await probe(host, [collector]), task.settings.ansible.rules)[fact]);
 }

@@ -78,6 +78,10 @@
 - dnf: { name: whole, use_backend: dnf4 }
 - dnf: { name: whole, autoremove: true, use_backend: dnf4 }
 - dnf: { name: mixed, use_backend: dnf4 }
+- dnf: { name: one, state: latest, disablerepo: "*", use_backend: dnf4 }
+- dnf: { name: "*", state: latest, disablerepo: "*", use_backend: dnf4 }
+  check_mode: true
+- dnf: { name: [one, nothing], state: latest, disablerepo: "*", use_backend: dnf4 }
 - dnf: { name: one, disablerepo: unknown, use_backend: dnf4 }
 - dnf: { name: one, enablerepo: unknown, use_backend: dnf4 }
 - dnf: { name: [part, nothing], state: latest, use_backend: dnf4 }
