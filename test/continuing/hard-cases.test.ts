@@ -92,6 +92,17 @@ describe('a step that may be a finished one', () => {
   });
 });
 
+test('an owed handler runs once, although its role is included again after the failure', async () => {
+  const include = (turn) => `{include_role: {name: app}, vars: {turn: ${turn}}}`;
+  const story = rollout(play([include(1), breaks(), include(2)]), {
+    'roles/app/tasks/main.yml': `- {name: Deploy, ${say('deploy{{ turn }}')}, notify: Restart}`,
+    'roles/app/handlers/main.yml': `- {name: Restart, ${say('restart{{ turn }}')}}`,
+  });
+  expect((await story.run()).code).toBe(2);
+  expect((await story.run(FIXED)).code).toBe(0);
+  expect(story.trace()).toBe('deploy1 deploy2 restart2');
+});
+
 test('a play that was renamed, and a handler that was renamed and edited, are what they were', async () => {
   const story = rollout(
     play([`{${say('one')}}`, write('notify: Restart'), breaks()], { head: 'name: Old,', handlers }),

@@ -70,6 +70,19 @@ export class Handlers {
     return named ? [named] : namesakes;
   }
 
+  /** The copy of a named handler that runs in its place, now that its role may have been included again. */
+  heirOf(handler: Task): Task {
+    const name = this.names.get(handler);
+    if (name === undefined) return handler;
+    const { file, line, column } = handler.position;
+    const isCopy = (other: Task): boolean =>
+      this.names.get(other) === name &&
+      other.position.file === file &&
+      other.position.line === line &&
+      other.position.column === column;
+    return this.winner(this.all.filter(isCopy)) ?? handler;
+  }
+
   /** Those that a task notifies by names which are no templates. */
   namedIn({ context }: Task): Task[] {
     return [context.keywords.notify]

@@ -32,6 +32,8 @@ export class Notifications {
   /** As tasks gave them. A role that is included before the flush may bring a handler that hears one too, or instead. */
   private readonly topics = new Map<string, { notifier: Notifier; heardBy: readonly Task[] }>();
   private readonly due = new Map<Task, Due>();
+  /** Those that are due for an earlier run, which knew no topics. */
+  private readonly claimed = new Map<Task, Notifier>();
   private running: Due | undefined;
   private machine: { key: string | undefined } | undefined;
 
@@ -74,6 +76,7 @@ export class Notifications {
 
   anyDue(flush: Frame): boolean {
     const { handlers, run } = this.of;
+    this.passOnClaims(flush);
     if (this.topics.size === 0) return this.due.size > 0;
     const hearing = new Set([...this.topics.keys()].flatMap((topic) => handlers.notifiedBy(topic)));
     for (const [topic, { notifier, heardBy }] of this.topics) {
@@ -116,8 +119,21 @@ export class Notifications {
     const { run } = this.of;
     for (const handler of payers) {
       run.debts.drop(this.host, debt);
+      this.claimed.set(handler, debt);
       this.owe(handler, debt, debt.generation ?? run.generation, frame).names.push(debt.handler);
     }
+  }
+
+  /** Like a topic, a debt goes to the handler of the role's last inclusion, or both would run. */
+  private passOnClaims(flush: Frame): void {
+    for (const [handler, notifier] of this.claimed) {
+      const heir = this.of.handlers.heirOf(handler);
+      const due = this.due.get(handler);
+      if (!due || heir === handler) continue;
+      this.due.delete(handler);
+      this.owe(heir, notifier, due.since, flush).names.push(...due.names);
+    }
+    this.claimed.clear();
   }
 
   private owe(handler: Task, { step, section }: Notifier, since: number, { path }: Frame): Due {
