@@ -15,6 +15,8 @@ export function startRow(batch: Batch, step: Step, firstHost: string, declined?:
   const { run } = batch;
   const { node, frame } = step;
   return run.journal.decide('row', batch.placeOf(frame), () => {
+    // A vars file that cannot be read ends the run before the row opens.
+    if (batch.play.varsFiles.length > 0) batch.scope(firstHost, step);
     const title = titleOf(batch, step, firstHost);
     const number = run.nextRow();
     const action = step.kind === 'task' ? actionOf(batch, step, step.node, firstHost) : 'block';

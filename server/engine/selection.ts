@@ -3,6 +3,7 @@ import { selectedByTags } from '../playbook/tags.ts';
 import type { Node, Play, Task } from '../playbook/types.ts';
 import { tasksOf } from '../playbook/walk.ts';
 import { fnmatch } from '../values/fnmatch.ts';
+import type { VarLayer } from '../values/origin.ts';
 import { str } from '../values/repr.ts';
 import { Keywords } from './keywords.ts';
 import type { World } from './world.ts';
@@ -43,6 +44,12 @@ function rescueTasks(nodes: readonly Node[]): Task[] {
   });
 }
 
+/** Where a host stands inside a dynamic include. Tags there see its item, and those of `apply` the host too. */
+interface Within {
+  readonly host: string;
+  readonly locals: readonly VarLayer[];
+}
+
 /** Which of a play's nodes the tags and `--start-at-task` let run. */
 export class Selection {
   private readonly known = new Map<Node, boolean>();
@@ -53,22 +60,25 @@ export class Selection {
     private readonly start: Start,
   ) {}
 
-  includes(node: Node): boolean {
+  includes(node: Node, within?: Within): boolean {
+    if (within) return this.decide(node, within);
     let selected = this.known.get(node);
     if (selected === undefined) this.known.set(node, (selected = this.decide(node)));
     return selected;
   }
 
-  private decide(node: Node): boolean {
-    if (node.kind === 'role') return node.tasks.some((each) => this.includes(each));
-    if (node.kind === 'block') return [node.block, node.rescue, node.always].flat().some((each) => this.includes(each));
+  private decide(node: Node, within?: Within): boolean {
+    const some = (nodes: readonly Node[]): boolean => nodes.some((each) => this.includes(each, within));
+    if (node.kind === 'role') return some(node.tasks);
+    if (node.kind === 'block') return some(node.block) || some(node.rescue) || some(node.always);
     if (this.start.skipped.has(node)) return false;
     const { templar, variables, options } = this.world;
-    const tags = node.context.tags.flatMap((tag) =>
-      typeof tag === 'string'
-        ? tag
-        : new Keywords(templar, variables.scope({ play: this.play, task: node }), node.position).texts(tag),
-    );
+    const tags = node.context.tags.flatMap((tag) => {
+      if (typeof tag === 'string') return tag;
+      const host = node.context.appliedTags?.includes(tag) ? within?.host : undefined;
+      const scope = variables.scope({ host, play: this.play, task: node, locals: within?.locals });
+      return new Keywords(templar, scope, node.position).texts(tag);
+    });
     return selectedByTags(tags, options.tags, options.skipTags);
   }
 }

@@ -86,9 +86,14 @@ export class PlayWalk {
     return 'ok';
   }
 
+  private isSelected(node: Node, { handler, descents, locals }: Frame): boolean {
+    if (handler) return true;
+    return this.batch.selection.includes(node, descents.length > 0 ? { host: this.host.name, locals } : undefined);
+  }
+
   private *nodes(nodes: readonly Node[], frame: Frame): Walk {
     for (const [index, node] of nodes.entries()) {
-      if (!frame.handler && !this.batch.selection.includes(node)) continue;
+      if (!this.isSelected(node, frame)) continue;
       const inner = into(frame, index);
       const verdict = yield* node.kind === 'task'
         ? this.task(node, inner)
@@ -157,7 +162,7 @@ export class PlayWalk {
     const guard = yield* this.takeUp(block, frame, 'rescue');
     if (typeof guard === 'string') return guard;
     // As in Ansible, a `rescue` that the tags leave empty rescues nothing.
-    const hasRescue = rescue.some((node) => frame.handler || this.batch.selection.includes(node));
+    const hasRescue = rescue.some((node) => this.isSelected(node, frame));
     const rescuer = hasRescue ? guard.key : frame.rescuer;
     let verdict = yield* this.nodes(
       block.block,

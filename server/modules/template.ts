@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { templateFileScope, templateSearchPath } from '../template/template-file.ts';
 import { refusalOf } from './arguments/check.ts';
 import { defineModule } from './define.ts';
@@ -48,7 +49,8 @@ export default defineModule({
     const source = bytesToText(task.files.readBytes(path, { from: task.position }));
     // A byte order mark stays in the output, but must not hide a `#jinja2:` header.
     const bom = source.startsWith('\ufeff') ? '\ufeff' : '';
-    const scope = templateFileScope(task.scope, { name: args.src, path, dest: args.dest }, task.settings);
+    const searchPath = [...task.searchPath, dirname(path)];
+    const scope = templateFileScope(task.scope, { name: args.src, path, dest: args.dest, searchPath }, task.settings);
     const text = task.templar.render(source.slice(bom.length), scope, {
       file: path,
       searchPath: templateSearchPath(task.searchPath, path),

@@ -11,7 +11,7 @@ import { readPlaybook } from './playbook.ts';
 import { openRole } from './roles.ts';
 import { type LoaderOptions, nothingGathered, type Session, type Site } from './site.ts';
 import { findTaskFile } from './task-files.ts';
-import type { Included, Loader, Task } from './types.ts';
+import type { Context, Included, Loader, Task } from './types.ts';
 
 export function createLoader(options: LoaderOptions): Loader {
   const session: Session = {
@@ -60,7 +60,7 @@ function readIncluded(task: Task, rendered: Dict, session: Session, loopVariable
   const params = includeParams.slice(outer.context.includeParams.length);
   const passed = { ...outer.context, vars: [...outer.context.vars, ...params], includeParams };
   const gathered = nothingGathered();
-  const context = apply ? inherit(passed, apply, 'apply vars', session) : passed;
+  const context = apply ? withApplied(passed, apply, session) : passed;
   const site: Site = { ...outer, session, context, gathered, imports: [], loopVariable, included: true, unheard: [] };
   const brought = { handlers: gathered.handlers, publicRoles: gathered.roles };
   if (task.action === 'include_role') {
@@ -80,4 +80,9 @@ function readIncluded(task: Task, rendered: Dict, session: Session, loopVariable
   }
   const file = findTaskFile(str(fileArgument(rendered)), task.position, site, 'include');
   return { name: file.path, nodes: readTaskFile(file, task.position, site), ...brought };
+}
+
+function withApplied(outer: Context, apply: Entry, session: Session): Context {
+  const context = inherit(outer, apply, 'apply vars', session);
+  return { ...context, appliedTags: [...(outer.appliedTags ?? []), ...context.tags.slice(outer.tags.length)] };
 }

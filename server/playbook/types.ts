@@ -40,6 +40,8 @@ export interface Context {
   /** Outermost first, like the lists below. */
   readonly when: readonly Condition[];
   readonly tags: readonly (string | TemplateText)[];
+  /** Those of them that an include's `apply` gave. */
+  readonly appliedTags?: readonly (string | TemplateText)[];
   readonly environment: readonly Value[];
   /** Keys are canonical action names or `group/NAME`. */
   readonly moduleDefaults: readonly Dict[];

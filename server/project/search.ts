@@ -34,7 +34,7 @@ export function searchCandidates(
   const candidates = searchPath.flatMap((folder) => {
     const parent = dirname(folder);
     // A task file below a role's tasks/ also sees the role's own subfolder.
-    const inRole = basename(parent) === 'tasks' && isRole(dirname(parent));
+    const inRole = basename(parent) === 'tasks' && (searchPath.includes(dirname(parent)) || isRole(dirname(parent)));
     const folders = inRole
       ? [join(dirname(parent), subfolder), parent, join(folder, subfolder), folder]
       : [...below, ''].map((part) => join(folder, part));

@@ -14,6 +14,8 @@ export interface TemplateFile {
   name: string;
   path: string;
   dest?: string;
+  /** Where the lookups within it search, if not where those of the task do. */
+  searchPath?: string[];
 }
 
 /** Adds the variables that Ansible gives a template file. Each is worked out only if it is read. */
@@ -33,6 +35,8 @@ export function templateFileScope(scope: Scope, file: TemplateFile, settings: Se
     ['template_run_date', () => PyDateTime.at(varying(Date.now()))],
     ['template_uid', () => ownerOf(file.path)],
   ]);
+  const { searchPath } = file;
+  if (searchPath) added.set('ansible_search_path', () => searchPath);
   return {
     get: (name) => (added.has(name) ? added.get(name)?.() : scope.get(name)),
     keptIn: scope.keptIn?.bind(scope),

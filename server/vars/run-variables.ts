@@ -39,5 +39,6 @@ export interface RunVariables {
   groups(): Dict;
   ofHost(host: string): HostVariables;
   inventoryLayers(host: string): readonly VarLayer[];
-  loadVarsFiles(play: Play, layers: VarLayer[], scope: Scope): void;
+  /** With `final`, nothing more is going to be known, so a name that is undefined is an error. */
+  loadVarsFiles(play: Play, layers: VarLayer[], scope: Scope, final: boolean): void;
 }

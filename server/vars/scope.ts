@@ -92,7 +92,8 @@ export class HostScope implements Scope {
       task?.defaults ?? NO_LAYERS,
       play?.roleDefaults ?? NO_LAYERS,
     ];
-    if (play) variables.loadVarsFiles(play.play, varsFiles, this);
+    const final = parts.action !== undefined && learnt?.facts.vars.has('module_setup') === true;
+    if (play) variables.loadVarsFiles(play.play, varsFiles, this, final);
     this.locals = parts.locals && unbeaten(parts.locals, variables.extraVars, context?.includeParams ?? []);
     this.tiers.splice(
       0,

@@ -2,6 +2,7 @@ import { shortHostName } from '../inventory/addresses.ts';
 import type { Context, RoleUse } from '../playbook/types.ts';
 import type { Scope } from '../template/types.ts';
 import { Dict, TemplateText, Tuple, type Value } from '../values/model.ts';
+import { uuidOf } from '../values/uuid.ts';
 import type { HostVariables } from './host-variables.ts';
 import { ScopeDict } from './live-dicts.ts';
 import type { PlayVariables } from './play-variables.ts';
@@ -104,7 +105,7 @@ export const SPECIAL: ReadonlyMap<string, Special> = new Map(
     ansible_role_names: ({ play }) => play && names([...[...play.roles].flatMap(allDependencies), ...play.roles]),
     role_name: ({ context }) => context?.role?.shortName,
     role_path: ({ context }) => context?.role?.path,
-    role_uuid: ({ context }) => context?.role?.identity,
+    role_uuid: ({ context }) => context?.role && uuidOf('0'.repeat(32), context.role.identity),
     ansible_role_name: ({ context }) => context?.role?.name,
     ansible_collection_name: ({ context }) => context?.role && (context.role.collection ?? null),
     ansible_parent_role_names: (scope) => ofParents(scope, (role) => role.name),

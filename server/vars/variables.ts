@@ -139,10 +139,10 @@ export class Variables implements RunVariables {
   }
 
   /** Fills `layers`, which is part of `scope` already, with the play's `vars_files`. */
-  loadVarsFiles(play: Play, layers: VarLayer[], scope: Scope): void {
+  loadVarsFiles(play: Play, layers: VarLayer[], scope: Scope, final: boolean): void {
     const entry = this.entryOf(play);
     if (entry.fixed) layers.push(...entry.fixed);
-    else entry.varsFiles.load(layers, (value) => this.templar.resolve(value, scope));
+    else entry.varsFiles.load(layers, (value) => this.templar.resolve(value, scope), final);
     if (entry.varsFiles.fixed) entry.fixed ??= layers;
   }
 

@@ -24,14 +24,16 @@ export class VarsFiles {
   }
 
   /** Appends to `layers` one file at a time, so that `render` sees the files before it. */
-  load(layers: VarLayer[], render: (value: Value) => Value): void {
+  load(layers: VarLayer[], render: (value: Value) => Value, final: boolean): void {
     for (const { value, position } of this.play.varsFiles) {
       try {
         const layer = this.firstFound([value].flat(), render, position);
         if (layer) layers.push(layer);
       } catch (error) {
-        // As in Ansible, a file whose name is not known yet is left out until it is.
         if (!(error instanceof UndefinedError)) throw error;
+        // As in Ansible, a file whose name is not known yet is left out until the host's facts are there.
+        if (final)
+          throw new InputError(`The name of this vars file cannot be rendered: ${error.message}`, { position });
       }
     }
   }

@@ -5,6 +5,7 @@ import { InputError } from '../../values/errors.ts';
 import type { Value } from '../../values/model.ts';
 import { str } from '../../values/repr.ts';
 import { bytesToText, textToBytes } from '../../values/text-bytes.ts';
+import { uuidOf } from '../../values/uuid.ts';
 import { decode, encode } from '../methods/encodings.ts';
 import type { Filter } from '../types.ts';
 import { define, simple } from './signature.ts';
@@ -43,14 +44,10 @@ function digest(input: Value, algorithm: string): string {
   return createHash(known).update(bytesOf(input)).digest('hex');
 }
 
-/** A version 5 UUID. */
 const toUuid = define({ namespace: '361E6D51-FAEC-444A-9079-341386DA8E2E' }, (input, { namespace }) => {
   const digits = namespace.replace(/urn:|uuid:|[{}-]/g, '');
   if (!/^[\da-f]{32}$/i.test(digits)) throw new InputError(`the namespace "${namespace}" is not a UUID`);
-  const bytes = createHash('sha1').update(digits, 'hex').update(bytesOf(input)).digest();
-  bytes[6] = (bytes.readUInt8(6) & 0x0f) | 0x50;
-  bytes[8] = (bytes.readUInt8(8) & 0x3f) | 0x80;
-  return bytes.toString('hex', 0, 16).replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+  return uuidOf(digits, bytesOf(input));
 });
 
 export const encodingFilters: Record<string, Filter> = {

@@ -1,0 +1,4 @@
+- {debug: {msg: "task {{ item }}"}, tags: "{{ item }}"}
+- tags: ["{{ item }}"]
+  block:
+    - debug: {msg: "block {{ item }}"}
