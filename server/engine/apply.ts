@@ -15,6 +15,7 @@ import {
   type Failure,
   hasChanged,
   isFailure,
+  isSuccess,
   notifiedBy,
   type Outcome,
   registeredOf,
@@ -57,6 +58,8 @@ class Application {
   of(outcome: Outcome, row: Row | undefined): Verdict {
     const { step, walker } = this;
     const task = step.kind === 'task' ? step.node : undefined;
+    if (task && isSuccess(outcome)) this.takeEffects(outcome);
+    // It comes after the effects, so it beats a fact of the same name.
     if (task?.register && task.action !== 'meta') this.assign(task.register, registeredOf(outcome), outcome);
     if (task && outcome.projected) this.project(task, outcome.projected, outcome);
     const role = task?.action === 'meta' ? undefined : step.node.context.role;
@@ -95,15 +98,18 @@ class Application {
     return 'failed';
   }
 
-  private success(step: TaskStep, outcome: Success): void {
-    const { batch, walker } = this;
-    if (outcome.meta) return applyMeta(batch, walker, outcome.meta, outcome.carried);
+  private takeEffects(outcome: Success): void {
+    const { batch, walker, step } = this;
     for (const effect of outcome.effects ?? []) {
       // As in Ansible, `group_by` with `run_once` adds only the host that ran it.
       const hosts = effect.type === 'add-to-group' ? [walker.name] : this.receivers;
       for (const host of effect.on === undefined ? hosts : [effect.on])
         applyEffect(batch.run, host, effect, step, outcome);
     }
+  }
+
+  private success(step: TaskStep, outcome: Success): void {
+    if (outcome.meta) return applyMeta(this.batch, this.walker, outcome.meta, outcome.carried);
     this.notify(step, outcome);
     // An include counts once for each file that it brings.
     if (!outcome.includes) this.count(outcome, 'ok');

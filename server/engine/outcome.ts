@@ -26,6 +26,8 @@ interface Returned {
   items?: number;
   /** From 2.21 on, what this item's keywords let pass in all of its loop. */
   excuses?: Failure['status'][];
+  /** What `failed_when` said of this item, where it was asked. */
+  failedWhen?: boolean;
   /** It is taken over from a run that this one continues. */
   carried?: boolean;
 }
@@ -90,6 +92,9 @@ export interface IncludeRequest {
 
 /** What Ansible registers as the `exception` of every failure, unless it is asked for tracebacks. */
 export const NO_TRACEBACK = '(traceback unavailable)';
+
+/** The `msg` of a failure that has none of its own. From 2.19 on, a `rescue` can count on there being one. */
+export const NO_MESSAGE = 'The task failed, and gave no message.';
 
 export function isFailure(outcome: Outcome): outcome is Failure {
   return outcome.status === 'failed' || outcome.status === 'unreachable';

@@ -6,7 +6,7 @@ import { str } from '../values/repr.ts';
 import { preview, readings } from '../vars/readings.ts';
 import { unknownNotification } from './handlers/unknown.ts';
 import type { HostStep } from './host-step.ts';
-import { isFailure, isSuccess, type Outcome } from './outcome.ts';
+import { isFailure, isSuccess, NO_MESSAGE, type Outcome } from './outcome.ts';
 import { withoutFileTexts } from './registered-texts.ts';
 import { CENSORED_LABEL } from './repetition/items.ts';
 import type { Attempt } from './repetition/wrappers.ts';
@@ -120,7 +120,7 @@ function bodyOf(
 }
 
 export function summary({ step }: HostStep, { result, status }: Outcome): string | undefined {
-  const message = result.get('msg');
+  const message = result.get('msg') === NO_MESSAGE ? undefined : result.get('msg');
   const text = typeof message === 'string' ? message : message === undefined ? '' : preview(message);
   const output = [result.get('stderr'), result.get('stdout')].find((each) => typeof each === 'string' && each.trim());
   const lastLine = typeof output === 'string' ? output.trimEnd().slice(output.trimEnd().lastIndexOf('\n') + 1) : '';

@@ -150,7 +150,7 @@ export interface Entries {
   threshold: Entry<BatchPlace>;
   'handler-name': Entry<[...BatchPlace, index: number], string | null>;
   row: Entry<StepPlace, Row>;
-  'run-once': Entry<StepPlace, boolean>;
+  'run-once': Entry<StepPlace, boolean | 'unshared'>;
   included: Entry<[...HostPlace, group: number]>;
   /** The events that tell where hosts stand. `node` is the handler's. */
   progress: Entry<readonly [ProgressEvent['type'], ...unknown[]], { event: ProgressEvent; node?: string }>;

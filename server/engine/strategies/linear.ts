@@ -1,5 +1,6 @@
-import { asBoolean } from '../../values/compare.ts';
-import { TemplateText } from '../../values/model.ts';
+import { truthy } from '../../values/compare.ts';
+import { TemplateText, type Value } from '../../values/model.ts';
+import { str } from '../../values/repr.ts';
 import type { Batch } from '../batch.ts';
 import { tellDepartures } from '../departures.ts';
 import type { Party } from '../host-step.ts';
@@ -29,7 +30,7 @@ export async function linear(batch: Batch): Promise<void> {
     const carried = fatal.every((reply) => reply.carried);
     if (fatal.length > 0) failTogether(batch, walkers, cohort, { replyOf, carried });
     else for (const walker of cohort) walker.advance(replyOf.get(walker) ?? GO_ON);
-    if (fatal.length > 0 && party === 'run-once' && rescuable) {
+    if (fatal.length > 0 && party === 'run-once' && rescuable && fatal.some(({ verdict }) => verdict === 'failed')) {
       // As in Ansible, only the host that ran a failed `run_once` task is rescued: the others fail in the `rescue` too.
       const others = cohort.filter((walker) => walker !== first && walker.step?.frame.section === 'rescue');
       failTogether(batch, others, others, { replyOf, carried: false });
@@ -65,20 +66,31 @@ function comparePaths(a: readonly number[], b: readonly number[]): number {
 
 function partyOf(batch: Batch, first: Walker, step: Step): Party {
   if (step.kind !== 'task') return 'each';
-  const { action, context, position } = step.node;
+  const { action, context } = step.node;
   if (action === 'meta') return isForWholePlay(step.node) ? 'one' : 'each';
   const { world, journal } = batch.run;
   const written = context.keywords.run_once;
+  const decide = (): boolean | 'unshared' => runsOnce(batch, first, step, written);
   const once =
-    written instanceof TemplateText
-      ? journal.decide('run-once', batch.placeOf(step.frame), () => {
-          return (
-            new Keywords(world.templar, batch.scope(first.name, step), position).flag('run_once', written) ?? false
-          );
-        })
-      : written !== undefined && asBoolean(written) === true;
-  if (once || (action !== undefined && world.actions.runsOnce(action))) return 'run-once';
-  return action === 'add_host' ? 'one' : 'each';
+    written instanceof TemplateText ? journal.decide('run-once', batch.placeOf(step.frame), decide) : decide();
+  if (once === true || (action !== undefined && world.actions.runsOnce(action))) return 'run-once';
+  return once || action === 'add_host' ? 'one' : 'each';
+}
+
+/** Ansible takes even the text "false" for true when it picks the hosts, but for false when it hands out the variables. */
+function runsOnce(batch: Batch, first: Walker, step: Step, written: Value | undefined): boolean | 'unshared' {
+  if (written === undefined || typeof written === 'boolean') return written ?? false;
+  const { world } = batch.run;
+  const { position } = step.node;
+  const keywords = new Keywords(world.templar, batch.scope(first.name, step), position);
+  const value = keywords.value(written);
+  if (value === undefined || !truthy(value)) return false;
+  if (keywords.flag('run_once', value)) return true;
+  world.warn(
+    `As in Ansible, run_once holds for any text, even "${str(value)}". Write a boolean, or add "| bool".`,
+    position,
+  );
+  return 'unshared';
 }
 
 function isFatal(reply: Reply, party: Party): boolean {
@@ -116,7 +128,7 @@ function checkThreshold(batch: Batch): void {
   if (maxFailPercentage === undefined || batch.lost.size === 0) return;
   const { run } = batch;
   const failed = batch.walkers.filter(({ name, step }) => !step && run.failed.has(name)).length;
-  if ((failed / batch.hosts.length) * 100 <= maxFailPercentage) return;
+  if (failed / batch.hosts.length <= maxFailPercentage / 100) return;
   run.journal.once('threshold', batch.place, () =>
     run.world.recording.emit({ type: 'play.stopped', play: batch.place[0] }),
   );

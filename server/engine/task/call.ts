@@ -16,6 +16,10 @@ export function renderCall(at: HostStep, task: Task, keywords: Keywords, action:
   // What is needed only afterwards is tried now too, so that a task with a faulty keyword never goes out.
   for (const name of ['ignore_errors', 'ignore_unreachable', 'no_log'] as const) keywords.flag(name, written[name]);
   const notify = keywords.texts(written.notify);
+  // For a loop, Ansible goes by the keyword as it is written, and takes any template for true.
+  const delegatesFacts =
+    keywords.flag('delegate_facts', written.delegate_facts) ||
+    (task.loop !== undefined && written.delegate_facts instanceof TemplateText);
   const limit = keywords.number('async', task.async) ?? 0;
   const poll = limit > 0 ? Math.max(0, keywords.number('poll', task.poll) ?? settings.pollInterval) : undefined;
   return {
@@ -26,7 +30,7 @@ export function renderCall(at: HostStep, task: Task, keywords: Keywords, action:
     check: keywords.flag('check_mode', written.check_mode) ?? options.check,
     diff: keywords.flag('diff', written.diff) ?? options.diff,
     delegate,
-    factsFor: keywords.flag('delegate_facts', written.delegate_facts) ? delegate : undefined,
+    factsFor: delegatesFacts ? delegate : undefined,
     notify: notify.length > 0 ? notify : undefined,
     environment:
       action === 'pause' || task.context.environment.length === 0 ? undefined : renderEnvironment(at, keywords),

@@ -11,7 +11,7 @@ const NULL_UNLESS_SET = [
   ...['ignore_errors', 'ignore_unreachable', 'port', 'remote_user', 'run_once'],
 ];
 
-/** `ansible_failed_task`. The name and the arguments are rendered; other templates are given as their text. */
+/** `ansible_failed_task`. The name, the arguments and the delegate are rendered; other templates are given as their text. */
 export function describeFailedTask(at: HostStep, task: Task): Dict {
   const { options, settings } = at.world;
   const { context, loop, retry } = task;
@@ -29,6 +29,7 @@ export function describeFailedTask(at: HostStep, task: Task): Dict {
     throttle: 0,
     timeout: settings.taskTimeout,
     ...keywords,
+    delegate_to: (loop ? keywords.delegate_to : at.lastScope?.delegate) ?? null,
     no_log: asBoolean(keywords.no_log ?? settings.noLog) ?? true,
     name: renderedName(at.batch, at.step, at.host) ?? '',
     action: task.spelling,

@@ -19,7 +19,7 @@ import { renderArguments, resolveAction } from './arguments.ts';
 import { runAttempts } from './attempts.ts';
 import { delegateOf, renderCall, showDelegate } from './call.ts';
 import { ItemRun, type Turn } from './item-run.ts';
-import { withPolicy } from './policy.ts';
+import { withEarlyPolicy, withPolicy } from './policy.ts';
 import { noteChange } from './reach.ts';
 import { guardSecrets } from './secrets.ts';
 import { awaited, type Work } from './work.ts';
@@ -46,11 +46,13 @@ export function* runItem(at: HostStep, task: Task, turn: Turn): Work<ItemResult>
   // One that cannot be rendered is shown as it is written.
   let delegate = written instanceof TemplateText ? written.source : undefined;
   let outcome: Outcome;
+  let early = true;
   try {
     keywords.scope.delegate = delegate = begun ? begun.delegate : delegateOf(at, keywords, written);
     // A step that had begun before a resume has passed its `when`, whatever that would give now.
     const skipped = begun === undefined ? skippedByWhen(task.context, keywords.scope) : undefined;
     if (skipped) return { outcome: withPolicy(at, keywords, skipped), trace: () => run.trace(skipped) };
+    early = false;
     outcome = yield* act(run, begun ?? undefined, course);
   } catch (error) {
     at.run.checkGoing();
@@ -58,13 +60,14 @@ export function* runItem(at: HostStep, task: Task, turn: Turn): Work<ItemResult>
     const excusable = noDelegate && error instanceof InputError && !at.world.settings.ansible.rules.delegatesBeforeWhen;
     const skipped = excusable ? skippedDespite(task.context, keywords.scope) : undefined;
     if (skipped) return { outcome: withPolicy(at, keywords, skipped), trace: () => run.trace(skipped) };
+    early &&= error instanceof InputError;
     outcome = failureBeforeModule(withNearestName(error, keywords), at);
     if (task.loop && error instanceof InputError && !at.world.settings.ansible.rules.loopsOutliveErrors)
       outcome.endsLoop = true;
   }
   if (isFailure(outcome) && !outcome.result.has('exception')) outcome.result.set('exception', NO_TRACEBACK);
   outcome.delegate = showDelegate(at, delegate, outcome.status !== 'unreachable');
-  outcome = withPolicy(at, keywords, outcome);
+  outcome = (early || (isFailure(outcome) && outcome.endsLoop) ? withEarlyPolicy : withPolicy)(at, keywords, outcome);
   guard(run, outcome);
   noteChange(run, outcome);
   const repeatsArguments =

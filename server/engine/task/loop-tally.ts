@@ -17,6 +17,12 @@ import type { Step } from '../steps.ts';
 /** Of several failures, the one that comes first here speaks for the task. */
 const CAUSES: readonly Failure['cause'][] = ['person', 'unloadable', 'cut-off', 'task'];
 
+type Verdict = Pick<Failure, 'status' | 'cause' | 'ignored' | 'fatal' | 'endsPlay'>;
+
+function graver(one: Failure['cause'], other: Failure['cause']): Failure['cause'] {
+  return CAUSES.indexOf(other) < CAUSES.indexOf(one) ? other : one;
+}
+
 /** Adds the outcomes of a loop's items up to the task's own. It keeps only the results that something will read. */
 export class LoopTally {
   /** An item's result has a `results` field of its own. */
@@ -28,7 +34,10 @@ export class LoopTally {
   private readonly notify = new Set<string>();
   private readonly effects: AimedEffect[] = [];
   private includes: IncludeRequest[] | undefined;
-  private failure: Pick<Failure, 'status' | 'cause' | 'ignored' | 'fatal' | 'endsPlay'> | undefined;
+  private readonly failures: Partial<Record<Failure['status'], Verdict>> = {};
+  /** Whether `failed_when` held for any item, where it was asked about one. */
+  private failedWhen: boolean | undefined;
+  private saysFailed = false;
   private readonly excused = new Set<Failure['status']>();
   private secrecy: Outcome['secrecy'];
   private succeeded = false;
@@ -56,6 +65,8 @@ export class LoopTally {
     this.allCarried &&= item.carried ?? false;
     if (item.secrecy && this.secrecy !== 'hidden')
       this.secrecy = item.secrecy === 'hidden' ? 'hidden' : 'made-from-secret';
+    if (item.failedWhen !== undefined) this.failedWhen ||= item.failedWhen;
+    this.saysFailed ||= item.status === 'failed' || item.result.get('failed') === true;
     for (const status of item.excuses ?? []) this.excused.add(status);
     if (isFailure(item) && item.endsLoop) this.ending = item;
     else if (isFailure(item)) this.addFailure(item);
@@ -64,19 +75,16 @@ export class LoopTally {
 
   outcome(): Outcome {
     if (this.ending) return { ...this.ending, changed: this.changed, secrecy: this.secrecy };
-    // A person's verdict and a missing include stand, whatever is ignored.
-    const excusable = this.failure?.cause === 'task' || this.failure?.cause === 'cut-off';
-    if (excusable && this.failure && this.excused.has(this.failure.status)) this.failure.ignored = true;
-    const { failure, changed, secrecy, items, includes, earlier } = this;
+    const failure = this.verdict();
+    const { unreachable } = this.failures;
+    const { changed, secrecy, items, includes, earlier, saysFailed } = this;
     const skipped = !failure && !this.succeeded;
     const result = Dict.of({
       results: this.results,
       skipped: this.ansible.rules.leanLoopResults ? skipped || undefined : skipped,
-      failed: failure?.status === 'failed' || (this.ansible.rules.resultsAlwaysSayFailed ? false : undefined),
-      unreachable:
-        (failure?.status === 'unreachable' && (!failure.ignored || this.ansible.rules.loopsSayUnreachable)) ||
-        undefined,
-      msg: failure ? 'One or more items failed' : skipped ? 'All items skipped' : 'All items completed',
+      failed: saysFailed || (this.ansible.rules.resultsAlwaysSayFailed ? false : undefined),
+      unreachable: (unreachable && (!unreachable.ignored || this.ansible.rules.loopsSayUnreachable)) || undefined,
+      msg: failure || saysFailed ? 'One or more items failed' : skipped ? 'All items skipped' : 'All items completed',
       changed,
       warnings: this.warnings.size > 0 ? [...this.warnings] : undefined,
     });
@@ -90,6 +98,18 @@ export class LoopTally {
     return { ...common, status: changed ? 'changed' : 'ok', effects, notify: [...this.notify], notifies, includes };
   }
 
+  /** As in Ansible, a failed item counts for more than an unreachable one, unless `failed_when` held for no item. */
+  private verdict(): Verdict | undefined {
+    const { failed, unreachable } = this.failures;
+    const overruled = this.failedWhen === false && failed?.cause === 'task';
+    const verdict = overruled || !failed ? unreachable : failed;
+    if (!verdict) return undefined;
+    const cause = graver(verdict.cause, unreachable?.cause ?? 'task');
+    // A person's verdict and a missing include stand, whatever is ignored.
+    const excused = (cause === 'task' || cause === 'cut-off') && this.excused.has(verdict.status);
+    return { ...verdict, cause, ignored: verdict.ignored || excused || undefined };
+  }
+
   private withEarlierChanges(whole: Dict, items: ReadonlyMap<number, Value>): Dict {
     const results = this.results.map((result, index) => items.get(index) ?? result);
     const registered = whole.copy().set('results', results).set('changed', true);
@@ -100,10 +120,10 @@ export class LoopTally {
   }
 
   private addFailure({ status, cause, ignored, fatal, endsPlay }: Failure): void {
-    const before = this.failure ?? { status, cause, ignored, fatal, endsPlay };
-    this.failure = {
-      status: before.status === 'unreachable' ? before.status : status,
-      cause: CAUSES.indexOf(cause) < CAUSES.indexOf(before.cause) ? cause : before.cause,
+    const before = this.failures[status] ?? { status, cause, ignored, fatal, endsPlay };
+    this.failures[status] = {
+      status,
+      cause: graver(before.cause, cause),
       ignored:
         (this.ansible.rules.ignoresWholeLoop ? before.ignored || ignored : before.ignored && ignored) || undefined,
       fatal: before.fatal || fatal,

@@ -2,6 +2,7 @@ import { readsResult } from '../../playbook/register.ts';
 import type { Loop, Retry, Task } from '../../playbook/types.ts';
 import { untilScope } from '../../playbook/until-scope.ts';
 import { keptWithin } from '../../template/older/kept-text.ts';
+import { truthy } from '../../values/compare.ts';
 import { InputError, UndefinedError } from '../../values/errors.ts';
 import { MATCHED } from '../../values/matched-words.ts';
 import { Dict, type Value } from '../../values/model.ts';
@@ -41,7 +42,7 @@ import { keepEarlierChange } from './earlier-change.ts';
 import { runItem } from './item.ts';
 import { LookAhead } from './look-ahead.ts';
 import { LoopTally } from './loop-tally.ts';
-import { excusedBy, withPolicy } from './policy.ts';
+import { excusedBy, withEarlyPolicy, withPolicy } from './policy.ts';
 import { between, type Work } from './work.ts';
 
 /** A task's loop on one host. Where `until` is for the whole loop, all items are repeated until it holds. */
@@ -68,7 +69,7 @@ function planItems(at: HostStep, task: Task, loop: Loop): DecisionOf<'items'> {
       plan.items.length > 0 ? { kind: 'items', plan } : over(withPolicy(at, keywords, { status: 'skipped', result }));
   } catch (error) {
     const skipped = error instanceof UndefinedError && skippedDespite(task.context, keywords.scope);
-    answer = over(withPolicy(at, keywords, skipped || failureBeforeModule(error, at)));
+    answer = over(withEarlyPolicy(at, keywords, skipped || failureBeforeModule(error, at)));
   }
   return { answer, trace: at.trace('items', text) };
 }
@@ -85,6 +86,13 @@ function withFaultyBreak(outcome: Outcome, fault: Dict): Dict {
   const result = outcome.result.copy().set('failed', true).set('exception', NO_TRACEBACK);
   if (outcome.status === 'failed') result.set('break_when_suppressed_exception', NO_TRACEBACK);
   return result.set('break_when_result', fault.get('msg') ?? null);
+}
+
+function withFaultyLabel(outcome: Outcome, fault: Dict): Dict {
+  return outcome.result
+    .copy()
+    .set('failed', true)
+    .set('msg', fault.get('msg') ?? null);
 }
 
 class TaskLoop {
@@ -147,6 +155,9 @@ class TaskLoop {
     let { outcome } = taken;
     let next: DecisionOf<'item'>['next'] = { kind: 'again' };
     let label: Value | undefined;
+    // The label and `break_when` see the item in its result.
+    if (!(isFailure(outcome) && outcome.endsLoop))
+      for (const [name, value] of vars.entries()) outcome.result.set(name, value);
     at.foresee(task, outcome.result, isSuccess(outcome) ? outcome.effects : undefined);
     const keywords = at.keywords(at.lastScope ?? at.scope(vars));
     const { rules } = at.world.settings.ansible;
@@ -162,6 +173,9 @@ class TaskLoop {
       if (loop.breakWhen.length > 0 && rules.keepsChangedWhenResult) {
         failed.result = withFaultyBreak(outcome, failed.result);
         failed.secrecy = outcome.secrecy;
+      } else if (label === undefined) {
+        failed.result = withFaultyLabel(outcome, failed.result);
+        failed.secrecy = outcome.secrecy;
       }
       outcome = withPolicy(at, keywords, failed);
       // Where it cannot be told whether the loop should end, it does.
@@ -171,10 +185,15 @@ class TaskLoop {
     const endsLoop = isFailure(outcome) && outcome.endsLoop;
     if (endsLoop || byPerson(taken.outcome)) next = { kind: 'break' };
     if (isFailure(outcome)) this.failedIn ??= keywords.scope;
+    // A faulty label or `break_when` is not for `failed_when` to excuse.
+    const judged = outcome === taken.outcome ? outcome.result.get('failed_when_result') : true;
+    if (task.failedWhen.length > 0 && judged !== undefined) outcome.failedWhen = truthy(judged);
     if (rules.ignoresWholeLoop && outcome.status !== 'skipped') outcome.excuses = excusedBy(at, keywords);
     if (!endsLoop) {
       for (const [name, value] of vars.entries()) outcome.result.set(name, value);
-      this.report(outcome, { index, vars, label: label ?? null, part, pass: place[5] });
+      // In place of a faulty label Ansible prints the result's `item`, which that of `debug` does not show.
+      if (label === undefined) label = task.action === 'debug' ? null : (vars.get('item') ?? null);
+      this.report(outcome, { index, vars, label, part, pass: place[5] });
     }
     if (taken.invocation && !outcome.result.has('invocation')) {
       outcome = { ...outcome, result: withInvocation(outcome.result, taken.invocation) };

@@ -1,9 +1,10 @@
+import { asBoolean } from '../../values/compare.ts';
 import { InputError } from '../../values/errors.ts';
 import { TemplateText } from '../../values/model.ts';
 import type { HostStep } from '../host-step.ts';
 import type { Keywords } from '../keywords.ts';
 import { failureFrom } from '../failures.ts';
-import { type Failure, isFailure, NO_TRACEBACK, type Outcome } from '../outcome.ts';
+import { type Failure, isFailure, NO_MESSAGE, NO_TRACEBACK, type Outcome } from '../outcome.ts';
 
 /** `no_log`. One that cannot be evaluated hides the result, as if it were true. */
 export function isHidden({ step, world }: HostStep, keywords: Keywords): boolean {
@@ -23,6 +24,8 @@ export function withPolicy(at: HostStep, keywords: Keywords, outcome: Outcome): 
   if (!isFailure(outcome)) return Object.assign(outcome, { secrecy });
   if (!at.world.settings.ansible.rules.resultsHoldExceptions && outcome.result.get('exception') === NO_TRACEBACK)
     outcome.result.delete('exception');
+  if (at.world.settings.ansible.rules.resultsHoldExceptions && !outcome.result.has('msg'))
+    outcome.result.set('msg', NO_MESSAGE);
   const written = at.step.node.context.keywords;
   const ignoring = outcome.status === 'failed' ? 'ignore_errors' : 'ignore_unreachable';
   try {
@@ -41,6 +44,18 @@ export function withPolicy(at: HostStep, keywords: Keywords, outcome: Outcome): 
     // It is safest to stop where it cannot be told whether a failure should stop everyone.
     return { ...failureFrom(error, at), secrecy, fatal: written.any_errors_fatal !== undefined };
   }
+}
+
+/** For an error in `when`, `delegate_to` or the loop's list. Ansible has not read `ignore_errors` yet, and takes any text for true. */
+export function withEarlyPolicy(at: HostStep, keywords: Keywords, outcome: Outcome): Outcome {
+  const written = at.step.node.context.keywords.ignore_errors;
+  const isText = written instanceof TemplateText || (typeof written === 'string' && asBoolean(written) === false);
+  if (outcome.status !== 'failed' || !isText) return withPolicy(at, keywords, outcome);
+  at.world.warn(
+    'As in Ansible, an error in when, delegate_to or a loop is ignored whatever the text of ignore_errors gives.',
+    at.step.node.position,
+  );
+  return withPolicy(at, keywords, { ...outcome, ignored: true });
 }
 
 /** The failures that the templates in `ignore_errors` and `ignore_unreachable` let pass for one item. */
