@@ -24,7 +24,7 @@ const OPTIONS = {
 const SHORTCUT = /^(?:(?<start>\d+)-)?(?<end>\d+)(?:\/(?<stride>\d+))?(?::(?<format>.+))?$/;
 
 /** A number in a term, which is not part of its format. */
-const HEXADECIMAL = /(?<=^|^[\da-fx/-]*[/-]|\b(?:start|end|count|stride)=)0x[\da-f]+/gi;
+export const HEXADECIMAL = /(?<=^|^[\da-fx/-]*[/-]|\b(?:start|end|count|stride)=)0x[\da-f]+/gi;
 
 function optionsIn(term: string): Map<string, Value> {
   const short = SHORTCUT.exec(term)?.groups;

@@ -27,6 +27,11 @@ encoded: "{{ peers | to_json }}"
 pin: !unsafe "0123" # so far was text
 token: !unsafe "a{{b"
 half: "{{ 'a' if ready }}" # without \`else\`
+ports: {80: a, 443: b}
+small: {1: a, 2: b}
+quota: 2 megabytes free
+hashed: "{{ name | password_hash('ldap_salted_sha1') }}" # this kind of hash
+usual: "{{ name | password_hash('sha512') }}"
 `,
   'site.yml': `
 - hosts: all
@@ -53,7 +58,29 @@ half: "{{ 'a' if ready }}" # without \`else\`
     - include_tasks: {file: once.yml, apply: {become_user: "{{ name }}"}} # no longer share
     - include_tasks: {file: once.yml, apply: {become_user: app}}
     - include_role: {name: app}
+    - debug: {msg: "{{ ports | to_nice_json }}"} # sorted as text
+    - debug: {msg: "{{ [small | to_nice_json, ports | to_json, ports | to_nice_json(sort_keys=false)] }}"}
+    - debug: {msg: "{{ quota | human_to_bytes }}"} # no size
+    - debug: {msg: "{{ '2 MB' | human_to_bytes }}"}
+    - {debug: {}, with_sequence: start=0x0f00 count=4} # hexadecimal
+    - {debug: {}, with_sequence: count=4 format=0x%02x}
+    - {debug: {}, when: name.__class__.__name__ == 'list'} # __attributes__
+    - debug: {msg: "{{ lookup('first_found', ['none', 'motd']) }}"} # no longer looks
+    - debug: {msg: "{{ lookup('first_found', ['files/motd', 'once.yml', unknown]) }}"}
+    - {debug: {}, with_first_found: [motd]}
+    - template: {src: quoted.j2, dest: a}
+    - template: {src: plain.j2, dest: a}
 `,
+  'files/motd': '',
+  'templates/quoted.j2': '#jinja2: lstrip_blocks: "True", note: "# this header"\n',
+  'templates/plain.j2':
+    '#jinja2: lstrip_blocks: True\n{% if ready %}\n{{ ports | to_nice_json }} # as text\n{% endif %}',
+  'roles/app/files/Debian.conf': '',
+  'roles/app/defaults/main.yml': `
+choices: {files: ["{{ ansible_os_family }}.conf"]}
+source: "{{ lookup('first_found', choices) }}" # no longer looks
+others: {files: ["{{ ansible_os_family }}.conf"], paths: [vars]}
+other: "{{ lookup('first_found', others) }}"`,
   'once.yml': '- {ping: {}, run_once: true}',
   'roles/app/tasks/main.yml': '- include_tasks: "{{ os }}.yml"\n- include_vars: "{{ os }}.yml"',
   'roles/app/tasks/Debian.yml': '- assert:\n    that:\n      - ready\n      - name # gives text',
@@ -63,7 +90,7 @@ half: "{{ 'a' if ready }}" # without \`else\`
 async function notices(ansibleVersion: string) {
   const directory = writeProject(PROJECT);
   const launch = { directory, playbooks: ['site.yml'], inventory: ['inventory'], ansibleVersion };
-  const found = (await checkLaunch(launch, {})).filter(({ rule }) => rule === 'upgrade');
+  const found = (await checkLaunch(launch, {}, { thorough: true })).filter(({ rule }) => rule === 'upgrade');
   return Object.fromEntries(
     found.map(({ position, message }) => [`${relative(directory, position.file)}:${position.line}`, message]),
   );
@@ -72,7 +99,7 @@ async function notices(ansibleVersion: string) {
 test('check names just the lines that change meaning with 2.19', async () => {
   const marked = Object.entries(PROJECT).flatMap(([file, text]) =>
     text.split('\n').flatMap((line, index) => {
-      const words = /# (.+)$/.exec(line)?.[1];
+      const words = /# (.+?)"?$/.exec(line)?.[1];
       return words ? [[`${file}:${index + 1}`, expect.stringContaining(words)]] : [];
     }),
   );
@@ -81,4 +108,10 @@ test('check names just the lines that change meaning with 2.19', async () => {
 
 test('it has nothing to say once that version is in force', async () => {
   expect(await notices('2.19.0')).toEqual({});
+});
+
+test('from 2.19 such a header is a broken template', async () => {
+  const launch = { directory: writeProject(PROJECT), playbooks: ['site.yml'], inventory: [], ansibleVersion: '2.19.0' };
+  const found = (await checkLaunch(launch, {}, { thorough: true })).filter(({ rule }) => rule === 'broken-template');
+  expect(found.map(({ message }) => message)).toEqual([expect.stringContaining('True or False')]);
 });

@@ -11,6 +11,7 @@ import { TemplateFiles } from './template-files.ts';
 import { undefinedVariable } from './undefined-variable.ts';
 import { unheardNotify } from './unheard-notify.ts';
 import { unknownOption } from './unknown-option.ts';
+import { upgradeOfCalls } from './upgrade.ts';
 import { templateSyntaxAnywhere, unknownPluginAnywhere } from './wider.ts';
 
 /** The rules that follow includes, read template files and load modules. `check` runs them, and `run` does not. */
@@ -26,6 +27,7 @@ const THOROUGH_RULES: Readonly<Record<string, ThoroughRule>> = {
   'invalid-choice': invalidChoice,
   'decimal-mode': decimalMode,
   'undefined-variable': undefinedVariable,
+  upgrade: upgradeOfCalls,
 };
 
 export function diagnoseThoroughly(given: Omit<Survey, 'snippets' | 'templates'>): Diagnostic[] {

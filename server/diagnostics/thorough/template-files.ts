@@ -133,7 +133,8 @@ export class TemplateFiles {
     if (file) return file;
     const text = ifItLoads(() => this.files.readText(path));
     try {
-      const options = { file: path, syntax, included, extensions: this.settings.jinjaExtensions };
+      const { jinjaExtensions: extensions, ansible } = this.settings;
+      const options = { file: path, syntax, included, extensions, strictHeader: ansible.rules.checksTemplateHeaders };
       file = { path, parsed: text === undefined ? undefined : parseTemplate(text, options) };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import type { Position } from '../../../shared/position.ts';
 import type { Settings } from '../../config/settings.ts';
 import type { Inventory } from '../../inventory/types.ts';
 import type { Condition, Task } from '../../playbook/types.ts';
@@ -8,7 +7,7 @@ import { Dict, TemplateText, type Value } from '../../values/model.ts';
 import { positionOfKey, positionOfValue } from '../../values/origin.ts';
 import { str } from '../../values/repr.ts';
 import type { Finding } from '../rule.ts';
-import type { Change } from './change.ts';
+import { type Change, type Found, noticesOf } from './change.ts';
 import { changeOfCondition } from './conditions.ts';
 import { Kinds } from './kinds.ts';
 import { changeOfLoop } from './loops.ts';
@@ -24,15 +23,9 @@ export interface UpgradeSubject {
   files: ProjectFiles;
 }
 
-type Found = [Change | undefined, Position | undefined];
-
 /** The lines of a project for a version before 2.19 that mean something else from then on. */
 export function upgrade(subject: UpgradeSubject): Finding[] {
-  return [...changes(subject)].flatMap(([change, position]): Finding[] =>
-    change && !subject.files.isEncrypted(position?.file ?? '')
-      ? [{ severity: 'notice', message: `From Ansible 2.19, ${change[0]}.`, help: change[1], position }]
-      : [],
-  );
+  return noticesOf(changes(subject), subject.files);
 }
 
 function* changes({ tasks, variables, inventory, settings, files }: UpgradeSubject): Iterable<Found> {

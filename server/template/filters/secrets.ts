@@ -12,6 +12,9 @@ import { asText, define, oneOf, optional, TEXT } from './signature.ts';
 import { varying } from '../../values/variation.ts';
 import { decrypted } from '../vault-trail.ts';
 
+/** From 2.19, only the `password` lookup makes these. */
+export const LOOKUP_ONLY_HASH = /^(?:apr|ldap|pbkdf2)_/;
+
 const passwordHash = define(
   {
     hashtype: 'sha512',
@@ -22,7 +25,7 @@ const passwordHash = define(
   },
   (input, { hashtype, salt, salt_size, rounds, ident }, context) => {
     beginExcursion();
-    if (context.settings.ansible.rules.limitsPasswordHashes && /^(?:apr|ldap|pbkdf2)_/.test(hashtype)) {
+    if (context.settings.ansible.rules.limitsPasswordHashes && LOOKUP_ONLY_HASH.test(hashtype)) {
       throw new InputError(`from Ansible 2.19 it does not make "${hashtype}"`, { help: 'Use the password lookup.' });
     }
     const hash = hashPassword(asText(input), {

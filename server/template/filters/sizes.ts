@@ -1,6 +1,6 @@
 import { fixed, scaled } from '../../values/decimal.ts';
 import { InputError } from '../../values/errors.ts';
-import { int } from '../../values/model.ts';
+import { int, type Value } from '../../values/model.ts';
 import { repr, str } from '../../values/repr.ts';
 import type { Filter } from '../types.ts';
 import { readFloat } from './conversions.ts';
@@ -27,21 +27,28 @@ const humanReadable = define({ isbits: false, unit: optional(asText) }, (input, 
 const SIZE = /^(\d+|\d*\.\d+)\s*([A-Za-z]+)?\s*$/;
 const LEADING_SIZE = /^\s*(\d+\.?\d*|\.\d+)\s*([A-Za-z]+)?/;
 
-const humanToBytes = define(
-  { default_unit: optional(asText), isbits: false },
-  (input, { default_unit, isbits }, { settings }) => {
-    const strict = settings.ansible.rules.readsSizesStrictly;
-    const [, amount, unit = default_unit ?? 'B'] = (strict ? SIZE : LEADING_SIZE).exec(str(input)) ?? [];
-    if (amount === undefined) throw new InputError(`${repr(input)} is not a size`);
-    const letter = unit.charAt(0).toUpperCase();
-    const power = LETTERS.indexOf(letter);
-    const [symbol, word] = isbits ? ['b', 'bit'] : ['B', 'byte'];
-    const fits = strict
-      ? (power > 0 && unit === letter + symbol) || unit.toLowerCase() === PREFIXES[power] + word
-      : unit.charAt(1) === symbol || unit.toLowerCase().includes(word);
-    if (power < 0 || !(unit.length === 1 || fits)) throw new InputError(`"${unit}" is not a unit of ${word}s`);
-    return int(scaled(Number(amount) * 1024 ** power, 0));
-  },
+export function readSize(
+  input: Value,
+  { strict, bits, defaultUnit }: { strict: boolean; bits: boolean; defaultUnit?: string | null },
+): Value {
+  const [, amount, unit = defaultUnit ?? 'B'] = (strict ? SIZE : LEADING_SIZE).exec(str(input)) ?? [];
+  if (amount === undefined) throw new InputError(`${repr(input)} is not a size`);
+  const letter = unit.charAt(0).toUpperCase();
+  const power = LETTERS.indexOf(letter);
+  const [symbol, word] = bits ? ['b', 'bit'] : ['B', 'byte'];
+  const fits = strict
+    ? (power > 0 && unit === letter + symbol) || unit.toLowerCase() === PREFIXES[power] + word
+    : unit.charAt(1) === symbol || unit.toLowerCase().includes(word);
+  if (power < 0 || !(unit.length === 1 || fits)) throw new InputError(`"${unit}" is not a unit of ${word}s`);
+  return int(scaled(Number(amount) * 1024 ** power, 0));
+}
+
+const humanToBytes = define({ default_unit: optional(asText), isbits: false }, (input, args, { settings }) =>
+  readSize(input, {
+    strict: settings.ansible.rules.readsSizesStrictly,
+    bits: args.isbits,
+    defaultUnit: args.default_unit,
+  }),
 );
 
 const filesizeformat = define({ binary: false }, (input, { binary }) => {
