@@ -101,16 +101,23 @@ function proxyFor(url: URL): string | undefined {
   return proxy ? proxy.replace(/^(?!\w+:\/\/)/, 'http://') : undefined;
 }
 
-function requestFor(url: URL, options: Options, redirected: boolean): HttpRequest {
-  const dropped = redirected ? options.unredirected_headers.map((name) => name.toLowerCase()) : [];
+/** The headers that do not follow a redirect. No login follows one to another server. */
+function droppedHeaders(from: URL, to: URL, options: Options): string[] {
+  const named = options.unredirected_headers.map((name) => name.toLowerCase());
+  return to.origin === from.origin ? named : [...named, 'authorization', 'cookie'];
+}
+
+function requestFor(url: URL, options: Options, dropped: string[], cookies: HttpRequest['cookies']): HttpRequest {
   const own = options.headers.entries().map(([name, value]) => [str(name).toLowerCase(), str(value)] as const);
   return {
     url: url.href,
     headers: {
+      'accept-encoding': 'identity',
       'user-agent': options.http_agent,
       ...(options.force ? { 'cache-control': 'no-cache' } : {}),
       ...Object.fromEntries(own.filter(([name]) => !dropped.includes(name))),
     },
+    cookies: cookies.filter(([, from]) => new URL(from).origin === url.origin),
     timeoutSeconds: options.timeout,
     validateCertificates: options.validate_certs,
     caPath: options.ca_path ?? undefined,
@@ -130,12 +137,13 @@ function download(first: URL, options: Options, context: CallContext): Buffer {
     return context.files.readBytes(decodeURIComponent(first.pathname), { decrypt: false });
   const { login, unasked } = loginFor(first, options);
   if (login) context.secret(login.slice(login.indexOf(':') + 1));
+  const cookies: HttpRequest['cookies'] = [];
   for (let [url, hops] = [first, 0]; hops <= MOST_REDIRECTS; hops++) {
     [url.username, url.password] = ['', ''];
-    const request = requestFor(url, options, hops > 0);
-    // A login never follows a redirect to another server.
+    const dropped = hops > 0 ? droppedHeaders(first, url, options) : [];
+    const request = requestFor(url, options, dropped, cookies);
     const authorization =
-      login && url.origin === first.origin ? `Basic ${Buffer.from(login).toString('base64')}` : undefined;
+      login && !dropped.includes('authorization') ? `Basic ${Buffer.from(login).toString('base64')}` : undefined;
     const signed = authorization ? { ...request, headers: { authorization, ...request.headers } } : request;
     let response = fetchNow(unasked ? signed : request);
     if (response.status === 401 && authorization && !unasked) response = fetchNow(signed);
@@ -143,6 +151,7 @@ function download(first: URL, options: Options, context: CallContext): Buffer {
     const follows = response.status < 400 && !options.follow_redirects.startsWith('no');
     if (!follows || response.location === undefined)
       throw new InputError(`${url.href} answered with HTTP status ${response.status}`);
+    for (const header of response.setCookies) cookies.push([header, url.href]);
     url = parseUrl(response.location, url);
   }
   throw new InputError(`${first.href} redirects more than ${MOST_REDIRECTS} times`);

@@ -68,6 +68,20 @@ describe.skipIf(lacks('openssl'))('the url lookup', () => {
     expect(get(`${at.first}/to?${at.second}/header?authorization`, forced)).toEqual(['absent']);
   });
 
+  test('keeps its own headers for signing in, and cookies, to the server that they are for', () => {
+    const own = "headers={'Authorization': 'Bearer t'}";
+    expect(get(`${at.first}/to?/header?authorization`, own)).toEqual(['Bearer t']);
+    expect(get(`${at.first}/to?${at.second}/header?authorization`, own)).toEqual(['absent']);
+    expect(get(`${at.first}/to?/header?cookie`)).toEqual(['visit=1']);
+    expect(get(`${at.first}/to?${at.second}/header?cookie`)).toEqual(['absent']);
+    const staying = "username='ann', password='pw', force_basic_auth=true, unredirected_headers=['Authorization']";
+    expect(get(`${at.first}/to?/header?authorization`, staying)).toEqual(['absent']);
+  });
+
+  test('unpacks what the server has compressed', () => {
+    expect(get(`${at.first}/packed`)).toEqual(['a']);
+  });
+
   test('finds a login in netrc', () => {
     vi.stubEnv('NETRC', join(at.folder, 'logins'));
     writeFileSync(

@@ -6,6 +6,8 @@ import { InputError } from '../../values/errors.ts';
 export interface HttpRequest {
   url: string;
   headers: Record<string, string>;
+  /** Each `Set-Cookie` that came before, with the address that sent it. */
+  cookies: [header: string, url: string][];
   /** How long the server may be silent. */
   timeoutSeconds: number;
   validateCertificates: boolean;
@@ -18,6 +20,7 @@ export interface HttpRequest {
 export interface HttpResponse {
   status: number;
   location: string | undefined;
+  setCookies: string[];
   body: Buffer;
 }
 
