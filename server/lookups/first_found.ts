@@ -51,13 +51,18 @@ export default acceptingUndefined(
       return folders.length === 0 ? files : folders.flatMap((folder) => files.map((file) => joinPaths([folder, file])));
     });
     const subfolder = str(loopSubfolder ?? subfolderOutsideLoops(context));
+    const find = (name: string, below: string): string | undefined =>
+      findInProject(context.files, searchPath(context), below, name || '.');
     for (const name of names) {
-      const path = findInProject(context.files, searchPath(context), subfolder, name || '.');
+      const path = find(name, subfolder);
       if (path !== undefined) return [path.replace(/(?<=.)\/$/, '')];
     }
     if (options.skip) return [];
+    const passedOver = subfolder === '' ? names.find((name) => find(name, 'files')) : undefined;
     throw new InputError('No file was found among those that it was given.', {
-      help: `Looked for ${names.join(', ') || 'nothing'}.`,
+      help: passedOver
+        ? `As in Ansible 2.19 and 2.20, it does not look in files/ outside a loop. Write files/${passedOver}.`
+        : `Looked for ${names.join(', ') || 'nothing'}.`,
     });
   }),
 );

@@ -3,9 +3,7 @@ import { product } from '../template/filters/pairing.ts';
 import { columnsOf } from './columns.ts';
 import { defineLookup } from './define.ts';
 
-/** Ansible flattens a row by one level for each list that it adds, and once more at the end. */
+/** Once lists are combined, an item loses two levels of nesting. */
 export default defineLookup({}, (terms, { context }) =>
-  product(columnsOf(terms, context)).map((row) =>
-    row.flatMap((item, index) => flatten([item], row.length + 1 - Math.max(index, 1), false)),
-  ),
+  product(columnsOf(terms, context)).map((row) => flatten(row, Math.min(row.length, 2), false)),
 );

@@ -63,6 +63,16 @@ describe('beyond the reference', () => {
     expect(text).not.toContain('hidden words');
   });
 
+  test('a size may come from a division', () => {
+    expect(result('[1, 2, 3, 4] | batch(4 / 2, 0) | list')).toBe('[[1, 2], [3, 4]]');
+    expect(result("'a long piece of text' | wordwrap(21 / 2)")).toBe("'a long\\npiece of\\ntext'");
+    expect(result("'short' | truncate(20 / 2)")).toBe("'short'");
+  });
+
+  test('the nested lookup takes two levels off an item, however many lists there are', () => {
+    expect(result("query('nested', [[1, [2]]], [[3, [4, [5]]]], [[6, [7]]])")).toBe('[[1, 2, 3, 4, [5], 6, 7]]');
+  });
+
   test('set operations on strings keep the order of their input', () => {
     expect(result("['c', 'a', 'c'] | union(['b', 'a'])")).toBe("['c', 'a', 'b']");
     expect(result("['c', 'a', 'b'] | symmetric_difference(['z', 'a'])")).toBe("['c', 'b', 'z']");

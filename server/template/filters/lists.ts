@@ -41,7 +41,7 @@ const batch = define({ linecount: VALUE, fill_with: null }, (input, { linecount,
     row.push(item);
   }
   if (row.length === 0) return rows;
-  if (fill_with !== null) {
+  if (fill_with !== null && !equals(row.length, linecount)) {
     const size = asInteger(linecount, '"linecount"');
     checkItems(size);
     while (row.length < size) row.push(fill_with);

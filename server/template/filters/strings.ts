@@ -7,7 +7,7 @@ import { multiply } from '../arithmetic.ts';
 import { splitLines } from '../methods/text-layout.ts';
 import type { Filter, Keywords } from '../types.ts';
 import { attributeReader, callMethod, itemsOf } from './members.ts';
-import { anyValue, asInteger, asText, define, optional, simple, VALUE } from './signature.ts';
+import { anyValue, asInteger, asNumber, asText, define, optional, Parameter, simple, VALUE } from './signature.ts';
 
 function format(input: Value, args: Value[], keywords: Keywords): string {
   if (args.length > 0 && keywords.size > 0) throw new InputError('it takes positional or named arguments, not both');
@@ -29,14 +29,17 @@ const replace = define({ old: VALUE, new: VALUE, count: optional(asInteger) }, (
   callMethod(str(input), 'replace', [str(args.old), str(args.new), args.count ?? -1]),
 );
 
-const truncate = define({ length: 255, killwords: false, end: '...', leeway: optional(asInteger) }, (input, args) => {
-  const [room, leeway] = [args.length - length(args.end), args.leeway ?? 5];
-  if (room < 0 || leeway < 0)
-    throw new InputError('"length" must have room for "end", and "leeway" cannot be negative');
-  if (length(input) <= args.length + leeway) return input;
-  const kept = Array.from(asText(input)).slice(0, room).join('');
-  return (args.killwords ? kept : kept.replace(/ [^ ]*$/, '')) + args.end;
-});
+const truncate = define(
+  { length: new Parameter(asNumber, 255), killwords: false, end: '...', leeway: optional(asInteger) },
+  (input, args) => {
+    const [room, leeway] = [args.length - length(args.end), args.leeway ?? 5];
+    if (room < 0 || leeway < 0)
+      throw new InputError('"length" must have room for "end", and "leeway" cannot be negative');
+    if (length(input) <= args.length + leeway) return input;
+    const kept = Array.from(asText(input)).slice(0, room).join('');
+    return (args.killwords ? kept : kept.replace(/ [^ ]*$/, '')) + args.end;
+  },
+);
 
 /** Unlike Python's `str.title`, it starts no word after an apostrophe, a digit or an underscore. */
 function title(input: Value): string {

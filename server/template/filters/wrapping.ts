@@ -4,7 +4,7 @@ import type { Value } from '../../values/model.ts';
 import { repr } from '../../values/repr.ts';
 import { splitLines } from '../methods/text-layout.ts';
 import type { Filter } from '../types.ts';
-import { asText, define, optional, simple } from './signature.ts';
+import { asNumber, asText, define, optional, Parameter, simple } from './signature.ts';
 
 const LETTER = '[\\p{L}_]';
 const WORD_END = `[\\p{L}\\p{N}_!"'&.,?]`;
@@ -55,12 +55,12 @@ function wrapLine(text: string, { width, break_long_words, break_on_hyphens }: W
 }
 
 const wordwrap = define(
-  { width: 79, break_long_words: true, wrapstring: optional(asText), break_on_hyphens: true },
+  { width: new Parameter(asNumber, 79), break_long_words: true, wrapstring: optional(asText), break_on_hyphens: true },
   (input, args) => {
     if (args.width < 1) throw new InputError('"width" must be above 0');
     const separator = args.wrapstring ?? '\n';
     return splitLines(asText(input), false)
-      .map((line) => wrapLine(line, args).join(separator))
+      .map((line) => wrapLine(line, { ...args, width: Math.floor(args.width) }).join(separator))
       .join(separator);
   },
 );

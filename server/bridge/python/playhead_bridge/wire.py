@@ -2,11 +2,10 @@
 
 import base64
 import datetime
-import itertools
 from collections.abc import Iterable, Mapping
 
 SAFE_INTEGER = 2**53 - 1
-MOST_ADDRESSES = 2**16
+MOST_HOST_BITS = 16
 FLOAT_NAMES = {"inf": "Infinity", "-inf": "-Infinity", "nan": "NaN"}
 
 
@@ -46,8 +45,8 @@ def encode(value):
     if isinstance(value, datetime.timedelta):
         return {"timedelta": str(value // datetime.timedelta(microseconds=1))}
     if isinstance(value, Iterable) and hasattr(value, "prefixlen"):
-        addresses = [str(address) for address in itertools.islice(value, MOST_ADDRESSES + 1)]
-        return {"network": [str(value), addresses if len(addresses) <= MOST_ADDRESSES else None]}
+        host_bits = (32 if getattr(value, "version", 4) == 4 else 128) - value.prefixlen
+        return {"network": [str(value), [str(address) for address in value] if host_bits <= MOST_HOST_BITS else None]}
     # A vault string can be iterated too, but it is text.
     if isinstance(value, Iterable) and not hasattr(value, "splitlines"):
         return [encode(member) for member in value]
