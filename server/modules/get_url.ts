@@ -84,7 +84,7 @@ export default defineModule({
       return data;
     };
     const fetchInto = async (download: string, tell?: Tell): Promise<Report> => {
-      const response = await request(host, task, args, { headers, saveTo: download });
+      const response = await request(host, task, args, { headers, saveTo: download, scratch: download });
       if (response.status === 304) return kept(await keep.apply(), response.message, 304);
       const data = dataOf(response);
       const fetched = lookAt(download, { literal: true });

@@ -57,7 +57,7 @@ export default defineModule({
     const [look, behind, readable, writeable, executable, mime, listed, sum, md5] = await ask(
       host,
       place,
-      args.follow ? obstacleBehind(place) : NOTHING,
+      obstacleBehind(place, args.follow),
       holds(sh`[ -r ${word} ]`),
       holds(sh`[ -w ${word} ]`),
       holds(sh`[ -x ${word} ]`),

@@ -17,7 +17,7 @@ import { FILE_OPTIONS, refuseFlagsOnTree, type Wanted, wantedAttributes } from '
 import { needingAccounts, type Work } from './files/work.ts';
 import { ask, holds, NOTHING, outputOf } from './shell/ask.ts';
 import { printUrl } from './shell/dialects.ts';
-import { runSteps } from './shell/steps.ts';
+import { onExit, runSteps } from './shell/steps.ts';
 import { below, pathWord, temporaryName } from './shell/words.ts';
 import { type Args, ControllerFailure, ModuleFailure, NotNative, type Report, type TaskContext } from './types.ts';
 
@@ -169,7 +169,8 @@ function sourceOf(
 ): ArchiveSource {
   if (!onHost) return onController(task, findSource(task, 'files', args.src), args);
   if (readable) return { from: 'path', path: onHost.path };
-  if (args.src.includes('://')) return { from: 'url', saveTo: (path) => download(args, host, task, path) };
+  if (args.src.includes('://'))
+    return { from: 'url', saveTo: (path, scratch) => download(args, host, task, path, scratch) };
   throw new ModuleFailure(`Source '${onHost.path}' ${onHost.target ? 'is not a readable file' : 'does not exist'}`);
 }
 
@@ -178,13 +179,18 @@ async function download(
   host: Host,
   task: TaskContext,
   path: string,
+  scratch: string,
 ): Promise<void> {
   try {
-    await fetchUrl(host, task, { url, validate_certs, timeout: 30 }, path);
+    await fetchUrl(host, task, { url, validate_certs, timeout: 30 }, path, scratch);
   } catch (error) {
     if (!(error instanceof NotNative)) throw error;
     // Without curl and Python the host may still have wget.
-    await runSteps(host, 'download the archive', [sh`{ ${printUrl(url, validate_certs)}; } >${pathWord(path)}`]);
+    await runSteps(host, 'download the archive', [
+      onExit(removeScratch(scratch)),
+      sh`{ ${printUrl(url, validate_certs)}; } >${pathWord(path)}`,
+      sh`trap - EXIT`,
+    ]);
   }
 }
 
@@ -212,8 +218,9 @@ async function itemsOf(
   args: Given,
 ): Promise<TreeItem[]> {
   const place = lookAt(folder, { literal: true });
-  // Files can be moved only out of folders that may be written. Their modes have been noted by then.
-  const unlock = holds(sh`find ${place.word} -type d ! -perm -700 -exec chmod u+rwx {} +`);
+  // Files must be read, and moved out of their folders. The modes have been noted by then.
+  const closed = ['(', '-type', 'd', '!', '-perm', '-700', '-o', '-type', 'f', '!', '-perm', '-400', ')'];
+  const unlock = holds(sh`find ${place.word} ${closed} -exec chmod u+rwx {} +`);
   const [top, tree] = await ask(host, place, treeBelow(place), unlock);
   const entries = new Map<string, Stat>([
     ...(top.entry && members.includes('./') ? [['', top.entry] as const] : []),

@@ -82,6 +82,25 @@ test.skipIf(lacks('curl'))('the host downloads an archive and keys', async ({ on
   );
 });
 
+test.skipIf(lacks('curl')).for(['unarchive', 'get_url'])(
+  'a download of %s that is cancelled leaves nothing',
+  async (module, { onTestFinished }) => {
+    const dest = writeProject({});
+    const cancel = new AbortController();
+    const server = createServer((_request, response) => {
+      response.writeHead(200, { 'content-length': 100 }).write('part', () => cancel.abort(new Error('cancelled')));
+    });
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => server.close().closeAllConnections());
+    const request = { environment: { no_proxy: '127.0.0.1' }, signal: cancel.signal };
+    const url = `http://127.0.0.1:${server.address().port}/app.tgz`;
+    const args = module === 'unarchive' ? { src: url, dest, remote_src: true } : { url, dest, tmp_dest: dest };
+    const host = hosts.open({ ansible_connection: 'local' }, request);
+    await expect(runModule(host, module, args)).rejects.toThrow('cancelled');
+    await expect.poll(() => readdirSync(dest)).toEqual([]);
+  },
+);
+
 describe.skipIf(lacks('sshd'))('a copy that is interrupted', () => {
   test.for(['a dropped connection', 'Cancel'])(
     'by %s leaves the old file and nothing else',

@@ -248,6 +248,13 @@ export function fileModuleTests(open, { garblesNames = false } = {}) {
     expect(await listing()).toEqual(before);
   });
 
+  test('stat fails at a link on the way that loops, and finds nothing behind a dead one', async () => {
+    await shell('ln -s loop loop; ln -s nowhere dead');
+    await expect(run('stat', { path: `${out}/loop/a/b` })).rejects.toThrow(/^Too many levels of symbolic links$/);
+    expect((await run('stat', { path: `${out}/loop` })).stat.islnk).toBe(true);
+    expect((await run('stat', { path: `${out}/dead/a` })).stat.exists).toBe(false);
+  });
+
   test('a zip file is unpacked and listed', async () => {
     const src = new URL('../conformance/cases/modules/unarchive-options/files/pkg.zip', import.meta.url).pathname;
     await twice('unarchive', { src, dest: out });

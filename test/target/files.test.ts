@@ -91,6 +91,12 @@ describe('the file modules on Debian', () => {
     expect(await shell('stat -c %U:%a ~deploy/d; find ~deploy -name ".playhead*"')).toBe('deploy:555\n');
   });
 
+  test('an unprivileged user unpacks a file that nobody may read', async () => {
+    await shell('cd /srv; echo x >shadow; chmod 0 shadow; tar -cf shadow.tar shadow');
+    await runModule(open(), 'unarchive', { src: '/srv/shadow.tar', dest: '~', remote_src: true });
+    expect(await shell('stat -c %U:%a ~deploy/shadow; cat ~deploy/shadow')).toBe('deploy:0\nx\n');
+  });
+
   test('a write in place also sets the mode, or fails', async () => {
     await shell('mkdir /srv/fixed; cd /srv/fixed; echo old | tee own other; chown deploy own; chmod 666 *');
     const write = (dest) => runModule(open(), 'copy', { dest, content: 'new', mode: '0400', unsafe_writes: true });

@@ -25,6 +25,8 @@ export interface Exchange {
   decompress: boolean;
   /** A file on the host that takes the answer's body, which is then not sent back. */
   saveTo?: string;
+  /** A temporary path that the host removes unless an answer comes whole. After a Cancel nobody else can. */
+  scratch?: string;
   /** The body of a success is read only if it is JSON. Any other may be huge, or never end. */
   onlyJson?: boolean;
 }
@@ -68,14 +70,15 @@ elif got.headers.get('content-length'): open(work + '/head', 'w').write('Content
 
 /** One request from the host, with no redirect followed. Its address and headers stay off every command line. */
 export async function exchange(host: Host, request: Exchange): Promise<Answer> {
-  const { body, saveTo, ...job } = request;
+  const { body, saveTo, scratch, ...job } = request;
   const json = JSON.stringify({ ...job, headers: [...job.headers], hasBody: body !== undefined });
   const { name, word: folder } = variable();
   const out = saveTo ? pathWord(saveTo) : sh`${folder}/answer`;
   const gunzip = sh`if grep -qi '^content-encoding: *gzip' ${folder}/head && [ -s ${out} ]; then gzip -dc <${out} >${folder}/plain; cat ${folder}/plain >${out}; fi`;
+  const tidy = removeOnExit(folder);
   const script = lines(
     sh`set -e; umask 077; ${name}=$(mktemp -d)`,
-    removeOnExit(folder),
+    scratch ? removeOnExit(folder, pathWord(scratch)) : tidy,
     sh`cat >${folder}/body; : >${folder}/head; : >${out}`,
     body && checkSize(sh`$(wc -c <${folder}/body)`, body.length),
     /^file:/i.test(request.url) && refusingFolder(request.url),
@@ -87,12 +90,13 @@ export async function exchange(host: Host, request: Exchange): Promise<Answer> {
     runCurl(request, folder, out),
     sh`elif ${has('python3')}; then printf %s ${json} >${folder}/job`,
     sh`python3 -I -c ${PYTHON_CLIENT} ${folder} ${out}`,
-    sh`else exit ${NO_CLIENT}; fi`,
+    sh`else ${tidy}; exit ${NO_CLIENT}; fi`,
     // curl writes the header of an answer to HEAD in place of its body.
     request.method === 'HEAD' ? sh`: >${out}` : request.decompress && gunzip,
     !saveTo && sh`[ $(wc -c <${out}) -le ${LIMITS.remoteFileBytes} ] || exit ${TOO_LARGE}`,
     sh`cat ${folder}/head; printf '\0'`,
     !saveTo && sh`cat ${out}`,
+    scratch !== undefined && tidy,
   );
   const result = await host.run(script, { stdin: body, isolated: true });
   if (result.rc === NO_CLIENT) throw new NotNative('a request needs curl or python3 on the host');

@@ -20,7 +20,7 @@ export interface RequestArgs extends Partial<Args<typeof HTTP_OPTIONS>> {
   ca_path?: string;
 }
 
-export interface RequestDetails extends Partial<Pick<Exchange, 'method' | 'body' | 'saveTo' | 'onlyJson'>> {
+export interface RequestDetails extends Partial<Pick<Exchange, 'method' | 'body' | 'saveTo' | 'scratch' | 'onlyJson'>> {
   /** Sent unless the task sets them itself. */
   headers?: Record<string, string | undefined>;
   /** `safe` follows only for GET and HEAD, and `urllib2` also where a POST becomes a GET. By default all are followed. */
@@ -68,6 +68,7 @@ export async function request(
       headers: /^(POST|PUT|PATCH)$/.test(method) && !body ? new Map([...headers, ['content-length', '0']]) : headers,
       body,
       saveTo: details.saveTo,
+      scratch: details.scratch,
       onlyJson: details.onlyJson && method !== 'HEAD',
       timeout: args.timeout ?? 10,
       validateCerts: args.validate_certs ?? true,

@@ -11,7 +11,7 @@ import { type Content, withInput } from './content.ts';
 import { checkSize } from './write.ts';
 
 export type ArchiveSource =
-  Content | { from: 'path'; path: string } | { from: 'url'; saveTo(path: string): Promise<void> };
+  Content | { from: 'path'; path: string } | { from: 'url'; saveTo(path: string, scratch: string): Promise<void> };
 
 interface Selection {
   include: string[];
@@ -50,7 +50,7 @@ export function removeScratch(scratch: string): Script {
   return sh`[ ! -e ${word} ] || rm -rf ${word} 2>/dev/null || { chmod -R u+rwx ${word} || :; rm -rf ${word}; }`;
 }
 
-/** Unpacks an archive below the new private folder `scratch`, in one round trip once it has been downloaded. That is removed if anything fails. */
+/** Unpacks an archive below the new private folder `scratch`, which is removed if anything fails. */
 export async function extract(
   host: Host,
   source: ArchiveSource,
@@ -70,7 +70,7 @@ export async function extract(
   const makeScratch = sh`mkdir -m 700 ${pathWord(scratch)}; mkdir ${tree}`;
   if (source.from === 'url') {
     await runSteps(host, 'make a temporary folder', [makeScratch]);
-    await source.saveTo(below(scratch, 'archive'));
+    await source.saveTo(below(scratch, 'archive'), scratch);
   }
   const steps = [
     onExit(removeScratch(scratch)),

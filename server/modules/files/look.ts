@@ -150,9 +150,15 @@ export function sizeIn(stat: Variable): Script {
   return sh`"\${${stat.name}%%:*}"`;
 }
 
-/** Why a link cannot be followed, in the system's words, unless it is only that nothing is at its end. */
-export function obstacleBehind({ word }: Place): Question<string | undefined> {
-  const said = outputOf(sh`[ -L ${word} ] && [ ! -e ${word} ] && LC_ALL=C cat ${word} 2>&1 >/dev/null`);
+/**
+ * Why a link on the way cannot be followed, in the system's words, unless it is only that nothing is at its end. The
+ * path's own link counts only with `follow`.
+ */
+export function obstacleBehind({ word }: Place, follow: boolean): Question<string | undefined> {
+  const { name, word: last } = variable();
+  const said = outputOf(sh`${name}=${word}
+until [ -e ${last} ] || [ -L ${last} ] || [ ${last} = "\${${name}%/*}" ]; do ${name}=\${${name}%/*}; done
+${follow ? [] : sh`[ ! -L ${word} ] &&`} [ -L ${last} ] && [ ! -e ${last} ] && LC_ALL=C cat ${word} 2>&1 >/dev/null`);
   return {
     script: said.script,
     read: (answers) =>
