@@ -94,6 +94,7 @@ export class PlayWalk {
   private *nodes(nodes: readonly Node[], frame: Frame): Walk {
     for (const [index, node] of nodes.entries()) {
       if (!this.isSelected(node, frame)) continue;
+      if (frame.recalled && node.kind === 'task' && !this.recalls(node, frame.lineage)) continue;
       const inner = into(frame, index);
       const verdict = yield* node.kind === 'task'
         ? this.task(node, inner)
@@ -273,7 +274,7 @@ export class PlayWalk {
       const since = notifications.take(handler);
       const completed = earlier?.get(lineage.known(handler).id);
       const recalled = since === undefined && (completed ?? -1) < frame.notBefore;
-      if (recalled && !(completed !== undefined && run.continuation?.recalls(name, handler, lineage))) continue;
+      if (recalled && !(completed !== undefined && this.recalls(handler, lineage))) continue;
       // What completed here before is carried over, unless the handler is due again.
       const anew = since !== undefined && completed !== undefined && completed >= since ? run.generation : (since ?? 0);
       const notBefore = recalled ? (completed ?? 0) : Math.max(frame.notBefore, anew);
@@ -289,6 +290,10 @@ export class PlayWalk {
       notifications.complete(inner, true);
     }
     return 'ok';
+  }
+
+  private recalls(task: Task, lineage: Lineage): boolean {
+    return this.batch.run.continuation?.toRecall(this.batch, this.host.name, task, lineage) !== undefined;
   }
 
   private pass(frame: Frame, iteration: Omit<Iteration, 'id'>): Frame {

@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { FLUSH, RESTART_PLAY, restart, STOP, write } from './following.ts';
 import { breaks, FIXED, play, rollout, say } from './telling.ts';
@@ -5,7 +7,7 @@ import { breaks, FIXED, play, rollout, say } from './telling.ts';
 const DUE = '{set_fact: {due: "{{ conf.changed }}"}}';
 const choosing = (condition = 'due') => `{name: Service, ${say(`{{ 'restart' if ${condition} else 'start' }}`)}}`;
 const SET = '{set_fact: {due: true}}';
-const FILES = { 'set.yml': `- ${SET}`, 'due.yml': 'due: true' };
+const FILES = { 'set.yml': `- ${SET}`, 'due.yml': 'due: true', 'note.yml': `[{${say('note')}}, {block: [${SET}]}]` };
 
 /** Each leaves `due` true where `conf` has changed. */
 const WAYS: [string, string[], string?][] = [
@@ -86,13 +88,15 @@ describe.each([
   ['a fact', 'set_fact: {due: true}', ''],
   ['a fact in a loop', 'set_fact: {due: true}, loop: [p, q]', ''],
   ['a register', `${say('note')}, register: due`, 'note '],
+  ['a register for all hosts', `${say('note')}, register: due, run_once: true`, 'note '],
+  ['a fact in an included file', 'include_tasks: note.yml', 'note '],
 ])('%s that a handler has set', (_what, setting, before) => {
   const handlers = [`{name: Note, ${setting}}`];
   const noted = [write('notify: Note'), FLUSH];
   const FOLLOWING = restart('due is defined');
 
   test('is there in a restarted play for a step that has yet to follow it up', async () => {
-    const story = rollout(play([...noted, breaks(), FOLLOWING], { handlers }));
+    const story = rollout(play([...noted, breaks(), FOLLOWING], { handlers }), FILES);
     await story.run();
     await story.run({ wishes: { restartPlay: true } });
     const last = await story.run(RESTART_PLAY);
@@ -100,11 +104,40 @@ describe.each([
   });
 
   test('does not have one repeated unasked', async () => {
-    const story = rollout(play([...noted, FOLLOWING, breaks()], { handlers }));
+    const story = rollout(play([...noted, FOLLOWING, breaks()], { handlers }), FILES);
     await story.run();
     await story.run({ wishes: { restartPlay: true }, answer: 'continue' });
     const last = await story.run({ ...RESTART_PLAY, answer: 'continue' });
     expect([last.code, story.trace()]).toEqual([0, `${before}restart`]);
+  });
+});
+
+test('a fact that a handler has set once is there for each host of a restarted play', async () => {
+  const handlers = ['{name: Note, set_fact: {due: true}, run_once: true}'];
+  const tasks = [write('notify: Note', '{{ inventory_hostname }}'), FLUSH, breaks('bc'), restart('due is defined')];
+  const story = rollout(play(tasks, { hosts: 'a,b,c', handlers }));
+  await story.run();
+  const last = await story.run(RESTART_PLAY);
+  expect([last.code, ...['a', 'b', 'c'].map(story.trace)]).toEqual([0, 'restart', 'restart', 'restart']);
+});
+
+describe('a handler that had run does nothing more in a restarted play', () => {
+  const noting = (handler: string) =>
+    play([write('notify: Note'), FLUSH, breaks()], { handlers: [`{name: Note, ${handler}}`] });
+  const [INCLUDING, SAYING] = ['include_tasks: note.yml', `${say('note')}, register: due`];
+  const MORE = `[{${say('new')}, register: new}, {block: [{${say('more')}}], rescue: [${SET}]}]`;
+  test.each([
+    ['its file has new tasks', INCLUDING, INCLUDING, 'note.yml'],
+    ['its file has another name', INCLUDING, 'include_tasks: other.yml', 'other.yml'],
+    ['it has got run_once', SAYING, `${SAYING}, run_once: true`, 'note.yml'],
+  ])('where %s', async (_edit, before, after, file) => {
+    const story = rollout(noting(before), FILES);
+    await story.run();
+    rmSync(join(story.directory, 'note.yml'));
+    story.edit(MORE, file);
+    story.edit(noting(after));
+    const last = await story.run(RESTART_PLAY);
+    expect([last.code, last.asked, story.trace()]).toEqual([0, [], 'note']);
   });
 });
 

@@ -11,7 +11,7 @@ import type { Frame, Step } from '../steps.ts';
 import type { Debt } from '../world.ts';
 import type { Continuing, Meanwhile } from './earlier.ts';
 import { Ledger } from './ledger.ts';
-import { setsVariables } from './mentions.ts';
+import { maySetVariables } from './mentions.ts';
 import type { EarlierStep, Precedent } from './precedents.ts';
 import type { Preview } from './preview-notes.ts';
 import { type Taken, ToldChanges } from './told-changes.ts';
@@ -81,12 +81,17 @@ export class Continuation {
     return this.ledger.handled.get(host)?.get(trail);
   }
 
-  /** Whether a handler that had completed has variables to give a restarted play, where it is not notified again. */
-  recalls(host: string, handler: Task, lineage: Lineage): boolean {
-    const step = setsVariables(handler) ? this.ledger.find(host, lineage.trail, lineage.known(handler).id) : undefined;
+  /**
+   * What a completed handler, or a task that it included, has to give a restarted play that does not notify it again.
+   * One host may have taken it for the batch.
+   */
+  toRecall(batch: Batch, host: string, task: Task, lineage: Lineage): EarlierStep | undefined {
+    if (!maySetVariables(task)) return undefined;
+    const { id } = lineage.known(task);
+    const step = this.ledger.find(host, lineage.trail, id) ?? this.ledger.find(batch.number, lineage.trail, id);
     const whole = step?.parts.get(TASK);
-    const sameShape = step?.parts.has('items') === (handler.loop !== undefined);
-    return sameShape && whole?.stage === 'settled' && (!whole.failed || whole.verdict?.ignored === true);
+    const sameShape = step?.parts.has('items') === (task.loop !== undefined);
+    return sameShape && whole?.stage === 'settled' && (!whole.failed || whole.verdict?.ignored) ? step : undefined;
   }
 
   /** `owner` is the host, or the number of the batch for which one host takes the step. */

@@ -32,12 +32,8 @@ export function judges({ action, failedWhen }: Task): boolean {
   return action === 'fail' || action === 'assert' || failedWhen.length > 0;
 }
 
-export function setsVariables(task: Task): boolean {
-  return SETTING.has(task.action) || readsResult(task);
-}
-
 export function maySetVariables(node: Node): boolean {
-  if (node.kind === 'task') return setsVariables(node) || isInclude(node.action);
+  if (node.kind === 'task') return SETTING.has(node.action) || readsResult(node) || isInclude(node.action);
   return node.kind === 'role' || [...node.block, ...node.rescue, ...node.always].some(maySetVariables);
 }
 

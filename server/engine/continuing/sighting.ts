@@ -16,10 +16,10 @@ export function courseOf(at: HostStep, part: Part, text?: string): Course | unde
   const { continuation } = at.run;
   if (!continuation || part.mayCarry === false) return undefined;
   const { frame } = at.step;
+  const recalled = frame.recalled && recalledCourse(at, continuation, part);
+  if (recalled) return recalled;
   const step = continuation.stepOf(at.owner, at.step);
   const found = step?.parts.get(part.part);
-  if (frame.recalled && found?.stage === 'settled')
-    return { kind: 'carry', answer: carried(found.answer()), precedent: found };
   if (step && at.step.kind === 'task' && hasOtherShape(step, part, frame.notBefore)) {
     return { kind: 'doubtful', reason: 'it had run with another loop, or with none', disturbs: true };
   }
@@ -45,6 +45,16 @@ export function courseOf(at: HostStep, part: Part, text?: string): Course | unde
     doubtOfFollowUp(at, continuation, step, part, course) ??
     course
   );
+}
+
+function recalledCourse({ batch, host, step }: HostStep, continuation: Continuation, part: Part): Course | undefined {
+  const { node, frame } = step;
+  const earlier = node.kind === 'task' ? continuation.toRecall(batch, host, node, frame.lineage) : undefined;
+  const precedent = earlier?.parts.get(part.part);
+  if (precedent?.stage !== 'settled') return undefined;
+  const answer = carried(precedent.answer());
+  const loads = answer.kind !== 'over' || stillLoads(batch, step, answer.result, part.vars);
+  return loads ? { kind: 'carry', answer, precedent } : undefined;
 }
 
 /** What an earlier run decided for a loop, a block or a `meta` task, if that still holds. */
