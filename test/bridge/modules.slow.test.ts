@@ -155,7 +155,7 @@ raise KeyError(module.params["knock"], module.params["state"])
   });
 
   it('keeps them out of the store where a traceback or a deprecation quotes them', async () => {
-    const module = `from ansible.module_utils.basic import AnsibleModule
+    const module = `from ansible.module_utils.basic import AnsibleModule, sanitize_keys
 from ansible.module_utils.door import DOOR
 shared = {name: {} for name in ["db_password"]}
 shared.update(DOOR, inner=dict(type="dict", options=dict(word=dict(no_log=True))))
@@ -165,6 +165,8 @@ said = said or module.params["inner"]["word"]
 module.deprecate("Do not say " + said, version="9.0.0", collection_name="shop.tools")
 if module.params["crash"]:
     raise KeyError(said)
+if module.no_log_values:
+    sanitize_keys({}, module.no_log_values)
 module.exit_json()
 `;
     const tasks = `

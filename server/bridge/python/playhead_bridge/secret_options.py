@@ -91,7 +91,8 @@ class Declarations:
         # Such as `spec.setdefault("no_log", True)` and `module.no_log_values.add(…)`.
         keys = sum(not isinstance(node, ast.Call) for node, _ in settings)
         words = sum(isinstance(node, ast.Constant) and node.value == "no_log" for node in nodes)
-        other = words > keys or any(getattr(node, "attr", None) == "no_log_values" for node in nodes)
+        uses = {node for node in nodes if getattr(node, "attr", None) == "no_log_values"}
+        other = words > keys or bool(uses.difference(*map(only_read_by, nodes)))
         self.computed |= other or not declared.issuperset(hiding)
         self.has_secrets |= other or bool(hiding)
 
@@ -133,6 +134,13 @@ def members_of(node):
     else:
         pairs = zip(node.keys, node.values) if isinstance(node, ast.Dict) else []
     return {key.value: value for key, value in pairs if isinstance(key, ast.Constant)}
+
+
+def only_read_by(node):
+    if isinstance(node, ast.If):
+        return [node.test]
+    censors = isinstance(node, ast.Call) and getattr(node.func, "id", None) in ("sanitize_keys", "remove_values")
+    return node.args if censors else []
 
 
 def is_written_out(node):
