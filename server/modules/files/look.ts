@@ -162,7 +162,9 @@ ${follow ? [] : sh`[ ! -L ${word} ] &&`} [ -L ${last} ] && [ ! -e ${last} ] && L
   return {
     script: said.script,
     read: (answers) =>
-      /: (Permission denied|Not a directory|Too many levels of symbolic links)$/.exec(said.read(answers))?.[1],
+      /: (Permission denied|Not a directory|Too many levels of symbolic links)( \(os error \d+\))?$/.exec(
+        said.read(answers),
+      )?.[1],
   };
 }
 

@@ -143,8 +143,10 @@ export function listZip(archive: Script): Script {
 /** Prints what is at a URL. The URL, which may hold a password, is on no command line of curl's. */
 export function printUrl(url: string, validateCerts: boolean): Script {
   const unless = (flag: string): string[] => (validateCerts ? [] : [flag]);
+  // A busybox that was built without this option, as Debian's is, crashes on it.
+  const timeout = sh`$(if wget --help 2>&1 | grep -qe '-T[ ,]'; then echo -T 30; fi)`;
   return sh`if command -v curl >/dev/null; then printf '%s\n' ${`url = ${JSON.stringify(url)}`} | curl -q -fsSLg --connect-timeout 30 ${unless('-k')} -K -
-elif command -v wget >/dev/null; then wget -q -T 30 ${unless('--no-check-certificate')} -O - -- ${url}
+elif command -v wget >/dev/null; then wget -q ${timeout} ${unless('--no-check-certificate')} -O - -- ${url}
 else echo 'the host has neither curl nor wget' >&2; false; fi`;
 }
 
